@@ -1,0 +1,195 @@
+//! What [`export_strategies!`](crate::export_strategies) expands to. Not for direct use.
+
+use std::cell::Cell;
+use std::io::Write;
+use std::marker::PhantomData;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::Duration;
+
+pub use turncoat_abi::{Entry, LibHeader, header};
+
+use crate::wire::{self, decode, encode, operation, status};
+use crate::{Error, Game, Setup, State, Strategy, Turn};
+
+/// Exports strategies from a `cdylib` crate. Call it once per library.
+///
+/// Each strategy is a name and a type that implements `Default` and [`Strategy`](crate::Strategy).
+/// Commas separate the strategies of one game, and semicolons separate games.
+///
+/// ```
+/// # use turncoat_plugin_api::{Strategy, Turn, export_strategies, khiva, radio_spies};
+/// # use turncoat_plugin_api::{khiva::Khiva, radio_spies::RadioSpies};
+/// # #[derive(Default)] struct Bold;
+/// # impl Strategy<Khiva> for Bold {
+/// #     fn act(&mut self, _: &khiva::View, _: &mut Turn) -> khiva::Action { khiva::Action::Move }
+/// # }
+/// # type Shy = Bold;
+/// # #[derive(Default)] struct Sweep;
+/// # impl Strategy<RadioSpies> for Sweep {
+/// #     fn act(&mut self, view: &radio_spies::View, _: &mut Turn) -> radio_spies::Square {
+/// #         view.unprobed().next().unwrap()
+/// #     }
+/// # }
+/// export_strategies!(Khiva: "bold" => Bold, "shy" => Shy; RadioSpies: "sweep" => Sweep);
+/// ```
+#[macro_export]
+macro_rules! export_strategies {
+    ($($game:ty: $($name:literal => $strategy:ty),+ $(,)?);+ $(;)?) => {
+        const _: () = {
+            struct TurncoatEntry;
+
+            impl $crate::export::Entry for TurncoatEntry {
+                fn call(operation: u32, input: &[u8]) -> (u32, ::std::vec::Vec<u8>) {
+                    let exports = [$($($crate::export::Export::new::<$game, $strategy>($name)),+),+];
+                    $crate::export::dispatch(&exports, operation, input)
+                }
+            }
+
+            #[unsafe(export_name = "turncoat_plugin_v1")]
+            static HEADER: $crate::export::LibHeader = $crate::export::header::<TurncoatEntry>();
+        };
+    };
+}
+
+/// One strategy that a library offers.
+#[derive(Clone, Copy)]
+pub struct Export {
+    pub game: &'static str,
+    pub name: &'static str,
+    create: fn() -> Box<dyn Instance>,
+}
+
+impl Export {
+    pub const fn new<G: Game, S: Strategy<G> + Default>(name: &'static str) -> Self {
+        Self { game: G::ID, name, create: || Box::new(Typed(S::default(), PhantomData::<G>)) }
+    }
+}
+
+/// A strategy with its game's types erased.
+trait Instance {
+    fn start(&mut self, setup: &Setup) -> Result<(), Error>;
+    fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error>;
+    fn save(&self) -> Result<State, Error>;
+    fn restore(&mut self, state: &State) -> Result<(), Error>;
+}
+
+struct Typed<S, G>(S, PhantomData<G>);
+
+impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
+    fn start(&mut self, setup: &Setup) -> Result<(), Error> {
+        self.0.start(setup)
+    }
+
+    fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error> {
+        Ok(encode(&self.0.act(&decode(view)?, turn)))
+    }
+
+    fn save(&self) -> Result<State, Error> {
+        self.0.save()
+    }
+
+    fn restore(&mut self, state: &State) -> Result<(), Error> {
+        self.0.restore(state)
+    }
+}
+
+thread_local! {
+    static INSTANCE: Cell<Option<Box<dyn Instance>>> = const { Cell::new(None) };
+}
+
+static PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// Performs one ABI operation. A library has its own copy of the standard library, so its panics
+/// can be caught only here, inside it.
+pub fn dispatch(exports: &[Export], operation: u32, input: &[u8]) -> (u32, Vec<u8>) {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(remember_panics);
+    // The instance is out of its cell during the call, so a panic leaves none behind.
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        let mut instance = INSTANCE.take();
+        let outcome = perform(exports, &mut instance, operation, input);
+        INSTANCE.set(instance);
+        outcome
+    }));
+    // An unfinished line belongs in this turn's log.
+    let _ = std::io::stdout().flush();
+    match outcome {
+        Ok(Ok(Some(bytes))) => (status::OK, bytes),
+        Ok(Ok(None)) => (status::UNSUPPORTED, Vec::new()),
+        Ok(Err(error)) => (status::REFUSED, encode(&error.0)),
+        Err(_) => {
+            let text = PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+            (status::PANICKED, encode(&Error::new(&*text).0))
+        }
+    }
+}
+
+/// Keeps a panic's text for the reply. The standard hook is not used: resolving a backtrace can
+/// outlast the budget, which would turn the panic into a timeout.
+fn remember_panics() {
+    let caller = std::thread::current().id();
+    panic::set_hook(Box::new(move |info| {
+        let message = info.payload_as_str().unwrap_or("(a value that is not text)");
+        let text = match info.location() {
+            Some(place) => format!("{message} at {}:{}", place.file(), place.line()),
+            None => message.to_owned(),
+        };
+        if std::thread::current().id() != caller || cfg!(panic = "abort") {
+            // No reply may ever carry this one, so the log does.
+            let _ = writeln!(std::io::stderr(), "panicked: {text}");
+        }
+        *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = text;
+    }));
+}
+
+fn perform(
+    exports: &[Export],
+    instance: &mut Option<Box<dyn Instance>>,
+    operation: u32,
+    input: &[u8],
+) -> Result<Option<Vec<u8>>, Error> {
+    let unstarted = || Error::new("no strategy has been started");
+    Ok(match operation {
+        operation::DESCRIBE => {
+            let listing = |e: &Export| wire::Listing { game: e.game.into(), name: e.name.into() };
+            Some(encode(&wire::Catalog { strategies: exports.iter().map(listing).collect() }))
+        }
+        operation::START => {
+            *instance = None;
+            let start: wire::Start = decode(input)?;
+            let export = (exports.iter())
+                .find(|export| export.game == start.game && export.name == start.strategy)
+                .ok_or_else(|| Error::new(format!("no strategy is named {:?}", start.strategy)))?;
+            let setup = Setup::from_wire(start.seed, start.params);
+            let started = instance.insert((export.create)()).start(&setup);
+            let known = setup.into_known();
+            if let Err(Error(refusal)) = started {
+                *instance = None;
+                return Err(Error(wire::Refusal { known, ..refusal }));
+            }
+            Some(encode(&wire::Started { known }))
+        }
+        operation::ACT => {
+            let ask: wire::Ask = decode(input)?;
+            let mut turn =
+                ask.micros.map(Duration::from_micros).map_or_else(Turn::unlimited, Turn::new);
+            let action = instance.as_mut().ok_or_else(unstarted)?.act(ask.view, &mut turn)?;
+            Some(encode(&wire::Answer { action, text: turn.text, values: turn.values }))
+        }
+        operation::SAVE => {
+            let State(state) = instance.as_ref().ok_or_else(unstarted)?.save()?;
+            state.map(|state| encode(&wire::Saved { state }))
+        }
+        operation::RESTORE => {
+            let saved: wire::Saved = decode(input)?;
+            instance.as_mut().ok_or_else(unstarted)?.restore(&State(Some(saved.state)))?;
+            Some(Vec::new())
+        }
+        operation::END => {
+            *instance = None;
+            Some(Vec::new())
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,48 @@
+//! Khiva: wall off more of the grid than the others.
+//!
+//! Each turn all players at once move, build a wall ahead, or rotate. The game ends when every
+//! player has an area of its own, or at the turn limit. A player scores the size of its area
+//! divided by the number of players in it.
+//!
+//! ```
+//! use turncoat_plugin_api::khiva::{Action, Board};
+//!
+//! let mut board: Board = ">...<".parse()?;
+//! board.step(&[Some(Action::Move), Some(Action::Build)]);
+//! assert_eq!(board.to_string(), ".>.#<\n");
+//! assert!(board.is_separated());
+//! assert!(board.score(0) > board.score(1));
+//! # Ok::<(), turncoat_plugin_api::ParseError>(())
+//! ```
+
+mod action;
+mod board;
+mod geometry;
+mod map;
+mod rules;
+mod score;
+mod squares;
+mod view;
+
+pub use action::Action;
+pub use board::Board;
+pub use geometry::{Facing, Player, Square};
+pub use rules::Step;
+pub use score::Score;
+pub use squares::Squares;
+pub use view::View;
+
+/// The most players in one game. The fewest is 2.
+pub const MAX_PLAYERS: usize = 8;
+/// The greatest width and height of a map.
+pub const MAX_SIZE: usize = 64;
+
+/// The game, as the parameter of [`Strategy`](crate::Strategy).
+#[derive(Debug, Clone, Copy)]
+pub struct Khiva;
+
+impl crate::Game for Khiva {
+    const ID: &'static str = "khiva";
+    type View = View;
+    type Action = Action;
+}

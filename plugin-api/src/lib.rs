@@ -1,0 +1,44 @@
+//! Write a strategy plugin for Turncoat.
+//!
+//! A plugin is a `cdylib` crate that implements [`Strategy`] for a game and names the type in
+//! [`export_strategies!`]. This is a whole plugin:
+//!
+//! ```
+//! use turncoat_plugin_api::khiva::{Action, Khiva, View};
+//! use turncoat_plugin_api::{Strategy, Turn, export_strategies};
+//!
+//! #[derive(Default)]
+//! struct Walker;
+//!
+//! impl Strategy<Khiva> for Walker {
+//!     fn act(&mut self, view: &View, _turn: &mut Turn) -> Action {
+//!         if view.turn() % 2 == 0 { Action::Move } else { Action::Clockwise }
+//!     }
+//! }
+//!
+//! export_strategies!(Khiva: "walker" => Walker);
+//! ```
+//!
+//! Each game's module, [`khiva`] and [`radio_spies`], holds what a player sees, what it may do,
+//! the rules as the referee runs them, and fast building blocks for searching.
+
+pub mod khiva;
+pub mod radio_spies;
+
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod wire;
+
+mod error;
+mod setup;
+mod state;
+mod strategy;
+mod turn;
+
+pub use error::{Error, ParseError};
+pub use serde;
+pub use setup::Setup;
+pub use state::State;
+pub use strategy::{Game, Strategy};
+pub use turn::Turn;

@@ -1,0 +1,32 @@
+//! What a strategy keeps across reloads and faults.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+
+/// A strategy's saved state.
+///
+/// Fields are stored by name, so a later build can read an earlier one's state when its new
+/// fields have `#[serde(default)]`.
+#[derive(Debug, Clone)]
+pub struct State(pub(crate) Option<Vec<u8>>);
+
+impl State {
+    /// The state of a strategy with no `save` of its own, which the host then stops asking.
+    pub(crate) fn never() -> Self {
+        Self(None)
+    }
+
+    /// Saves `value`.
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
+        Ok(Self(Some(rmp_serde::to_vec_named(value)?)))
+    }
+
+    /// Replaces `place` with the saved value, or leaves it alone if that is of another shape.
+    pub fn read_into<T: DeserializeOwned>(&self, place: &mut T) -> Result<(), Error> {
+        let bytes = self.0.as_ref().ok_or_else(|| Error::new("nothing was saved"))?;
+        *place = rmp_serde::from_slice(bytes)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! A strategy's clock and notebook for one turn.
+
+use std::fmt::{self, Write};
+use std::time::{Duration, Instant};
+
+use crate::wire::{MAX_NOTE_BYTES, MAX_NOTE_VALUES};
+
+/// The time left in this turn, and the notes that replays show beside it.
+///
+/// ```
+/// use std::time::Duration;
+/// use turncoat_plugin_api::Turn;
+/// use turncoat_plugin_api::khiva::Square;
+///
+/// let mut turn = Turn::new(Duration::from_millis(20));
+/// let mut depth = 0;
+/// while depth < 5 && !turn.is_over() {
+///     depth += 1;
+/// }
+/// turn.note(format_args!("searched to depth {depth}"));
+/// turn.value(Square::new(3, 4), 0.5);
+/// assert!(turn.notes().starts_with("searched"));
+/// ```
+#[derive(Debug)]
+pub struct Turn {
+    deadline: Option<Instant>,
+    pub(crate) text: String,
+    pub(crate) values: Vec<(u8, u8, f32)>,
+}
+
+impl Turn {
+    /// A turn that ends `time` from now, for a unit test.
+    pub fn new(time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..Self::unlimited() }
+    }
+
+    /// A turn with no time limit, for a unit test.
+    pub fn unlimited() -> Self {
+        Self { deadline: None, text: String::new(), values: Vec::new() }
+    }
+
+    /// When to answer by, or `None` with no time limit. It is a little before the host's own
+    /// deadline, so a strategy that stops at it is in time.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// The time until the [`deadline`](Self::deadline); `Duration::MAX` with no time limit.
+    pub fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the [`deadline`](Self::deadline) has passed.
+    pub fn is_over(&self) -> bool {
+        self.time_left().is_zero()
+    }
+
+    /// Adds a line to this turn's notes.
+    pub fn note(&mut self, text: impl fmt::Display) {
+        if self.text.len() > MAX_NOTE_BYTES {
+            return;
+        }
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+        let _ = write!(self.text, "{text}");
+        // One byte over the limit tells the host that something was cut.
+        self.text.truncate(self.text.ceil_char_boundary(MAX_NOTE_BYTES + 1));
+    }
+
+    /// Gives a square a value, which replays draw as a heat map. The last one given counts.
+    pub fn value(&mut self, square: impl Into<(u8, u8)>, value: f64) {
+        let (x, y) = square.into();
+        if self.values.len() >= 2 * MAX_NOTE_VALUES {
+            self.values.reverse();
+            self.values.sort_by_key(|&(x, y, _)| (y, x));
+            self.values.dedup_by_key(|&mut (x, y, _)| (y, x));
+            self.values.truncate(MAX_NOTE_VALUES);
+        }
+        self.values.push((x, y, value as f32));
+    }
+
+    /// The lines noted so far.
+    pub fn notes(&self) -> &str {
+        &self.text
+    }
+
+    /// The value last given to a square.
+    pub fn value_at(&self, square: impl Into<(u8, u8)>) -> Option<f64> {
+        let wanted = square.into();
+        self.values.iter().rfind(|&&(x, y, _)| (x, y) == wanted).map(|&(_, _, value)| value.into())
+    }
+}
