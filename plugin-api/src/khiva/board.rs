@@ -1,11 +1,26 @@
 //! The walls and the players.
 
-use super::{Action, Facing, MAX_PLAYERS, MAX_SIZE, Player, Score, Square, Squares, Step, rules};
+use super::squares::Tile;
+use super::{Action, MAX_PLAYERS, MAX_SIZE, Player, Score, Square, Squares, Step, flood, rules};
 use crate::ParseError;
 
 /// A position: the walls, and where each player stands and looks.
 ///
-/// It parses from a map's text, and displays as one.
+/// It parses from a map's text, and displays as one. It is plain data, and none of the methods that
+/// play or measure it allocates, so a search copies it for each line that it tries:
+///
+/// ```
+/// use turncoat_plugin_api::khiva::{Action, Board};
+///
+/// let board: Board = ">....<".parse()?;
+/// let best = Action::ALL.into_iter().max_by_key(|&action| {
+///     let mut next = board;
+///     next.step(&[Some(action), Some(Action::Move)]);
+///     next.territory(0).len()
+/// });
+/// assert_eq!(best, Some(Action::Move));
+/// # Ok::<(), turncoat_plugin_api::ParseError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) floor: Squares,
@@ -35,16 +50,14 @@ impl Board {
                 players.len()
             ));
         }
+        let columns = u64::MAX >> (MAX_SIZE - width);
         let mut board = Self {
-            floor: Squares::EMPTY,
+            floor: Squares::from_rows((0..height).map(|y| floor.row(y) & columns)),
             players: [Player::default(); MAX_PLAYERS],
             count: players.len() as u8,
             width: width as u8,
             height: height as u8,
         };
-        for y in 0..height {
-            board.floor.rows[y] = floor.rows[y] & u64::MAX >> (MAX_SIZE - width);
-        }
         for (i, player) in players.iter().enumerate() {
             let square = player.square;
             if !board.is_open(square) {
@@ -77,6 +90,7 @@ impl Board {
     }
 
     /// The squares that are not walls, those under players included.
+    #[inline]
     pub fn floor(&self) -> Squares {
         self.floor
     }
@@ -110,19 +124,22 @@ impl Board {
     }
 
     /// The open squares joined to `square` through edges; none if it is a wall.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::{Board, Square};
+    ///
+    /// let board: Board = ">..#<".parse()?;
+    /// assert_eq!(board.area(Square::new(1, 0)).len(), 3);
+    /// assert!(board.area(Square::new(3, 0)).is_empty());
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
     pub fn area(&self, square: Square) -> Squares {
-        let mut area = Squares::EMPTY;
-        let mut pending = vec![square];
-        while let Some(square) = pending.pop() {
-            if self.is_open(square) && !area.contains(square) {
-                area.insert(square);
-                pending.extend(Facing::ALL.map(|facing| square.towards(facing)));
-            }
-        }
-        area
+        self.floor.area(square)
     }
 
     /// What `player` would score if the game ended now.
+    #[inline]
     pub fn score(&self, player: usize) -> Score {
         let area = self.area(self.players()[player].square);
         let players = self.players().iter().filter(|other| area.contains(other.square)).count();
@@ -131,26 +148,38 @@ impl Board {
 
     /// Whether every player is in an area of its own, which ends the game.
     pub fn is_separated(&self) -> bool {
-        (1..self.players().len()).all(|player| self.score(player).players() == 1)
+        let players = self.players();
+        (1..players.len()).all(|player| {
+            let area = self.area(players[player].square);
+            !players[..player].iter().any(|other| area.contains(other.square))
+        })
     }
 
-    /// The squares that `player` is fewer steps from than any other player is.
+    /// The squares that `player` is fewer steps from than any other player is. Facings do not
+    /// count; [`Distances`](super::Distances) counts them.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::Board;
+    ///
+    /// let board: Board = "..>...<".parse()?;
+    /// assert_eq!((board.territory(0).len(), board.territory(1).len()), (4, 2));
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
     pub fn territory(&self, player: usize) -> Squares {
-        let mut owner = std::collections::HashMap::new();
-        let mut front: Vec<_> =
-            self.players().iter().enumerate().map(|(i, p)| (p.square, 1u8 << i)).collect();
-        while !front.is_empty() {
-            let mut level = std::collections::HashMap::new();
-            for (square, who) in front.drain(..) {
-                if self.is_open(square) && !owner.contains_key(&square) {
-                    *level.entry(square).or_insert(0) |= who;
-                }
-            }
-            for (square, who) in level {
-                owner.insert(square, who);
-                front.extend(Facing::ALL.map(|facing| (square.towards(facing), who)));
-            }
-        }
-        owner.into_iter().filter(|&(_, who)| who == 1 << player).map(|(square, _)| square).collect()
+        flood::territory(self, player)
+    }
+
+    /// The floor, if the board is no larger than a tile.
+    #[inline]
+    pub(super) fn tile(&self) -> Option<&Tile> {
+        (self.width <= 16 && self.height <= 16).then_some(self.floor.first_tile())
+    }
+
+    /// The squares of all players but one.
+    #[inline]
+    pub(super) fn others(&self, player: usize) -> impl Iterator<Item = Square> {
+        let players = self.players().iter().enumerate();
+        players.filter(move |&(i, _)| i != player).map(|(_, other)| other.square)
     }
 }

@@ -14,10 +14,26 @@
 //! assert!(board.score(0) > board.score(1));
 //! # Ok::<(), turncoat_plugin_api::ParseError>(())
 //! ```
+//!
+//! # Building blocks
+//!
+//! | to learn | use |
+//! |---|---|
+//! | what a turn leads to | a copy of the [`Board`], and [`Board::step`] |
+//! | what is joined to a square | [`Board::area`], or [`Squares::area`] for walls not yet built |
+//! | who is nearest to each square | [`Board::territory`] |
+//! | who wins a race, rotations included | [`Distances`] |
+//! | where one wall splits an area | [`Squares::cut_squares`] |
+//!
+//! Areas and territory advance a whole frontier at a time, with AVX2 if the processor has it.
 
 mod action;
 mod board;
+mod cuts;
+mod distances;
+mod flood;
 mod geometry;
+mod grid;
 mod map;
 mod rules;
 mod score;
@@ -26,6 +42,9 @@ mod view;
 
 pub use action::Action;
 pub use board::Board;
+pub use distances::Distances;
+#[doc(hidden)]
+pub use flood::portable;
 pub use geometry::{Facing, Player, Square};
 pub use rules::Step;
 pub use score::Score;

@@ -1,43 +1,81 @@
 //! A set of squares, one bit each.
 
-use super::{MAX_SIZE, Square};
+use std::ops::{BitAnd, BitOr, Sub};
+
+use super::{MAX_SIZE, Square, flood};
+
+/// The width and height of a tile.
+const SIDE: usize = 16;
+/// The tiles in a row of the largest grid.
+const ACROSS: usize = MAX_SIZE / SIDE;
+
+/// 16 × 16 squares, the size of one AVX2 register. Word `k` holds rows `k`, `k + 4`, `k + 8` and
+/// `k + 12`, so the squares above and below most bits are the same bits of the next words.
+pub(super) type Tile = [u64; 4];
 
 /// A set of squares on a grid of up to 64 × 64.
+///
+/// `a | b` is the union, `a & b` the intersection and `a - b` the difference. Sets within the top
+/// left 16 × 16 squares are the fastest.
+///
+/// ```
+/// use turncoat_plugin_api::khiva::Board;
+///
+/// let board: Board = ">...<".parse()?;
+/// let contested = board.floor() - (board.territory(0) | board.territory(1));
+/// assert_eq!(contested.iter().map(|square| square.x).collect::<Vec<_>>(), [2]);
+/// # Ok::<(), turncoat_plugin_api::ParseError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Squares {
-    pub(super) rows: [u64; MAX_SIZE],
+    tiles: [Tile; ACROSS * ACROSS],
+}
+
+/// The tile, the word and the bit of a square that is on the largest grid.
+#[inline]
+pub(super) fn locate(square: Square) -> (usize, usize, usize) {
+    let (x, y) = (usize::from(square.x) % MAX_SIZE, usize::from(square.y) % MAX_SIZE);
+    (y / SIDE * ACROSS + x / SIDE, y % 4, y % SIDE / 4 * SIDE + x % SIDE)
+}
+
+#[inline]
+fn is_on_grid(square: Square) -> bool {
+    usize::from(square.x | square.y) < MAX_SIZE
 }
 
 impl Squares {
     /// The set with no squares.
-    pub const EMPTY: Self = Self { rows: [0; MAX_SIZE] };
+    pub const EMPTY: Self = Self { tiles: [[0; 4]; ACROSS * ACROSS] };
 
     /// Whether `square` is in the set.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
-        usize::from(square.x | square.y) < MAX_SIZE
-            && self.rows[usize::from(square.y)] >> square.x & 1 == 1
+        let (tile, word, bit) = locate(square);
+        is_on_grid(square) & (self.tiles[tile][word] >> bit & 1 == 1)
     }
 
     /// Adds `square`, unless it is off the largest grid.
     #[inline]
     pub fn insert(&mut self, square: Square) {
-        if usize::from(square.x | square.y) < MAX_SIZE {
-            self.rows[usize::from(square.y)] |= 1 << square.x;
-        }
+        let (tile, word, bit) = locate(square);
+        self.tiles[tile][word] |= u64::from(is_on_grid(square)) << bit;
     }
 
     /// Takes `square` out.
     #[inline]
     pub fn remove(&mut self, square: Square) {
-        if usize::from(square.x | square.y) < MAX_SIZE {
-            self.rows[usize::from(square.y)] &= !(1 << square.x);
-        }
+        let (tile, word, bit) = locate(square);
+        self.tiles[tile][word] &= !(u64::from(is_on_grid(square)) << bit);
     }
 
     /// The number of squares.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+        let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum();
+        match self.only_tile() {
+            Some(tile) => count(tile),
+            None => count(self.tiles.as_flattened()),
+        }
     }
 
     /// Whether the set has no squares.
@@ -47,13 +85,108 @@ impl Squares {
 
     /// The squares in reading order.
     pub fn iter(&self) -> impl Iterator<Item = Square> + use<> {
-        (0..).zip(self.rows).flat_map(|(y, mut row)| {
+        (0..).zip(self.rows()).flat_map(|(y, mut row)| {
             std::iter::from_fn(move || {
                 let x = (row != 0).then(|| row.trailing_zeros() as u8)?;
                 row &= row - 1;
                 Some(Square::new(x, y))
             })
         })
+    }
+
+    /// The squares of the set that are joined to `square` through edges; none if it is not in the
+    /// set. On a copy of the floor, this tells what walls would do before they are built.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::{Board, Square};
+    ///
+    /// let board: Board = ">....<".parse()?;
+    /// let mut floor = board.floor();
+    /// floor.remove(Square::new(4, 0));
+    /// assert_eq!(floor.area(Square::new(0, 0)).len(), 4);
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
+    pub fn area(&self, square: Square) -> Self {
+        flood::area(self, square)
+    }
+
+    /// The top left tile, which is all of a small board.
+    #[inline]
+    pub(super) fn first_tile(&self) -> &Tile {
+        &self.tiles[0]
+    }
+
+    /// The top left tile, if the others are empty.
+    #[inline]
+    pub(super) fn only_tile(&self) -> Option<&Tile> {
+        let others = self.tiles[1..].as_flattened().iter().fold(0, |any, word| any | word);
+        (others == 0).then_some(self.first_tile())
+    }
+
+    #[inline]
+    pub(super) fn from_tile(tile: Tile) -> Self {
+        let mut set = Self::EMPTY;
+        set.tiles[0] = tile;
+        set
+    }
+
+    /// Row `y`, with the lowest bit leftmost.
+    #[inline]
+    pub(super) fn row(&self, y: usize) -> u64 {
+        let (first, word, bit) = locate(Square::new(0, y as u8));
+        let tiles = self.tiles[first..][..ACROSS].iter();
+        tiles.rfold(0, |row, tile| row << SIDE | tile[word] >> bit & 0xffff)
+    }
+
+    pub(super) fn rows(&self) -> [u64; MAX_SIZE] {
+        let height = if self.only_tile().is_some() { SIDE } else { MAX_SIZE };
+        std::array::from_fn(|y| if y < height { self.row(y) } else { 0 })
+    }
+
+    pub(super) fn from_rows(rows: impl IntoIterator<Item = u64>) -> Self {
+        let mut set = Self::EMPTY;
+        for (y, row) in (0..MAX_SIZE as u8).zip(rows) {
+            let (first, word, bit) = locate(Square::new(0, y));
+            for (i, tile) in set.tiles[first..][..ACROSS].iter_mut().enumerate() {
+                tile[word] |= (row >> (i * SIDE) & 0xffff) << bit;
+            }
+        }
+        set
+    }
+
+    #[inline]
+    fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        let words = self.tiles.as_flattened_mut().iter_mut();
+        words.zip(other.tiles.as_flattened()).for_each(|(a, &b)| *a = operation(*a, b));
+        self
+    }
+}
+
+impl BitOr for Squares {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.combine(&other, |a, b| a | b)
+    }
+}
+
+impl BitAnd for Squares {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.combine(&other, |a, b| a & b)
+    }
+}
+
+impl Sub for Squares {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.combine(&other, |a, b| a & !b)
     }
 }
 

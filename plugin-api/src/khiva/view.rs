@@ -148,8 +148,8 @@ impl Serialize for View {
         let stride = board.width().div_ceil(8);
         // Each row is written whole; the next one overwrites its unused bytes.
         let mut floor = [0; MAX_SIZE * 8];
-        for (y, row) in board.floor.rows[..board.height()].iter().enumerate() {
-            floor[y * stride..][..8].copy_from_slice(&row.to_le_bytes());
+        for y in 0..board.height() {
+            floor[y * stride..][..8].copy_from_slice(&board.floor.row(y).to_le_bytes());
         }
         let mut players = [[0; 3]; MAX_PLAYERS];
         for (bytes, player) in players.iter_mut().zip(board.players()) {
@@ -172,10 +172,8 @@ impl<'de> Deserialize<'de> for View {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let payload = Payload::deserialize(deserializer)?;
         let stride = usize::from(payload.width).div_ceil(8).max(1);
-        let mut floor = Squares::EMPTY;
-        for (row, bytes) in floor.rows.iter_mut().zip(payload.floor.chunks(stride)) {
-            *row = bytes.iter().rfold(0, |row, &byte| row << 8 | u64::from(byte));
-        }
+        let row = |bytes: &[u8]| bytes.iter().rfold(0, |row, &byte| row << 8 | u64::from(byte));
+        let floor = Squares::from_rows(payload.floor.chunks(stride).map(row));
         let player = |&[x, y, facing]: &[u8; 3]| Player {
             square: Square::new(x, y),
             facing: Facing::ALL[usize::from(facing % 4)],
