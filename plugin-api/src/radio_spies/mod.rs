@@ -12,10 +12,12 @@
 //! # Ok::<(), turncoat_plugin_api::ParseError>(())
 //! ```
 
+mod layouts;
 mod probe;
 mod square;
 mod view;
 
+pub use layouts::{Layouts, Limits, contradicts};
 pub use probe::Probe;
 pub use square::Square;
 pub use view::View;
