@@ -11,6 +11,9 @@
 //! assert_eq!((probe.here, probe.stations), (false, 4));
 //! # Ok::<(), turncoat_plugin_api::ParseError>(())
 //! ```
+//!
+//! [`Layouts`] works out what the readings so far leave possible: how many layouts fit, each
+//! square's chance, and the layouts themselves.
 
 mod layouts;
 mod probe;
