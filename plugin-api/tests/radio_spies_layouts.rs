@@ -107,6 +107,10 @@ proptest! {
         prop_assert!(!layouts.list(expected.len() - 1, |layout| listed.push(layout.to_vec())));
         prop_assert!(layouts.list(expected.len(), |layout| listed.push(layout.to_vec())));
         prop_assert_eq!(sorted(listed), expected);
+        let mut drawn = Vec::new();
+        prop_assert!(layouts.draw(21, 0, |layout| drawn.push(layout.to_vec())));
+        prop_assert_eq!(drawn.len(), 21);
+        drawn.iter().for_each(|layout| assert_fits(&view, layout));
     }
 
     #[test]
@@ -164,6 +168,19 @@ fn every_layout_is_drawn_equally_often() {
             drawn[all.binary_search(&layout).unwrap()] += 1.0;
         });
         assert!(drawn.iter().all(|times: &f64| (times / 400.0 - 1.0).abs() < tolerance));
+    }
+}
+
+#[test]
+fn draws_from_a_huge_count_take_each_square_as_often_as_its_probability() {
+    let view = position(12, 40, 3, 1);
+    let (layouts, mut shares) = (counted(&view), [[0.0; 12]; 12]);
+    layouts.draw(20_000, 0, |layout| {
+        layout.iter().for_each(|spy| shares[usize::from(spy.y)][usize::from(spy.x)] += 5e-5);
+    });
+    for square in view.unprobed() {
+        let share = shares[usize::from(square.y)][usize::from(square.x)];
+        assert!((share - layouts.probability(square)).abs() < 0.015, "{square}");
     }
 }
 

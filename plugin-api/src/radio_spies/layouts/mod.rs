@@ -86,7 +86,7 @@ impl Layouts {
         let puzzle = Puzzle::of(view)?;
         let tally = match Diagram::of(&puzzle, limits.memory, &mut meter) {
             Ok(diagram) if diagram.root == DEAD => return None,
-            diagram => diagram.and_then(|diagram| Tally::of(&diagram, &puzzle.open, &mut meter)),
+            diagram => diagram.and_then(|diagram| Tally::of(&diagram, &puzzle, &mut meter)),
         };
         let (source, shares) = if let Ok((tally, shares)) = tally {
             (Source::Counted(tally), shares)
@@ -107,7 +107,7 @@ impl Layouts {
     /// How many layouts fit, or `None` if they were sampled. It is rounded above 2^53.
     pub fn count(&self) -> Option<f64> {
         match &self.source {
-            Source::Counted(tally) => Some(tally.count()),
+            Source::Counted(tally) => Some(tally.count),
             Source::Sampled(_) => None,
         }
     }
@@ -137,18 +137,18 @@ impl Layouts {
     /// # Ok::<(), turncoat_plugin_api::ParseError>(())
     /// ```
     pub fn draw(&self, count: usize, seed: u64, mut visit: impl FnMut(&[Square])) -> bool {
-        if matches!(&self.source, Source::Sampled(sample) if sample.is_empty()) {
-            return false;
-        }
         let mut dice = Dice(Dice(seed).bits());
-        let mut layout = self.certain.clone();
-        for _ in 0..count {
-            layout.truncate(self.certain.len());
-            match &self.source {
-                Source::Counted(tally) => tally.draw(&mut dice, &mut layout),
-                Source::Sampled(sample) => sample.draw(&mut dice, &mut layout),
+        match &self.source {
+            Source::Counted(tally) => tally.draw(count, &self.certain, &mut dice, &mut visit),
+            Source::Sampled(sample) if sample.is_empty() => return false,
+            Source::Sampled(sample) => {
+                let mut layout = self.certain.clone();
+                for _ in 0..count {
+                    layout.truncate(self.certain.len());
+                    layout.extend_from_slice(sample.draw(&mut dice));
+                    visit(&layout);
+                }
             }
-            visit(&layout);
         }
         true
     }
@@ -169,7 +169,7 @@ impl Layouts {
     /// ```
     pub fn list(&self, max: usize, mut visit: impl FnMut(&[Square])) -> bool {
         match &self.source {
-            Source::Counted(tally) if tally.count() <= max as f64 => {
+            Source::Counted(tally) if tally.count <= max as f64 => {
                 tally.list(&mut self.certain.clone(), &mut visit);
                 true
             }

@@ -88,10 +88,10 @@ impl Sample {
         self.squares.is_empty()
     }
 
-    /// Adds the squares of a random one of the layouts to `layout`.
-    pub(super) fn draw(&self, dice: &mut Dice, layout: &mut Vec<Square>) {
+    /// A random one of the layouts.
+    pub(super) fn draw(&self, dice: &mut Dice) -> &[Square] {
         let start = dice.below(self.squares.len() / self.spies) * self.spies;
-        layout.extend_from_slice(&self.squares[start..start + self.spies]);
+        &self.squares[start..start + self.spies]
     }
 }
 

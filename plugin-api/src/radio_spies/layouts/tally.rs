@@ -1,14 +1,24 @@
 //! A diagram with its paths counted, from which layouts are drawn and listed.
 
+use std::hint::select_unpredictable;
+
 use super::diagram::{DEAD, DONE, Diagram};
 use super::dice::Dice;
 use super::limits::{Meter, Spent};
+use super::puzzle::Puzzle;
 use crate::radio_spies::Square;
+
+/// The walks that are made side by side. Each waits for its next fork to load, and meanwhile the
+/// others go on.
+const WALKS: usize = 16;
+/// A chance of 1.
+const ALWAYS: u32 = 1 << 31;
 
 #[derive(Debug, Clone, Copy)]
 struct Fork {
-    /// The layouts that go on from here. The most that any board has, about 10^202, fits.
-    paths: f64,
+    square: Square,
+    /// The share of the paths from here that take the square, out of [`ALWAYS`].
+    chance: u32,
     empty: u32,
     taken: u32,
 }
@@ -16,32 +26,39 @@ struct Fork {
 #[derive(Debug, Clone)]
 pub(super) struct Tally {
     forks: Vec<Fork>,
-    /// The square that each fork asks about.
-    squares: Vec<Square>,
     root: u32,
+    /// The number of paths. The most that any board has, about 10^202, fits.
+    pub(super) count: f64,
+    /// The squares that each path takes.
+    spies: usize,
 }
 
 impl Tally {
-    /// Counts the paths, and gives the share of them that takes each of the `open` squares.
+    /// Counts the paths, and gives the share of them that takes each open square.
     pub(super) fn of(
         diagram: &Diagram,
-        open: &[Square],
+        puzzle: &Puzzle,
         meter: &mut Meter,
     ) -> Result<(Self, Vec<f64>), Spent> {
+        let Puzzle { ref open, spies, .. } = *puzzle;
         let mut forks = Vec::with_capacity(diagram.nodes.len());
-        let mut squares = Vec::with_capacity(diagram.nodes.len());
-        forks.extend([0.0, 1.0].map(|paths| Fork { paths, empty: DEAD, taken: DEAD }));
-        squares.resize(2, Square::new(0, 0));
+        let mut paths: Vec<f64> = Vec::with_capacity(diagram.nodes.len());
+        // A walk that has ended stays where it is, and takes nothing more.
+        let end = |at| Fork { square: Square::new(0, 0), chance: 0, empty: at, taken: at };
+        forks.extend([DEAD, DONE].map(end));
+        paths.extend([0.0, 1.0]);
         for (level, &square) in diagram.levels.iter().zip(open).rev() {
             meter.spend(level.len() / 2)?;
             for node in &diagram.nodes[level.clone()] {
-                let paths = forks[node.empty as usize].paths + forks[node.taken as usize].paths;
-                forks.push(Fork { paths, empty: node.empty, taken: node.taken });
+                let taking = paths[node.taken as usize];
+                let all = paths[node.empty as usize] + taking;
+                let chance = (taking / all * f64::from(ALWAYS)) as u32;
+                forks.push(Fork { square, chance, empty: node.empty, taken: node.taken });
+                paths.push(all);
             }
-            squares.resize(level.end, square);
         }
 
-        let total = forks[diagram.root as usize].paths;
+        let count = paths[diagram.root as usize];
         let mut arrivals = vec![0.0; forks.len()];
         arrivals[diagram.root as usize] = 1.0;
         let mut shares = Vec::with_capacity(open.len());
@@ -49,35 +66,45 @@ impl Tally {
             meter.spend(level.len() / 2)?;
             let mut taking = 0.0;
             for index in level.clone() {
-                let (fork, arrived) = (forks[index], arrivals[index]);
-                arrivals[fork.empty as usize] += arrived;
-                arrivals[fork.taken as usize] += arrived;
-                taking += arrived * forks[fork.taken as usize].paths;
+                let (node, arrived) = (diagram.nodes[index], arrivals[index]);
+                arrivals[node.empty as usize] += arrived;
+                arrivals[node.taken as usize] += arrived;
+                taking += arrived * paths[node.taken as usize];
             }
-            shares.push((taking / total).min(1.0));
+            shares.push((taking / count).min(1.0));
         }
-        Ok((Self { forks, squares, root: diagram.root }, shares))
+        Ok((Self { forks, root: diagram.root, count, spies }, shares))
     }
 
-    pub(super) fn count(&self) -> f64 {
-        self.forks[self.root as usize].paths
-    }
-
-    /// Adds the squares of a random path to `layout`.
-    pub(super) fn draw(&self, dice: &mut Dice, layout: &mut Vec<Square>) {
-        let mut at = self.root as usize;
-        while at > DONE as usize {
-            // One number chooses among all the squares that could be taken next.
-            let rank = dice.unit() * self.forks[at].paths;
-            loop {
-                let next = self.forks[at].empty as usize;
-                if self.forks[next].paths <= rank {
-                    break;
+    /// Visits `count` random paths, each with the squares of `certain` added.
+    pub(super) fn draw(
+        &self,
+        count: usize,
+        certain: &[Square],
+        dice: &mut Dice,
+        visit: &mut dyn FnMut(&[Square]),
+    ) {
+        // A walk writes each square that it passes, so it needs one place beyond its layout.
+        let len = certain.len() + self.spies;
+        let mut layout = certain.to_vec();
+        layout.resize(len + 1, Square::new(0, 0));
+        let mut layouts = layout.repeat(WALKS);
+        for drawn in (0..count).step_by(WALKS) {
+            let mut at = [self.root; WALKS];
+            let mut ends: [_; WALKS] = std::array::from_fn(|walk| walk * (len + 1) + certain.len());
+            let mut states = [(); WALKS].map(|()| dice.bits());
+            while at != [DONE; WALKS] {
+                for ((at, end), state) in at.iter_mut().zip(&mut ends).zip(&mut states) {
+                    // A linear congruential step, of which only the sound upper bits are used.
+                    *state = state.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(1);
+                    let fork = self.forks[*at as usize];
+                    let take = ((*state >> 33) as u32) < fork.chance;
+                    layouts[*end] = fork.square;
+                    *end += usize::from(take);
+                    *at = select_unpredictable(take, fork.taken, fork.empty);
                 }
-                at = next;
             }
-            layout.push(self.squares[at]);
-            at = self.forks[at].taken as usize;
+            layouts.chunks(len + 1).take(count - drawn).for_each(|layout| visit(&layout[..len]));
         }
     }
 
@@ -89,7 +116,7 @@ impl Tally {
     fn list_from(&self, mut at: u32, layout: &mut Vec<Square>, visit: &mut impl FnMut(&[Square])) {
         while at > DONE {
             let fork = self.forks[at as usize];
-            layout.push(self.squares[at as usize]);
+            layout.push(fork.square);
             self.list_from(fork.taken, layout, visit);
             layout.pop();
             at = fork.empty;
