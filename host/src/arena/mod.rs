@@ -1,0 +1,21 @@
+//! Schedules games, plays them in parallel, stores their records and sums them up. Nothing here
+//! knows any one game.
+
+pub mod stats;
+pub mod store;
+
+mod index_set;
+mod log;
+mod matchup;
+mod pass;
+mod reader;
+mod replay;
+mod schedule;
+mod sitter;
+mod table;
+
+pub use matchup::{Match, Terms};
+pub use pass::{Pass, Summary};
+pub use reader::{Seen, holds_records, read_file};
+pub use replay::Replay;
+pub use schedule::{Format, Schedule, Shard};

@@ -1,0 +1,84 @@
+//! What a match's games add up to. This is also the JSON that `report` prints.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Estimate, Notable};
+
+#[derive(Default, Serialize)]
+pub struct Standings {
+    pub game: String,
+    #[serde(rename = "match")]
+    pub match_id: String,
+    pub name: Option<String>,
+    /// Whether each bot played alone, for the lowest score.
+    pub solo: bool,
+    pub games: u64,
+    /// The maps or layouts behind the intervals.
+    pub samples: u64,
+    /// Games left out, because a build changed in them.
+    pub reloaded: u64,
+    /// Best first.
+    pub bots: Vec<Row>,
+    pub pairs: Vec<Pair>,
+    pub notable: Vec<Notable>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Row {
+    /// The name, with the build if several builds have that name.
+    pub label: String,
+    pub bot: String,
+    pub builds: Vec<String>,
+    /// The seats that it took.
+    pub games: u64,
+    /// Against each opponent in each game; in a solo game, the games won and lost.
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<Estimate>,
+    /// Its mean share of the scores in a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
+    /// In a solo game, its mean score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean: Option<Estimate>,
+    /// In a solo game, how often it had each score.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub distribution: BTreeMap<u64, u64>,
+    pub faults: BTreeMap<&'static str, u64>,
+    /// The games in which it ended out.
+    pub out: u64,
+    pub median_think_us: u32,
+    pub worst_think_us: u32,
+}
+
+/// How `bot` did against `opponent`, both by label. In a solo game the lower score on a layout wins.
+#[derive(Serialize)]
+pub struct Pair {
+    pub bot: String,
+    pub opponent: String,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// Points per game, a draw counting half.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Estimate>,
+    /// In a solo game, its score less the opponent's on the same layout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Estimate>,
+}
+
+impl Row {
+    /// Its points per result, a draw counting half. In a solo game, its win rate.
+    pub fn rate(&self) -> Option<f64> {
+        let results = self.wins + self.draws + self.losses;
+        (results > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / results as f64)
+    }
+
+    pub fn fault_count(&self) -> u64 {
+        self.faults.values().sum()
+    }
+}

@@ -1,0 +1,161 @@
+//! Where records are written: the file that `out` names, or a new one among the recent runs.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::reader::{self, Tail};
+use crate::base::limits::{RECENT_RUNS, RECORD_LINE};
+use crate::base::{Problem, Result, notice};
+use crate::contracts::Record;
+use crate::platform::files;
+
+const RUNS_KEPT: usize = 50;
+/// Half of the room is for the run in progress, and half for those before it.
+const RUN_BYTES: u64 = RECENT_RUNS.0 as u64 / 2;
+
+pub struct Store {
+    path: PathBuf,
+    /// `None` for a recent run that has no record yet, or can keep no more.
+    file: Option<File>,
+    length: u64,
+    kind: Kind,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Named,
+    Recent,
+    /// A recent run that is not being kept any further.
+    Closed,
+}
+
+fn runs(home: &Path) -> PathBuf {
+    home.join(".turncoat/runs")
+}
+
+/// The record file of the run that was last written to under `home`.
+pub fn latest(home: &Path) -> Result<PathBuf> {
+    let entries = fs::read_dir(runs(home)).into_iter().flatten().flatten();
+    let newest = entries
+        .filter_map(|entry| Some((fs::metadata(entry.path()).ok()?.modified().ok()?, entry.path())))
+        .max();
+    let path = newest.map(|(_, path)| fs::read_link(&path).unwrap_or(path));
+    path.ok_or_else(|| {
+        Problem::new("no games have been played here yet")
+            .hint("turncoat run, or name a record file")
+    })
+}
+
+impl Store {
+    /// Opens `path` for this process alone. Nothing in it changes before a [`scan`](Self::scan) has
+    /// found it to be a record file.
+    pub fn named(path: &Path) -> Result<Self> {
+        let refuse = |error| Problem::file("write", path, error);
+        fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(refuse)?;
+        let file =
+            File::options().read(true).append(true).create(true).open(path).map_err(refuse)?;
+        if path.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Problem::new(format!("another process is writing {}", path.display()))
+                .hint("wait for it to end, or give each process a file of its own"));
+        }
+        Ok(Self { path: path.to_owned(), file: Some(file), length: 0, kind: Kind::Named })
+    }
+
+    /// A new run under `home`. Its file is made with its first record.
+    pub fn recent(home: &Path) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let path = runs(home).join(format!("{now}-{}.jsonl", std::process::id()));
+        Self { path, file: None, length: 0, kind: Kind::Recent }
+    }
+
+    /// Makes a named file the latest run under `home`, if runs are kept there at all.
+    pub fn announce(&self, home: &Path) {
+        if self.kind == Kind::Named && self.path.is_file() && runs(home).is_dir() {
+            let link = runs(home).join("named.jsonl");
+            let _ =
+                files::remove(&link).and_then(|()| files::link(&self.path.canonicalize()?, &link));
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Gives `visit` each record of a named file, and then mends the file's end if it is torn.
+    pub(super) fn scan(&mut self, mut visit: impl FnMut(&Self, Record)) -> Result<()> {
+        let Some(mut file) =
+            self.file.as_ref().filter(|_| self.kind == Kind::Named && self.path.is_file())
+        else {
+            return Ok(());
+        };
+        let refuse = |error| Problem::file("write", &self.path, error);
+        file.rewind().map_err(refuse)?;
+        let tail =
+            reader::read(file, &self.path, |record| visit(self, record)).map_err(|problem| {
+                problem.under(format!("{} is left untouched", self.path.display()))
+            })?;
+        match tail {
+            Tail::Clean => {}
+            Tail::Unterminated => file.write_all(b"\n").map_err(refuse)?,
+            Tail::Torn(offset) => {
+                notice::say(format_args!(
+                    "{} ended with an unfinished record, now dropped",
+                    self.path.display()
+                ));
+                file.set_len(offset).map_err(refuse)?;
+            }
+        }
+        self.length = file.metadata().map_err(refuse)?.len();
+        Ok(())
+    }
+
+    /// Adds one record's line. Only a file that the user named is worth stopping a match for.
+    pub(super) fn append(&mut self, line: &str) -> Result<()> {
+        let written = match self.kind {
+            Kind::Closed => return Ok(()),
+            Kind::Recent if self.length + line.len() as u64 > RUN_BYTES => {
+                Err(io::Error::other("the run is too large to keep"))
+            }
+            _ if line.len() > RECORD_LINE.0 => {
+                Err(io::Error::other(format!("a record is over the limit of {RECORD_LINE}")))
+            }
+            _ => self.write(line),
+        };
+        let Err(error) = written else { return Ok(()) };
+        let problem = Problem::file("write", &self.path, error);
+        if self.kind == Kind::Named {
+            return Err(problem
+                .detail("the games before this one are kept")
+                .hint("make room, and run the same command to resume"));
+        }
+        self.kind = Kind::Closed;
+        notice::warn(
+            problem.detail("the match goes on, but further games are not saved").hint("--out FILE"),
+        );
+        Ok(())
+    }
+
+    fn write(&mut self, line: &str) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(create_run(&self.path)?),
+        };
+        // One write, so that a kill leaves at most a torn last line; a failure leaves not even that.
+        file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(self.length)))?;
+        self.length += line.len() as u64;
+        Ok(())
+    }
+}
+
+fn create_run(path: &Path) -> io::Result<File> {
+    let runs = path.parent().unwrap_or(path);
+    fs::create_dir_all(runs)?;
+    fs::write(runs.with_file_name(".gitignore"), "*\n")?;
+    files::prune(runs, RUNS_KEPT - 1, RUN_BYTES);
+    let file = File::options().append(true).create(true).open(path)?;
+    // Keeps another host from pruning it.
+    let _ = file.try_lock();
+    Ok(file)
+}

@@ -1,0 +1,36 @@
+//! The request to stop, from Ctrl-C, a signal or a key. Every long wait looks at it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// The longest that any wait goes without looking.
+pub const GLANCE: Duration = Duration::from_millis(25);
+
+static RAISED: AtomicBool = AtomicBool::new(false);
+
+pub fn raise() {
+    RAISED.store(true, Ordering::SeqCst);
+}
+
+pub fn is_raised() -> bool {
+    RAISED.load(Ordering::SeqCst)
+}
+
+/// Sleeps for `time`, or until interrupted.
+pub fn sleep(time: Duration) {
+    let start = Instant::now();
+    while !is_raised() && start.elapsed() < time {
+        std::thread::sleep(time.saturating_sub(start.elapsed()).min(GLANCE));
+    }
+}
+
+/// The next message, or `None` once interrupted or the senders are gone.
+pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    loop {
+        match receiver.recv_timeout(GLANCE) {
+            Err(RecvTimeoutError::Timeout) if !is_raised() => {}
+            received => return received.ok(),
+        }
+    }
+}

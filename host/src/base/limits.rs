@@ -1,0 +1,36 @@
+//! How much of anything the host takes in. `docs/limits.md` lists them for users.
+
+use std::fmt;
+
+/// A number of bytes that something may not exceed.
+#[derive(Debug, Clone, Copy)]
+pub struct Limit(pub usize);
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+pub const MAP_FILE: Limit = Limit(64 * KIB);
+pub const CONFIG_FILE: Limit = Limit(MIB);
+pub const ACTION_FILE: Limit = Limit(KIB);
+pub const RECORD_LINE: Limit = Limit(128 * MIB);
+pub const HTTP_REPLY: Limit = Limit(64 * KIB);
+pub const HTTP_REQUEST: Limit = Limit(16 * KIB);
+pub const WORKER_MESSAGE: Limit = Limit(17 * MIB);
+pub const SAVED_STATE: Limit = Limit(16 * MIB);
+pub const LOG_PER_TURN: Limit = Limit(turncoat_plugin_api::wire::MAX_NOTE_BYTES);
+/// For each seat, its text and its per-square values together.
+pub const LOG_PER_GAME: Limit = Limit(MIB);
+pub const LIBRARY_FILE: Limit = Limit(1024 * MIB);
+pub const PROGRAM_FOLDER: Limit = Limit(256 * MIB);
+/// The runs kept under `.turncoat/`, all together.
+pub const RECENT_RUNS: Limit = Limit(256 * MIB);
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 >= MIB {
+            write!(f, "{} MiB", self.0 / MIB)
+        } else {
+            write!(f, "{} KiB", self.0 / KIB)
+        }
+    }
+}

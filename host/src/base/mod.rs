@@ -1,0 +1,28 @@
+//! What every other part needs: errors, messages, limits, and text as people save it.
+
+pub mod interrupt;
+pub mod limits;
+pub mod notice;
+pub mod seed;
+pub mod text;
+
+mod problem;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use problem::{Place, Problem, Result};
+
+/// Source files carried in the binary, as `(path, text)`.
+pub mod embedded {
+    include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+}
+
+/// Locks a mutex whose data stays usable even if a holder panicked.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The eight hexadecimal digits that name a build or a match.
+pub fn short_hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..8].to_owned()
+}

@@ -1,0 +1,71 @@
+//! The two ways out for text: results to standard output, and notices to standard error.
+//! Both make it harmless to a terminal first.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
+
+use super::{Problem, interrupt, lock, text};
+
+type Sink = Arc<dyn Fn(&str) + Send + Sync>;
+
+static SINK: Mutex<Option<Sink>> = Mutex::new(None);
+static OUTPUT_ERROR: Mutex<Option<io::Error>> = Mutex::new(None);
+
+/// Tells the user something that is not a result.
+pub fn say(message: impl Display) {
+    let message = text::printable(&message.to_string());
+    let sink = lock(&SINK).clone();
+    match sink {
+        Some(sink) => sink(&message),
+        None => write_error(&message),
+    }
+}
+
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+pub fn error(problem: &Problem) {
+    say(format_args!("error: {problem}"));
+}
+
+/// Writes a line to standard error, past any diversion. There is nobody to tell if that fails.
+pub fn write_error(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Prints a result for a person, with a line break after it.
+pub fn print(result: impl Display) {
+    print_exactly(format!("{}\n", text::printable(&result.to_string())).as_bytes());
+}
+
+/// Prints bytes that are already safe. When nobody reads any more, as after `| head`, the
+/// command stops.
+pub fn print_exactly(bytes: &[u8]) {
+    let mut stdout = io::stdout().lock();
+    if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        lock(&OUTPUT_ERROR).get_or_insert(error);
+        interrupt::raise();
+    }
+}
+
+/// Why printing failed, if it did.
+pub fn output_error() -> Option<io::ErrorKind> {
+    lock(&OUTPUT_ERROR).as_ref().map(io::Error::kind)
+}
+
+/// Sends notices to `sink` while it lives, for a view that owns the terminal.
+pub struct Diversion(Option<Sink>);
+
+impl Diversion {
+    pub fn new(sink: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self(lock(&SINK).replace(Arc::new(sink)))
+    }
+}
+
+impl Drop for Diversion {
+    fn drop(&mut self) {
+        *lock(&SINK) = self.0.take();
+    }
+}

@@ -1,0 +1,41 @@
+//! The messages between the host and a worker. Both are the same binary, so this may change freely.
+
+use crate::base::limits::WORKER_MESSAGE;
+use crate::platform::Moment;
+
+const HEADER: usize = 16;
+
+/// To a worker: an operation, its deadline and its input. From one: a status, when it was
+/// finished, and its output.
+#[derive(Debug, PartialEq)]
+pub struct Frame<'a> {
+    pub code: u32,
+    pub moment: Moment,
+    pub payload: &'a [u8],
+}
+
+impl<'a> Frame<'a> {
+    /// Replaces the content of `buffer`.
+    pub fn write(&self, buffer: &mut Vec<u8>) {
+        buffer.clear();
+        buffer.extend(u32::try_from(self.payload.len()).unwrap_or(u32::MAX).to_le_bytes());
+        buffer.extend(self.code.to_le_bytes());
+        buffer.extend(self.moment.0.to_le_bytes());
+        buffer.extend(self.payload);
+    }
+
+    /// The one frame in `bytes`, or `None` while more must arrive.
+    pub fn read(bytes: &'a [u8]) -> Result<Option<Self>, String> {
+        let Some((header, payload)) = bytes.split_first_chunk::<HEADER>() else { return Ok(None) };
+        let header = u128::from_le_bytes(*header);
+        let (length, code, moment) =
+            (header as u32 as usize, (header >> 32) as u32, Moment((header >> 64) as u64));
+        if length > WORKER_MESSAGE.0 {
+            Err(format!("sent a message of {length} bytes, over the limit of {WORKER_MESSAGE}"))
+        } else if payload.len() > length {
+            Err("sent more than it was asked for".into())
+        } else {
+            Ok((payload.len() == length).then_some(Self { code, moment, payload }))
+        }
+    }
+}

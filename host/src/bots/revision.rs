@@ -1,0 +1,141 @@
+//! `BOT@REV`: a bot as it was in an earlier build, or at a git revision.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::{Code, Conditions, Source, Tool, cache, cargo};
+use crate::base::{Problem, Result, interrupt, notice, short_hash};
+use crate::contracts::Profile;
+use crate::platform::files;
+
+/// Fewer digits could as well be a branch's name.
+const SHORTEST_HASH: usize = 4;
+const LIBRARIES_PER_REPOSITORY: usize = 30;
+
+pub fn obtain(
+    source: &Source,
+    revision: &str,
+    game: Option<&Profile>,
+    conditions: &Conditions,
+) -> Result<Code> {
+    let path = source.path().ok_or_else(|| Problem::new("a bundled strategy has no revisions"))?;
+    let kept = cache::kept_builds(path);
+    let named = |(hash, _): &&(String, PathBuf)| {
+        revision.len() >= SHORTEST_HASH && hash.starts_with(revision)
+    };
+    if let Some((_, library)) = kept.iter().find(named) {
+        return Ok(Code::from_file(library)?.0);
+    }
+    let commit = Commit::find(path, revision).map_err(|problem| {
+        let hashes: Vec<&str> = kept.iter().take(8).map(|(hash, _)| hash.as_str()).collect();
+        if hashes.is_empty() {
+            problem
+        } else {
+            problem.detail(format!("builds kept, newest first: {}", hashes.join(" ")))
+        }
+    })?;
+
+    let shelf = cache::revisions(&commit.repository)
+        .map_err(|error| Problem::new(format!("cannot use the cache: {error}")))?;
+    let _lock = lock(&shelf)?;
+    let key = format!("{} {} {}", commit.id, commit.within.display(), conditions.debug);
+    let libraries = shelf.join("libraries");
+    let cached = libraries.join(short_hash(key.as_bytes())).with_extension("so");
+    if let Ok((code, _)) = Code::from_file(&cached) {
+        return Ok(code);
+    }
+    let old = commit.check_out(&shelf)?;
+    if !old.exists() {
+        return Err(Problem::new(format!("{} is not in revision {revision}", path.display()))
+            .hint("commit it first"));
+    }
+    let Source::Crate(_) = source else {
+        return Ok(Code::from_source(&source.moved_to(old), game, conditions)?.0);
+    };
+    notice::say(format_args!("building {} as of {revision} ({:.8})", path.display(), commit.id));
+    let (code, bytes) =
+        Code::from_file(&cargo::build(&old, Some(&shelf.join("target")), conditions)?)?;
+    // Without the copy, the next run only has to build again.
+    let _ = fs::create_dir_all(&libraries).and_then(|()| files::write_atomically(&cached, &bytes));
+    files::prune(&libraries, LIBRARIES_PER_REPOSITORY, u64::MAX);
+    cache::keep_build(path, &code.hash(), &bytes);
+    Ok(code)
+}
+
+/// Hosts take turns at a repository's one checkout.
+fn lock(shelf: &Path) -> Result<File> {
+    let refuse = |error| Problem::file("lock", shelf, error);
+    let folder = File::open(shelf).map_err(refuse)?;
+    loop {
+        match folder.try_lock() {
+            Ok(()) => return Ok(folder),
+            Err(TryLockError::WouldBlock) if !interrupt::is_raised() => {
+                interrupt::sleep(interrupt::GLANCE)
+            }
+            Err(error) => return Err(refuse(error.into())),
+        }
+    }
+}
+
+struct Commit {
+    repository: PathBuf,
+    id: String,
+    /// The bot's path within the repository.
+    within: PathBuf,
+}
+
+impl Commit {
+    fn find(path: &Path, revision: &str) -> Result<Self> {
+        let full = path.canonicalize().map_err(|error| Problem::file("read", path, error))?;
+        let folder = if full.is_dir() { &full } else { full.parent().unwrap_or(&full) };
+        let repository: PathBuf = (Tool::new(folder, ["git", "rev-parse", "--show-toplevel"])
+            .run())
+        .map_err(|problem| {
+            problem.under(format!("{revision} is no kept build, and git cannot look for it"))
+        })?
+        .into();
+        let resolve = |name: &str| {
+            Tool::new(
+                folder,
+                ["git", "rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
+            )
+            .run()
+        };
+        let id = resolve(revision).map_err(|_| {
+            let problem = Problem::new(format!(
+                "{revision} is neither a kept build nor a revision in {}",
+                repository.display()
+            ));
+            match resolve("HEAD") {
+                Ok(_) => problem,
+                Err(_) => problem
+                    .detail("nothing is committed there yet")
+                    .hint("git add -A && git commit -m 'First bot'"),
+            }
+        })?;
+        let within = full.strip_prefix(&repository).unwrap_or(Path::new("")).to_owned();
+        Ok(Self { repository, id, within })
+    }
+
+    /// Brings the checkout in `shelf` to this commit, and gives the bot's path there. An index of
+    /// its own leaves the user's alone, and lets git rewrite only the files that differ.
+    fn check_out(&self, shelf: &Path) -> Result<PathBuf> {
+        let (tree, index) = (shelf.join("tree"), shelf.join("index"));
+        fs::create_dir_all(&tree).map_err(|error| Problem::file("create", &tree, error))?;
+        // Only a git that was killed can have left it, since this host holds the shelf.
+        let _ = files::remove(&index.with_extension("lock"));
+        let variables =
+            [("GIT_INDEX_FILE", index.as_os_str()), ("GIT_WORK_TREE", tree.as_os_str())];
+        let arguments = [
+            "git",
+            "read-tree",
+            "--reset",
+            "-u",
+            "--no-sparse-checkout",
+            "--no-recurse-submodules",
+            &self.id,
+        ];
+        Tool::new(&self.repository, arguments).variables(&variables).run()?;
+        Ok(tree.join(&self.within))
+    }
+}

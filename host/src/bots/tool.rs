@@ -1,0 +1,91 @@
+//! Runs cargo, git or a compiler, under a time limit.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::base::{Problem, Result, interrupt, text};
+use crate::platform::{Exit, Launch, Moment, Output, Process, Stalled, Wire};
+
+/// More than any tool's real answer: cargo's messages for a thousand crates take 1 MB.
+const LONGEST_ANSWER: usize = 64 << 20;
+/// As much of a failure's output as fits a screen.
+const SHOWN_LINES: usize = 30;
+
+pub struct Tool<'a> {
+    launch: Launch<'a>,
+    limit: Duration,
+}
+
+impl<'a> Tool<'a> {
+    pub fn new<S: Into<OsString>>(
+        folder: &'a Path,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let launch = Launch { folder: Some(folder), wire: Wire::Output, ..Launch::new(arguments) };
+        Self { launch, limit: Duration::from_secs(60) }
+    }
+
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
+    pub fn variables(mut self, variables: &'a [(&'a str, &'a OsStr)]) -> Self {
+        self.launch.variables = variables;
+        self
+    }
+
+    /// The tool's standard output. If it fails, the error holds what it printed.
+    pub fn run(self) -> Result<String> {
+        let mut output = Output::default();
+        let (answer, outcome) = self.exchange(&mut |bytes| output.push(bytes));
+        outcome.map(|()| answer.trim().to_owned()).map_err(|problem| {
+            output.push_line(&answer);
+            output.text().lines().take(SHOWN_LINES).fold(problem, Problem::detail)
+        })
+    }
+
+    /// The tool's standard output. Its standard error goes to `show`, line by line as it comes.
+    pub fn stream(self, show: impl Fn(&str)) -> Result<String> {
+        let mut pending = Vec::new();
+        let (answer, outcome) = self.exchange(&mut |bytes| {
+            pending.extend(bytes);
+            let whole = pending.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+            let ready = if pending.len() > 64 * 1024 { pending.len() } else { whole };
+            String::from_utf8_lossy(pending.drain(..ready).as_slice()).lines().for_each(&show);
+        });
+        outcome.map(|()| answer)
+    }
+
+    fn exchange(&self, log: &mut dyn FnMut(&[u8])) -> (String, Result<()>) {
+        let tool =
+            self.launch.arguments.first().map(|name| name.to_string_lossy()).unwrap_or_default();
+        let mut answer = Vec::new();
+        let outcome = match Process::spawn(&self.launch) {
+            Err(error) => Err(Problem::new(format!("cannot run {tool}: {error}"))
+                .hint(format!("install {tool}, or put it on the PATH"))),
+            Ok(mut process) => {
+                let deadline = Moment::now() + self.limit;
+                while process.receive(&mut answer, deadline, log) != Err(Stalled::Closed) {
+                    answer.truncate(LONGEST_ANSWER);
+                    if Moment::now() > deadline || interrupt::is_raised() {
+                        break;
+                    }
+                }
+                match process.wait(deadline, log).map(|ending| ending.exit) {
+                    Some(Exit::Status(0)) => Ok(()),
+                    Some(exit) => Err(Problem::new(format!("{tool} {exit}"))),
+                    None if interrupt::is_raised() => {
+                        Err(Problem::new(format!("{tool} was interrupted")))
+                    }
+                    None => Err(Problem::new(format!(
+                        "{tool} did not finish in {}",
+                        text::duration(self.limit)
+                    ))
+                    .hint("raise `build_seconds`")),
+                }
+            }
+        };
+        (String::from_utf8_lossy(&answer).into_owned(), outcome)
+    }
+}

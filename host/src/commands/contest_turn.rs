@@ -1,0 +1,149 @@
+//! `khiva turn`: a plugin as a contest bot under someone else's judge.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use turncoat_plugin_api::khiva::{Action, View};
+use turncoat_plugin_api::wire;
+
+use crate::base::{Place, Problem, Result, limits, notice};
+use crate::bots::{Build, Checkpoint, Code, Conditions, PluginSeat, Source};
+use crate::config::{self, Config};
+use crate::contracts::{Budget, Fault, Notes};
+use crate::games::khiva::{self, protocol};
+use crate::platform::{Moment, files};
+
+/// Played if the plugin gives nothing better. It can do no harm.
+const FALLBACK: Action = Action::Clockwise;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A bundled strategy or a library file, or a name for one in the config
+    bot: String,
+    /// The name under which the judge knows this bot
+    #[arg(long)]
+    name: String,
+    /// The time for the whole command [default: the budget in map.in]
+    #[arg(long, value_name = "MS")]
+    budget_ms: Option<u32>,
+    /// The plugin's seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+/// The content of `NAME.private`, as MessagePack after a hash of it.
+#[derive(Serialize, Deserialize)]
+struct Private {
+    /// The turn after which it was saved. A state from a later turn is an earlier game's.
+    turn: u32,
+    checkpoint: Checkpoint,
+}
+
+pub fn turn(arguments: &Arguments, config: Option<&Path>, began: Moment) -> Result<()> {
+    let out = protocol::out_file(&arguments.name);
+    let write = |action: Action| {
+        let path = Path::new(&out);
+        files::write_atomically(path, format!("{}\n", action.letter()).as_bytes())
+            .map_err(|error| Problem::file("write", path, error))
+    };
+    // From here on the judge finds a valid letter, whatever becomes of this process.
+    write(FALLBACK)?;
+    let (view, budget_ms) = read_map_in()?;
+    let budget_ms =
+        Some(arguments.budget_ms.map_or(budget_ms, u64::from)).filter(|&millis| millis > 0);
+    let whole = Duration::from_millis(budget_ms.unwrap_or(khiva::PROFILE.budget_ms));
+    // The judge's clock started before this process did, and stops only when it has exited.
+    let usable = whole - (whole / 8 + Duration::from_millis(4)).min(whole / 2);
+    let curfew = began + usable;
+
+    let spec = config::resolve(
+        &arguments.bot,
+        Path::new(""),
+        &Config::load(config)?,
+        Some(&khiva::Khiva),
+    )?;
+    let code = match &spec.source {
+        Source::Bundled if spec.revision.is_none() => Code::Bundled,
+        Source::Library(path) if spec.revision.is_none() => Code::from_file(path)?.0,
+        _ => {
+            return Err(Problem::new(format!(
+                "bot {:?} would have to be built, and a turn has no time for that",
+                spec.name
+            ))
+            .hint("cargo build --release, and name the library in target/release"));
+        }
+    };
+    let private = protocol::private_file(&arguments.name);
+    let played = match Build::vet(&spec, code, &khiva::PROFILE, &Conditions::default(), curfew) {
+        Ok(build) => {
+            let mut seat = PluginSeat::resume(
+                Arc::new(build),
+                arguments.seed,
+                recall(Path::new(&private), &view),
+                curfew,
+            );
+            think(&mut seat, &view, curfew, write).map(|()| seat.checkpoint().cloned())
+        }
+        Err(problem) => Err(problem),
+    };
+    // A judge takes a failing status for a fault, and would not read the letter.
+    if let Err(problem) =
+        played.and_then(|checkpoint| remember(Path::new(&private), &view, checkpoint))
+    {
+        notice::warn(problem);
+    }
+    Ok(())
+}
+
+fn read_map_in() -> Result<(View, u64)> {
+    let path = Path::new(protocol::MAP_IN);
+    let content = files::read_text(path, limits::MAP_FILE)?;
+    protocol::parse_map_in(&content).map_err(|(line, cause)| {
+        Problem::new(format!("{} cannot be used: {cause}", path.display()))
+            .at(&Place::line(path, &content, line))
+    })
+}
+
+fn think(
+    seat: &mut PluginSeat,
+    view: &View,
+    curfew: Moment,
+    write: impl Fn(Action) -> Result<()>,
+) -> Result<()> {
+    let problem = |fault: Fault| {
+        Problem::new(format!("turn {}: {}: {}", view.turn(), fault.kind.name(), fault.text))
+    };
+    let mut notes = Notes::default();
+    seat.prepare(&mut notes.output).map_err(problem)?.into_iter().for_each(notice::warn);
+    // A tenth of what is left is kept for saving.
+    let budget = Budget { time: (curfew - Moment::now()) * 9 / 10, margin: Duration::ZERO };
+    let action = seat.ask(&wire::encode(view), budget, &mut notes).action;
+    if !notes.output.is_empty() {
+        notice::say(notes.output.text());
+    }
+    write(wire::decode(&action.map_err(problem)?).map_err(Problem::new)?)?;
+    seat.settle(true, &mut notes).map_err(problem)
+}
+
+fn recall(path: &Path, view: &View) -> Option<Checkpoint> {
+    let bytes = path
+        .exists()
+        .then(|| files::read_regular(path, limits::WORKER_MESSAGE).unwrap_or_default())?;
+    let intact =
+        bytes.split_first_chunk().filter(|(hash, rest)| blake3::hash(rest).as_bytes() == *hash);
+    let Some(private) = intact.and_then(|(_, rest)| wire::decode::<Private>(rest).ok()) else {
+        notice::warn(format_args!("{} is damaged, so the bot starts fresh", path.display()));
+        return None;
+    };
+    (private.turn < view.turn()).then_some(private.checkpoint)
+}
+
+fn remember(path: &Path, view: &View, checkpoint: Option<Checkpoint>) -> Result<()> {
+    let Some(checkpoint) = checkpoint else { return Ok(()) };
+    let private = wire::encode(&Private { turn: view.turn(), checkpoint });
+    let bytes = [blake3::hash(&private).as_bytes(), private.as_slice()].concat();
+    files::write_atomically(path, &bytes).map_err(|error| Problem::file("write", path, error))
+}

@@ -1,0 +1,12 @@
+//! Turns flags or TOML into validated match descriptions.
+
+pub mod settings;
+
+mod file;
+mod node;
+mod plan;
+mod roster;
+
+pub use file::Config;
+pub use plan::{Entry, Plan, Request};
+pub use roster::{HUMAN, resolve};

@@ -1,0 +1,166 @@
+//! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Number, Value};
+
+/// The newest record format that this host reads, and the one it writes.
+pub const FORMAT: u32 = 1;
+
+pub type Params = Map<String, Value>;
+
+/// A bot's value for each square, as `[y][x]`. Rows stop after their last value.
+pub type Values = Vec<Vec<Option<Number>>>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub game: String,
+    #[serde(rename = "match")]
+    pub match_id: String,
+    pub index: u64,
+    pub seed: u64,
+    /// The match's name in the config.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<Round>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget_ms: Option<u64>,
+    /// Tells apart games against a server, each of which is new.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
+    pub seats: Vec<SeatResult>,
+    /// In a game for one seat, whether it was won.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub won: Option<bool>,
+    /// What a server gave for winning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// Why a game against a server broke off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default)]
+    pub events: Vec<Event>,
+    /// The game's own fields.
+    #[serde(flatten)]
+    pub details: Map<String, Value>,
+}
+
+/// The games on one map or layout, in which every bot takes every seat.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    pub index: u64,
+    pub games: u64,
+    /// Which of the match's given maps it is. Rounds that share one are one statistical sample.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SeatResult {
+    pub bot: String,
+    pub build: String,
+    pub score: f64,
+    pub rank: u32,
+    pub faults: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub out: bool,
+    /// What standings count instead of the score, which would flatter a game left unfinished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted: Option<f64>,
+    /// The bot's place in the match's list of bots.
+    #[serde(default)]
+    pub entry: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<String>,
+    #[serde(default)]
+    pub params: Params,
+    #[serde(default)]
+    pub seed: u64,
+    /// Microseconds for each turn; `None` when the seat was not asked.
+    #[serde(default)]
+    pub think_us: Vec<Option<u32>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub turn: u32,
+    pub seat: usize,
+    pub kind: EventKind,
+    #[serde(default)]
+    pub text: String,
+    /// The build that a reload brought in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    /// The bot that a reload brought in, when the seat changed hands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Values,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EventKind {
+    Timeout,
+    Crash,
+    Panic,
+    Illegal,
+    Reload,
+    /// A kind from a later release reads as a log.
+    #[serde(other)]
+    Log,
+}
+
+impl EventKind {
+    /// `kind as usize` indexes this.
+    pub const FAULTS: [Self; 4] = [Self::Timeout, Self::Crash, Self::Panic, Self::Illegal];
+
+    pub fn is_fault(self) -> bool {
+        Self::FAULTS.contains(&self)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["timeout", "crash", "panic", "illegal", "reload", "log"][self as usize]
+    }
+}
+
+impl Event {
+    pub fn new(turn: u32, seat: usize, kind: EventKind, text: String) -> Self {
+        Self { turn, seat, kind, text, build: None, bot: None, values: Vec::new() }
+    }
+
+    /// One line on what happened to `bot`.
+    pub fn describe(&self, bot: &str) -> String {
+        let Self { turn, seat, kind, text, .. } = self;
+        format!("turn {turn}, {bot} (seat {seat}): {}: {text}", kind.name())
+    }
+}
+
+impl Record {
+    pub fn reloads(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().filter(|event| event.kind == EventKind::Reload)
+    }
+
+    /// Whether one bot played against the game itself, and so has a cost instead of opponents.
+    pub fn is_solo(&self) -> bool {
+        self.seats.len() == 1
+    }
+
+    /// A record without a round is taken as one of its own.
+    pub fn round(&self) -> Round {
+        self.round.unwrap_or(Round { index: self.index, games: 1, board: None })
+    }
+}
+
+impl SeatResult {
+    /// The score as standings count it.
+    pub fn standing_score(&self) -> f64 {
+        self.counted.unwrap_or(self.score)
+    }
+
+    /// 2 for ranking above `other`, 1 for sharing its rank, 0 for ranking below it.
+    pub fn half_points_against(&self, other: &Self) -> u8 {
+        (other.rank.cmp(&self.rank) as i8 + 1) as u8
+    }
+}

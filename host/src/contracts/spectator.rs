@@ -1,0 +1,42 @@
+//! Following one game as it is played.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Entrant, Event, Picture};
+
+/// What the seats did in one turn.
+#[derive(Debug, Clone, Default)]
+pub struct Decision {
+    pub seats: Vec<SeatTurn>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct SeatTurn {
+    pub bot: String,
+    pub build: String,
+    pub action: Option<String>,
+    pub think_us: Option<u32>,
+    pub out: bool,
+}
+
+/// How a game goes on.
+pub enum Direction {
+    Play,
+    /// Give the game up, unrecorded.
+    Abandon,
+    Swap {
+        seat: usize,
+        entrant: Arc<dyn Entrant>,
+    },
+}
+
+/// Both methods are called between turns, when no bot's clock runs.
+pub trait Spectator: Sync {
+    /// Shows the position after `turn` turns of game `index`, and the decision that led to it.
+    fn show(&self, index: u64, turn: u32, picture: Picture, decision: Decision);
+
+    /// Returns when the next turn may start. The last one started at `since`.
+    fn direct(&self, since: Instant) -> Direction;
+}

@@ -1,0 +1,219 @@
+//! Seeded map generators. Users' results rest on these maps: the same seed must give the same map
+//! in every release.
+
+use std::collections::VecDeque;
+
+use turncoat_plugin_api::khiva::{Board, Facing, MAX_SIZE, Square, Squares};
+
+use super::starts;
+use crate::base::seed::Dice;
+use crate::base::text;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Generator {
+    Rooms,
+    Caves,
+    Maze,
+    Open,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self::square(13)
+    }
+}
+
+impl Size {
+    pub const FORM: &str =
+        "a side such as 13, or a width and height such as 20x12, each from 4 to 64";
+
+    pub const fn square(side: usize) -> Self {
+        Self { width: side, height: side }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let side =
+            |text: &str| text.trim().parse().ok().filter(|side| (4..=MAX_SIZE).contains(side));
+        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+        Some(Self { width: side(width)?, height: side(height)? })
+    }
+
+    fn squares(self) -> impl Iterator<Item = Square> {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| at(x, y)))
+    }
+
+    fn holds(self, square: Square) -> bool {
+        usize::from(square.x) < self.width && usize::from(square.y) < self.height
+    }
+
+    fn index(self, square: Square) -> usize {
+        usize::from(square.y) * self.width + usize::from(square.x)
+    }
+}
+
+fn at(x: usize, y: usize) -> Square {
+    Square::new(x as u8, y as u8)
+}
+
+impl Generator {
+    pub const ALL: [Self; 4] = [Self::Rooms, Self::Caves, Self::Maze, Self::Open];
+
+    pub fn name(self) -> &'static str {
+        ["rooms", "caves", "maze", "open"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|generator| generator.name() == text::canonical(name))
+    }
+
+    /// The map of one round: connected, with fair starts for 2 to 8 `players`.
+    pub fn map(self, size: Size, players: usize, seed: u64, round: u64) -> Board {
+        let mut dice = Dice::new(self.name(), &[seed, round]);
+        let mut floor = match self {
+            Self::Rooms => rooms(size, &mut dice),
+            Self::Caves => caves(size, &mut dice),
+            Self::Maze => maze(size, &mut dice),
+            Self::Open => size.squares().collect(),
+        };
+        connect(&mut floor, size);
+        if floor.len() < 2 * players {
+            floor = size.squares().collect();
+        }
+        starts::place(size, floor, players, &mut dice)
+    }
+}
+
+/// Rooms of three to five squares a side. Most neighbouring rooms have a door between them.
+fn rooms(size: Size, dice: &mut Dice) -> Squares {
+    let mut spans = |length: usize| {
+        let count = ((length + 3) / 5).max(if length >= 5 { 2 } else { 1 });
+        let mut sides = vec![(length + 1 - count) / count; count];
+        (0..(length + 1 - count) % count).for_each(|room| sides[room] += 1);
+        if let [first, .., last] = sides.as_mut_slice()
+            && *last > 3
+            && dice.below(2) == 0
+        {
+            (*first, *last) = (*first + 1, *last - 1);
+        }
+        dice.shuffle(&mut sides);
+        let span = |start: &mut usize, side: usize| {
+            *start += side + 1;
+            Some(*start - side - 1..*start - 1)
+        };
+        sides.into_iter().scan(0, span).collect::<Vec<_>>()
+    };
+    let (columns, rows) = (spans(size.width), spans(size.height));
+    let mut floor = Squares::EMPTY;
+    for (xs, ys) in rows.iter().flat_map(|ys| columns.iter().map(move |xs| (xs, ys))) {
+        xs.clone().for_each(|x| ys.clone().for_each(|y| floor.insert(at(x, y))));
+        let east = at(xs.end, ys.start + dice.below(ys.len()));
+        let south = at(xs.start + dice.below(xs.len()), ys.end);
+        for door in [east, south] {
+            if size.holds(door) && dice.below(8) > 0 {
+                floor.insert(door);
+            }
+        }
+    }
+    floor
+}
+
+/// Noise, smoothed into blobs of rock.
+fn caves(size: Size, dice: &mut Dice) -> Squares {
+    let mut floor: Squares = size.squares().filter(|_| dice.below(100) >= 42).collect();
+    for _ in 0..2 {
+        let stays_open = |&square: &Square| {
+            let around = Facing::ALL.iter().flat_map(|&way| {
+                [square.towards(way), square.towards(way).towards(way.clockwise())]
+            });
+            around.chain([square]).filter(|&near| size.holds(near) && !floor.contains(near)).count()
+                < 5
+        };
+        floor = size.squares().filter(stays_open).collect();
+    }
+    // Boulders, so that even a small cave has narrows.
+    floor.iter().filter(|_| dice.below(100) >= 8).collect()
+}
+
+/// Corridors, with enough loops that one wall seldom ends the game.
+fn maze(size: Size, dice: &mut Dice) -> Squares {
+    let mut path = vec![at(0, 0)];
+    let mut floor: Squares = path.iter().copied().collect();
+    while let Some(&here) = path.last() {
+        let mut ways = Facing::ALL;
+        dice.shuffle(&mut ways);
+        let steps = ways.map(|way| (here.towards(way), here.towards(way).towards(way)));
+        match steps.into_iter().find(|&(_, next)| size.holds(next) && !floor.contains(next)) {
+            Some((between, next)) => {
+                floor.insert(between);
+                floor.insert(next);
+                path.push(next);
+            }
+            None => drop(path.pop()),
+        }
+    }
+    let partitions = size.squares().filter(|square| (square.x + square.y) % 2 == 1);
+    partitions.filter(|_| dice.below(4) == 0).for_each(|square| floor.insert(square));
+    floor
+}
+
+/// Joins every open square to the first, through as few walls as it can.
+fn connect(floor: &mut Squares, size: Size) {
+    let Some(first) = floor.iter().next() else { return };
+    let mut came_from = vec![None; size.width * size.height];
+    let mut joined = Squares::EMPTY;
+    let mut pending = VecDeque::from([(first, first)]);
+    while let Some((square, from)) = pending.pop_front() {
+        if came_from[size.index(square)].is_some() {
+            continue;
+        }
+        came_from[size.index(square)] = Some(from);
+        let mut back = square;
+        while floor.contains(square) && !joined.contains(back) {
+            floor.insert(back);
+            joined.insert(back);
+            back = came_from[size.index(back)].unwrap_or(first);
+        }
+        for next in
+            Facing::ALL.map(|way| square.towards(way)).into_iter().filter(|&next| size.holds(next))
+        {
+            if floor.contains(next) {
+                pending.push_front((next, square))
+            } else {
+                pending.push_back((next, square))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_are_connected_and_fair_at_every_size() {
+        let sizes = [(4, 4), (4, 30), (9, 5), (13, 13), (20, 12), (40, 40)];
+        for (generator, (width, height)) in
+            Generator::ALL.into_iter().flat_map(|it| sizes.map(|size| (it, size)))
+        {
+            for (players, round) in
+                (2..=8).flat_map(|players| (0..3).map(move |round| (players, round)))
+            {
+                let board = generator.map(Size { width, height }, players, 1, round);
+                assert_eq!(board.players().len(), players);
+                assert_eq!(board.area(board.players()[0].square), board.floor(), "\n{board}");
+                assert_eq!(board.to_string().parse(), Ok(board), "starts are in reading order");
+                let shares: Vec<usize> =
+                    (0..players).map(|player| board.territory(player).len()).collect();
+                let (least, most) = (shares.iter().min().unwrap(), shares.iter().max().unwrap());
+                let allowed = if players == 2 { 1 } else { 2.max(most / 4) };
+                assert!(most - least <= allowed, "{shares:?}\n{board}");
+            }
+        }
+    }
+}

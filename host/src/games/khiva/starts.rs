@@ -1,0 +1,74 @@
+//! Fair starts on a generated map: well apart, and with equal territory.
+
+use turncoat_plugin_api::khiva::{Board, Facing, Player, Square, Squares};
+
+use super::generate::Size;
+use crate::base::seed::Dice;
+
+/// The search settles for the best that it has found after this many steps per player.
+const STEPS: usize = 400;
+
+/// `floor` is connected, and has at least two squares per player.
+pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Board {
+    let board = |starts: &[Player]| Board::new(size.width, size.height, floor, starts).ok();
+    let mut open: Vec<Square> = floor.iter().collect();
+    dice.shuffle(&mut open);
+    let mut starts: Vec<Player> =
+        open[..players].iter().map(|&square| Player { square, ..Player::default() }).collect();
+    let cost = |starts: &[Player]| {
+        board(starts).map_or(usize::MAX, |board| unfairness(&board, open.len() / players))
+    };
+    let mut least = cost(&starts);
+    for _ in 0..STEPS * players {
+        if least == 0 {
+            break;
+        }
+        let mut moved = starts.clone();
+        let square = &mut moved[dice.below(players)].square;
+        *square = match dice.below(3) {
+            0 => open[dice.below(open.len())],
+            steps => {
+                (0..steps).fold(*square, |square, _| square.towards(Facing::ALL[dice.below(4)]))
+            }
+        };
+        let cost = cost(&moved);
+        if cost <= least {
+            (starts, least) = (moved, cost);
+        }
+    }
+
+    starts.sort_by_key(|start| (start.square.y, start.square.x));
+    for start in &mut starts {
+        let mut ways = Facing::ALL;
+        dice.shuffle(&mut ways);
+        start.facing = ways
+            .into_iter()
+            .find(|&way| floor.contains(start.square.towards(way)))
+            .unwrap_or_default();
+    }
+    board(&starts).expect("the search only ever moves to valid boards")
+}
+
+/// 0 when the starts are good enough. `share` is a player's share of the floor.
+fn unfairness(board: &Board, share: usize) -> usize {
+    let players = board.players();
+    let territories: Vec<usize> =
+        (0..players.len()).map(|player| board.territory(player).len()).collect();
+    let (least, most) = territories
+        .iter()
+        .fold((usize::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
+    let tolerance = if players.len() == 2 { 0 } else { (share / 12).max(1) };
+    let spread = (most - least).saturating_sub(tolerance);
+    // Without the sum, a step that helps one of several equally poor players would show no gain.
+    let scatter: usize = territories.iter().map(|&it| it.abs_diff((least + most) / 2)).sum();
+    let apart = share.isqrt() * 3 / 4;
+    let crowding = |(i, one): (usize, &Player)| -> usize {
+        let gap = |other: &Player| {
+            one.square.x.abs_diff(other.square.x) + one.square.y.abs_diff(other.square.y)
+        };
+        players[..i].iter().map(|other| apart.saturating_sub(gap(other).into())).sum()
+    };
+    2 * spread
+        + scatter * usize::from(spread > 0)
+        + players.iter().enumerate().map(crowding).sum::<usize>()
+}

@@ -1,0 +1,22 @@
+//! The Turncoat host. Its interface is the `turncoat` command; see the manual in `docs/`.
+
+// Each part imports only from the parts below it here; a test checks that.
+mod commands;
+
+mod config;
+
+mod views;
+
+mod arena;
+
+mod games;
+
+mod bots;
+
+mod contracts;
+
+mod platform;
+
+mod base;
+
+pub use commands::main;

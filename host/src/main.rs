@@ -1,0 +1,5 @@
+//! The `turncoat` command.
+
+fn main() -> std::process::ExitCode {
+    turncoat::main()
+}

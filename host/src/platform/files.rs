@@ -1,0 +1,116 @@
+//! Files that somebody else may have left in any state.
+
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::Path;
+
+use rustix::fs::{Mode, OFlags};
+
+use crate::base::limits::Limit;
+use crate::base::{Problem, Result, text};
+
+/// Opens a file to read. A pipe that nobody writes to reads as empty instead of blocking.
+pub fn open(path: &Path) -> io::Result<File> {
+    let file =
+        rustix::fs::open(path, OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY, Mode::empty())?;
+    rustix::fs::fcntl_setfl(&file, OFlags::empty())?;
+    Ok(file.into())
+}
+
+pub fn read(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
+    let too_large = || {
+        io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit}"))
+    };
+    let file = open(path)?;
+    let length = file.metadata()?.len();
+    if length > limit.0 as u64 && path.is_file() {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limit.0 as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit.0 { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Like [`read`], where a folder, a pipe or a device must be refused.
+pub fn read_regular(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
+    match fs::metadata(path)? {
+        kind if kind.is_file() => read(path, limit),
+        kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
+        _ => Err(io::Error::other("it is a pipe or a device, not a file")),
+    }
+}
+
+/// Reads a file that a person saved, in any of the encodings of [`text::decode`].
+pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
+    read(path, limit)
+        .map(|bytes| text::decode(&bytes))
+        .map_err(|error| Problem::file("read", path, error))
+}
+
+/// Replaces a file so that a reader finds the old content or the new, never a part.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut file =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Removes whatever is at `path`, if anything.
+pub fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(_) if path.is_dir() => fs::remove_dir_all(path).or_else(|_| {
+            unlock(path);
+            fs::remove_dir_all(path)
+        }),
+        removed => removed,
+    }
+}
+
+fn unlock(folder: &Path) {
+    let mut pending = vec![folder.to_owned()];
+    while let Some(folder) = pending.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        pending.extend(folders.map(|entry| entry.path()));
+    }
+}
+
+/// Copies a file, writable even if the original is not.
+pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    fs::set_permissions(to, Permissions::from_mode(fs::metadata(from)?.mode() & 0o777 | 0o600))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.mode() & 0o111 != 0)
+}
+
+/// Differs whenever a file may have been written or replaced.
+pub fn stamp(metadata: &Metadata) -> [i64; 4] {
+    [metadata.ino() as i64, metadata.size() as i64, metadata.ctime(), metadata.ctime_nsec()]
+}
+
+/// Removes the oldest entries of `folder` until at most `most` remain, of at most `bytes` in all.
+pub fn prune(folder: &Path, most: usize, bytes: u64) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut entries: Vec<_> =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+    entries.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+    let mut total = 0;
+    for (age, (metadata, path)) in entries.into_iter().enumerate() {
+        total += metadata.len();
+        // Whoever is using an entry holds a lock on it.
+        if (age >= most || total > bytes) && open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = remove(&path);
+        }
+    }
+}
+
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}

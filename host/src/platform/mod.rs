@@ -1,0 +1,19 @@
+//! All that is specific to Linux, and all of the host's `unsafe`. A port starts here.
+
+pub mod files;
+pub mod keeper;
+pub mod loader;
+pub mod scratch;
+pub mod signals;
+pub mod this_process;
+
+mod clock;
+mod library;
+mod output;
+mod process;
+mod tree;
+
+pub use clock::Moment;
+pub use library::Library;
+pub use output::Output;
+pub use process::{Ending, Exit, Launch, Process, Stalled, Wire};

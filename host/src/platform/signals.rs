@@ -1,0 +1,42 @@
+//! Signals that ask the host to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+use crate::base::interrupt;
+
+/// The exit status of a command that was interrupted.
+pub const INTERRUPTED: u8 = 130;
+
+/// How long an orderly stop may take. Only a reader that has stopped reading holds one up.
+const GRACE: Duration = Duration::from_secs(15);
+
+/// Turns the stopping signals into an [`interrupt`]. If the host is still there after the grace,
+/// `last_act` runs and it exits.
+pub fn catch(last_act: fn()) -> std::io::Result<()> {
+    // A file-size limit should be a write error like a full disk, not a sudden death.
+    signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
+    let stopping =
+        [SIGINT, SIGTERM, SIGQUIT].into_iter().chain((!ignores_hangup()).then_some(SIGHUP));
+    let mut signals = Signals::new(stopping)?;
+    std::thread::Builder::new().spawn(move || {
+        signals.forever().next();
+        interrupt::raise();
+        std::thread::sleep(GRACE);
+        last_act();
+        signal_hook::low_level::exit(INTERRUPTED.into());
+    })?;
+    Ok(())
+}
+
+/// Whether the host was started by `nohup`.
+fn ignores_hangup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 1)
+}

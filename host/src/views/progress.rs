@@ -1,0 +1,50 @@
+//! A progress bar with the running score. It shows only on a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::base::notice::{self, Diversion};
+use crate::base::text;
+use crate::contracts::Record;
+
+pub struct Progress {
+    bar: ProgressBar,
+    _diversion: Diversion,
+    /// The first bot's points, or in a solo game its scores, and how many there are.
+    total: f64,
+    results: u32,
+}
+
+impl Progress {
+    pub fn new(done: u64, games: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
+        let bar = ProgressBar::new(games).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+        let bar = bar.with_position(done).with_finish(ProgressFinish::AndClear);
+        bar.reset_eta();
+        let shown = bar.clone();
+        let _diversion = Diversion::new(move |line| shown.suspend(|| notice::write_error(line)));
+        Self { bar, _diversion, total: 0.0, results: 0 }
+    }
+
+    pub fn add(&mut self, record: &Record, llr: Option<f64>) {
+        self.bar.inc(1);
+        let Some(first) =
+            record.seats.iter().find(|seat| seat.entry == 0).filter(|_| !self.bar.is_hidden())
+        else {
+            return;
+        };
+        let rivals = record.seats.iter().filter(|seat| seat.entry != 0);
+        let points = rivals.map(|rival| 50.0 * f64::from(first.half_points_against(rival)));
+        for result in points.chain(record.is_solo().then(|| first.standing_score())) {
+            (self.total, self.results) = (self.total + result, self.results.saturating_add(1));
+        }
+        let (mean, unit) =
+            (self.total / f64::from(self.results), if record.is_solo() { "" } else { "%" });
+        let test = llr.map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();
+        self.bar.set_message(format!("{} {mean:.1}{unit}{test}", text::one_line(&first.bot)));
+    }
+
+    /// Runs `print` with the bar out of its way.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+}
