@@ -55,7 +55,8 @@ impl Distances {
     /// The least turns for this square with any facing, or `None` if there is no way.
     #[inline]
     pub fn least(&self, square: Square) -> Option<u32> {
-        Facing::ALL.into_iter().filter_map(|facing| self.get(Player { square, facing })).min()
+        let turns = self.turns[self.grid.cell(square)?].into_iter().fold(UNREACHED, u16::min);
+        (turns < WALL).then_some(turns.into())
     }
 
     /// Searches breadth first from `starts`, walking forwards if `sign` is 1 and backwards if -1.
