@@ -57,11 +57,7 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  turncoat khiva map caves")]
     Khiva(KhivaCommand),
     /// Radio-spies' own commands
-    #[command(
-        subcommand,
-        alias = "radio_spies",
-        after_help = "Example:\n  turncoat radio-spies serve"
-    )]
+    #[command(subcommand, after_help = "Example:\n  turncoat radio-spies serve")]
     RadioSpies(RadioSpiesCommand),
     /// Print a completion script for a shell
     #[command(
@@ -95,6 +91,15 @@ pub struct GameChoice {
     /// The game, where the bots do not tell
     #[arg(long, value_parser = parse_game)]
     pub game: Option<&'static dyn Game>,
+}
+
+/// The process's arguments, with a game's name in the command's place spelt as its subcommand is.
+pub fn arguments() -> Vec<std::ffi::OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(game) = arguments.get(1).and_then(|word| games::find(word.to_str()?).ok()) {
+        arguments[1] = game.profile().id.into();
+    }
+    arguments
 }
 
 pub fn parse_game(name: &str) -> Result<&'static dyn Game, String> {

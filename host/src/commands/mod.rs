@@ -63,7 +63,7 @@ impl Entry for Bundled {
 }
 
 fn host(began: Moment) -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command().get_matches_from(cli::arguments());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let flags =
         matches.subcommand().map(|(_, matches)| settings::from_flags(matches)).unwrap_or_default();

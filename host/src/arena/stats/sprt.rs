@@ -69,8 +69,18 @@ impl Sprt {
             _ if self.sum(|_| 1.0) < LEAST_SAMPLES => None,
             THRESHOLD.. => Some(Finding::High),
             llr if llr <= -THRESHOLD => Some(Finding::Low),
-            _ => (low.min(high) > REFUTED).then_some(Finding::Between),
+            _ => (low.min(high) > REFUTED && self.is_between()).then_some(Finding::Between),
         }
+    }
+
+    /// The samples' mean if the true gain is `bound`.
+    fn expected(&self, bound: f64) -> f64 {
+        if self.elo { 1.0 / (1.0 + 10f64.powf(-bound / 400.0)) } else { bound }
+    }
+
+    fn is_between(&self) -> bool {
+        let between = self.expected(self.bounds.low)..self.expected(self.bounds.high);
+        self.mean().is_some_and(|mean| between.contains(&mean))
     }
 
     /// How much less likely the samples are if the true gain is `bound`, as a logarithm.
@@ -83,7 +93,7 @@ impl Sprt {
         }
         // The likeliest distribution on 0 to 1 with this mean weights each value by
         // 1 / (1 + tilt × (value − mean)). The tilt's range leaves room for results not yet seen.
-        let expected = 1.0 / (1.0 + 10f64.powf(-bound / 400.0));
+        let expected = self.expected(bound);
         let (mut least, mut most) = (-1.0 / (1.0 - expected), 1.0 / expected);
         for _ in 0..48 {
             let tilt = (least + most) / 2.0;

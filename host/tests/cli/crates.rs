@@ -1,0 +1,167 @@
+//! Crates made by `new`, built and watched by the host with the real cargo.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::CALM;
+use crate::harness::{Running, Sandbox, assert_has, events, letters, workspace};
+
+/// A target folder that outlives the test, so that dependencies are compiled once.
+fn target(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// A shell with `turncoat` on its path, in which cargo builds quickly and without the network.
+fn shell(sandbox: &Sandbox, target: &Path, script: &str) -> Running {
+    let mut command: Command = sandbox.program("bash");
+    let binaries = Path::new(crate::harness::TURNCOAT).parent().unwrap();
+    command
+        .args(["-ec", &format!("PATH={binaries:?}:$PATH\n{script}")])
+        .env("CARGO_TARGET_DIR", target);
+    command.env("CARGO_NET_OFFLINE", "true").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    for role in ["AUTHOR", "COMMITTER"] {
+        command
+            .env(format!("GIT_{role}_NAME"), "test")
+            .env(format!("GIT_{role}_EMAIL"), "test@localhost");
+    }
+    Running::new(&mut command)
+}
+
+/// The code blocks of the tutorial that are in `language`.
+fn tutorial(language: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(workspace().join("docs/tutorial.md")).unwrap();
+    page.split("```")
+        .filter_map(|block| block.strip_prefix(&format!("{language}\n")))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn the_tutorial_works_word_for_word() {
+    let (sandbox, target) = (Sandbox::new(), target("tutorial"));
+    let ([create, watch, prove, rest @ ..], [improve, break_it, crash]) =
+        (&tutorial("sh")[..], &tutorial("diff")[..])
+    else {
+        panic!("the tutorial's steps have changed")
+    };
+    let edit = |diff: &str| {
+        let side = |mark| {
+            diff.lines()
+                .filter(|line| line.starts_with([mark, ' ']))
+                .map(|line| format!("{}\n", &line[1..]))
+                .collect::<String>()
+        };
+        let source = sandbox.read("mine/src/lib.rs");
+        assert_has(&source, &[&side('-')]);
+        sandbox.save("mine/src/lib.rs", source.replace(&side('-'), &side('+')));
+        source
+    };
+    shell(&sandbox, &target, create).finish().ok();
+    let mut host = shell(
+        &sandbox,
+        &target,
+        &format!(
+            "cd mine; exec {} --delay-ms 20 --max-turns 100000 --map open --size 40 {CALM}",
+            watch.trim()
+        ),
+    );
+    host.says("turn 0: ");
+    edit(improve);
+    host.says("is ready");
+    let good = edit(break_it);
+    host.says("error[E");
+    host.says("plays on");
+    sandbox.save("mine/src/lib.rs", &good);
+    edit(crash);
+    host.says("at src/lib.rs:");
+    sandbox.save("mine/src/lib.rs", &good);
+    host.says("is ready");
+    host.interrupt().ok();
+
+    let proved =
+        shell(&sandbox, &target, &format!("cd mine; {} {CALM}", prove.trim())).finish().ok();
+    assert_has(&proved.stdout, &["mine is better than mine@HEAD"]);
+    assert_eq!(sandbox.shell("git -C mine status --short").stdout, " M src/lib.rs\n");
+    for step in rest {
+        shell(
+            &sandbox,
+            &target,
+            &format!("cd mine; {}", step.replace("check mine", &format!("check mine {CALM}"))),
+        )
+        .finish()
+        .ok();
+    }
+}
+
+#[test]
+fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
+    let (sandbox, target) = (Sandbox::new(), target("workspace"));
+    sandbox
+        .write("Cargo.toml", "# ours\n[workspace]\nresolver = '3'\nmembers = ['knob']\n")
+        .write("m", ">...\n...<");
+    sandbox.write("knob/Cargo.toml", "[package]\nname = 'knob'\nedition = '2024'");
+    let knob = |letter: char| {
+        sandbox.save("knob/src/lib.rs", format!("pub const LETTER: char = '{letter}';"))
+    };
+    sandbox.write("knob/src/lib.rs", "not yet Rust");
+    let made = shell(
+        &sandbox,
+        &target,
+        "turncoat new bots/one --game khiva; turncoat new bots/two --game radio-spies; cargo test --release -p two",
+    );
+    assert_has(&made.finish().ok().stdout, &["1 passed"]);
+    assert_has(&sandbox.read("Cargo.toml"), &["# ours", "bots/one", "bots/two"]);
+    assert!(
+        sandbox.path("turncoat-api/src/lib.rs").exists()
+            && !sandbox.path("bots/one/turncoat-api").exists()
+    );
+    sandbox.run("new bots/one --game khiva").fails(1, &["not empty"]);
+
+    sandbox.write(
+        "bots/one/Cargo.toml",
+        sandbox.read("bots/one/Cargo.toml") + "knob = { path = '../../knob' }\n",
+    );
+    let source = sandbox
+        .read("bots/one/src/lib.rs")
+        .replace("        best\n", "        Action::from_letter(knob::LETTER).unwrap_or(best)\n");
+    sandbox.write("bots/one/src/lib.rs", &source);
+    let play = format!(
+        "exec turncoat play khiva bots/one random --map m --max-turns 1 --games 1 --watch --delay-ms 0 --json {CALM}"
+    );
+    let mut host = shell(&sandbox, &target, &play);
+    host.says("waiting for a change");
+    knob('C');
+    assert_eq!(letters(&host.record(), 0), "C");
+
+    // A save during the build that the first one causes.
+    knob('A');
+    host.says("Compiling knob");
+    knob('M');
+    while letters(&host.record(), 0) != "M" {}
+
+    shell(&sandbox, &target, "touch bots/one/src/lib.rs; cargo clean --release -p one -p knob")
+        .finish()
+        .ok();
+    knob('B');
+    let record = host.record();
+    assert_eq!((letters(&record, 0), events(&record, "fault")), ("B".into(), vec![]));
+    host.interrupt().ok();
+}
+
+#[test]
+fn a_program_plays_as_it_was_at_a_revision() {
+    let sandbox = Sandbox::new();
+    let run = |script: &str| shell(&sandbox, &target("unused"), script).finish();
+    sandbox.write("p.sh", "echo C > p.out");
+    run("git init -q; turncoat play khiva p.sh@HEAD greedy")
+        .fails(1, &["nothing is committed there yet"]);
+    run("git add p.sh; git commit -qm first; echo 'echo A > p.out' > p.sh").ok();
+    assert_eq!(
+        sandbox.record(&format!("play khiva p.sh p.sh@HEAD --max-turns 1 {CALM}"))["actions"][0],
+        "AC"
+    );
+    sandbox
+        .run("play khiva p.sh@nowhere greedy")
+        .fails(1, &["nowhere is neither a kept build nor a revision"]);
+    sandbox.run("play khiva greedy@HEAD greedy").fails(1, &["no revisions"]);
+}

@@ -1,0 +1,52 @@
+//! The `turncoat` command, as its users meet it.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod abi;
+mod config;
+mod contest;
+mod crates;
+mod faults;
+mod games;
+mod http_client;
+mod inspecting;
+mod manual;
+mod practice_server;
+mod processes;
+mod programs;
+mod records;
+mod reload;
+mod saved_files;
+mod tournaments;
+
+use harness::{Sandbox, flavour};
+
+/// Flags for a game in which no bot should be late, however busy the machine.
+const CALM: &str = "--budget-ms 60000 --setup-ms 60000";
+
+/// A sandbox with the `unruly` plugin configured as `bot` with `params`, a plugin `still` that
+/// only rotates, and a small map `m`.
+fn with_unruly(params: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("libunruly.so", flavour('C'))
+        .write("libstill.so", flavour('C'))
+        .write("m", ">...\n...<\n");
+    sandbox.write("config.toml", unruly_config(params));
+    sandbox
+}
+
+fn unruly_config(params: &str) -> String {
+    format!(
+        "[bots.bot]\nplugin = 'libunruly.so'\nparams = {{ {params} }}\n[bots.still]\nplugin = 'libstill.so'\n"
+    )
+}
+
+/// A shell program named `name` that runs `mischief` on `turn`, and otherwise rotates.
+fn script(sandbox: &Sandbox, name: &str, turn: u32, mischief: &str) {
+    let read_turn = "{ read -r _; read -r turn _; } < map.in";
+    let text =
+        format!("{read_turn}\nif [ $turn = {turn} ]; then\n{mischief}\nfi\necho C > {name}.out\n");
+    sandbox.write(&format!("{name}.sh"), text);
+}

@@ -1,0 +1,108 @@
+//! Nothing that has been played is lost, and nothing is stored twice.
+
+use rustix::process::Signal;
+
+use crate::harness::{Sandbox, assert_has, flavour, parse_records, untimed};
+use crate::tournaments::report;
+use crate::{CALM, with_unruly};
+
+fn play(flags: &str) -> String {
+    format!("play khiva greedy random --max-turns 20 {CALM} {flags}")
+}
+
+fn games(sandbox: &Sandbox, file: &str) -> Vec<serde_json::Value> {
+    parse_records(&sandbox.read(file)).into_iter().map(untimed).collect()
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_records() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&play("--games 200 --out whole")).ok();
+    for _ in 0..3 {
+        let mut host = sandbox.spawn(&play("--games 200 --delay-ms 1 --out broken --json"));
+        (0..5).for_each(|_| drop(host.record()));
+        host.signal(Signal::KILL);
+    }
+    assert_has(&sandbox.run(&play("--games 200 --out broken")).ok().stderr, &["already recorded"]);
+    assert_eq!(games(&sandbox, "broken"), games(&sandbox, "whole"));
+}
+
+#[test]
+fn a_file_cut_anywhere_ends_up_with_each_game_once() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&play("--games 3 --out whole")).ok();
+    let whole = sandbox.read("whole");
+    let line = whole.find('\n').unwrap();
+    for cut in [0, 1, 12, line - 1, line, line + 1, line + 5, whole.len() - 2, whole.len() - 1] {
+        sandbox.write("cut", &whole[..cut]).run(&play("--games 3 --out cut")).ok();
+        assert_eq!(games(&sandbox, "cut"), games(&sandbox, "whole"), "cut at {cut}");
+    }
+    assert_eq!(sandbox.records(&play("--games 5 --out whole")).len(), 2);
+    assert!(sandbox.read("whole").starts_with(&whole));
+}
+
+#[test]
+fn a_changed_build_is_named_and_played_beside_the_old_one() {
+    let sandbox = with_unruly("");
+    let command = format!("play khiva bot greedy --games 2 --max-turns 2 --out r {CALM}");
+    let old = sandbox.records(&command)[0]["seats"][0]["build"].as_str().unwrap().to_owned();
+    sandbox.write("libunruly.so", flavour('A'));
+    assert_has(&sandbox.run(&command).ok().stderr, &[&format!("bot has changed from build {old}")]);
+    assert_eq!(games(&sandbox, "r").len(), 4);
+    let bots = |flags| report(&sandbox, flags)[0]["bots"].as_array().unwrap().len();
+    assert_eq!((bots("r"), bots("r --pool")), (3, 2));
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_refused_and_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&play("--out good")).ok();
+    let good = sandbox.read("good");
+    let later = good.replace("\"format\":1", "\"format\":2");
+    for (content, cause) in [
+        ("my thesis", "notes:1"),
+        ("{\"a\": 1}", "notes:1"),
+        (&format!("{good}oops\n{good}"), "notes:3"),
+        (&later, "later release"),
+    ] {
+        sandbox
+            .write("notes", content)
+            .run(&play("--out notes"))
+            .fails(1, &["left untouched", cause]);
+        assert_eq!(sandbox.read("notes"), content);
+    }
+    sandbox.run("replay good --html good").fails(1, &["holds game records"]);
+    sandbox.shell("truncate -s 200M huge");
+    sandbox.run("report huge").fails(1, &["huge:1", "limit of 128 MiB"]);
+}
+
+#[test]
+fn a_second_writer_is_refused_and_an_interrupt_keeps_the_finished_games() {
+    let sandbox = Sandbox::new();
+    let mut host = sandbox.spawn(&play("--games 10000000 --out r --json"));
+    host.record();
+    sandbox.run(&play("--out r")).fails(1, &["another process is writing r"]);
+    let stopped = host.interrupt().fails(130, &["stopped after"]);
+    assert_eq!(stopped.records().len(), games(&sandbox, "r").len());
+    assert_has(&stopped.stderr, &[&format!("after {} of", stopped.records().len()), "greedy"]);
+}
+
+#[test]
+fn a_full_disk_is_a_clear_error_and_tears_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&play("--out /dev/full")).fails(1, &["cannot write /dev/full", "No space left"]);
+    let limited =
+        sandbox.shell(&format!("ulimit -f 8; ! $TURNCOAT {}", play("--games 100 --out r")));
+    assert_has(&limited.stderr, &["cannot write r", "resume"]);
+    assert!((1..100).contains(&games(&sandbox, "r").len()));
+}
+
+#[test]
+fn only_so_many_recent_runs_are_kept() {
+    let sandbox = Sandbox::new();
+    for run in 0..70 {
+        sandbox.write(&format!(".turncoat/runs/{run}.jsonl"), "");
+    }
+    sandbox.run(&play("")).ok();
+    assert_eq!(std::fs::read_dir(sandbox.path(".turncoat/runs")).unwrap().count(), 50);
+}

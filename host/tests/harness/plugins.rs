@@ -1,0 +1,41 @@
+//! Real plugin libraries, built once per test run.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The library of one of the workspace's plugin crates, in this binary's profile.
+pub fn library(name: &str) -> Vec<u8> {
+    static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(super::TURNCOAT).parent().unwrap();
+        let packages =
+            ["unruly", "misfit", "walker", "sweeper", "turncoat-khiva", "turncoat-radio-spies"];
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .current_dir(workspace())
+            .arg("build")
+            .args(packages.map(|package| format!("--package={package}")));
+        let built =
+            cargo.args(folder.ends_with("release").then_some("--release")).output().unwrap();
+        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        folder.to_owned()
+    });
+    std::fs::read(BUILT.join(format!("lib{name}.so"))).unwrap()
+}
+
+/// Another build of the `unruly` plugin, made by changing the byte that steers it.
+pub fn flavour(flavour: char) -> Vec<u8> {
+    const MARK: &[u8] = b"unruly flavour: ";
+    static ORIGINAL: LazyLock<(Vec<u8>, usize)> = LazyLock::new(|| {
+        let bytes = library("unruly");
+        let place = bytes.windows(MARK.len()).position(|window| window == MARK).unwrap();
+        (bytes, place + MARK.len())
+    });
+    let mut bytes = ORIGINAL.0.clone();
+    bytes[ORIGINAL.1] = flavour as u8;
+    bytes
+}
