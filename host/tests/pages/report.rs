@@ -1,0 +1,76 @@
+//! The report page.
+
+use serde_json::{Value, json};
+
+use super::browser::Browser;
+use super::studio::Studio;
+
+#[test]
+#[ignore = "needs Chromium"]
+fn each_match_shows_the_figures_of_its_json() {
+    let studio = Studio::new();
+    let duel = studio.play("khiva greedy random --games 6 --max-turns 40");
+    let records = [duel, studio.play("radio-spies greedy random --games 12")].concat();
+    let report: Value = studio.print("report --json", &records).parse().unwrap();
+    let (duel, hunt) = (&report["matches"][0], &report["matches"][1]);
+    let mut browser = Browser::start();
+    browser.open(&studio.page("report", &records), "");
+    assert_eq!(browser.texts("h2"), ["khiva", "radio-spies"]);
+    assert_eq!(browser.texts(".error-bar i").len(), 4);
+
+    let shown = browser.texts(".standings td:nth-child(2)");
+    for (shown, estimate, precision) in
+        [(&shown[0], &duel["bots"][0]["elo"], 0.51), (&shown[3], &hunt["bots"][1]["mean"], 0.006)]
+    {
+        let (value, margin) = shown.split_once(" ± ").unwrap();
+        for (figure, field) in [(value, "value"), (margin, "margin")] {
+            let error = figure.parse::<f64>().unwrap() - estimate[field].as_f64().unwrap();
+            assert!(error.abs() < precision, "{shown} is not {estimate}");
+        }
+    }
+
+    let [wins, draws, losses] = ["wins", "draws", "losses"].map(|field| &duel["pairs"][0][field]);
+    let both_ways = [format!("+{wins} ={draws} −{losses}"), format!("+{losses} ={draws} −{wins}")];
+    assert_eq!(browser.texts(".pairs small")[..2], both_ways);
+
+    let bars = browser.each(".histogram:first-child [title]", "it.title.split(' ').at(-2)");
+    let games: u64 = bars.iter().map(|games| games.parse::<u64>().unwrap()).sum();
+    assert_eq!(games, hunt["bots"][0]["games"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_notable_game_opens_takes_keys_and_has_a_link() {
+    let studio = Studio::new();
+    let page = studio.page("report", &studio.play("radio-spies greedy --games 4"));
+    let mut browser = Browser::start();
+    browser.open(&page, "");
+    let game = browser.texts(".notable b").remove(1);
+    browser.click(".notable a:nth-child(2)");
+    browser.until("document.querySelector('.notable a:nth-child(2)').ariaCurrent === 'true'");
+    browser.press("ArrowRight");
+    assert_eq!(browser.each(".turn-link", "it.hash"), ["#replay=1&turn=1"]);
+    browser.assert_quiet();
+
+    browser.open(&page, "#replay=1&turn=1");
+    assert!(browser.text(".viewer .masthead").contains(&format!("{game} ·")));
+    assert_eq!(browser.texts(".board .reading").len(), 1);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn replays_that_do_not_fit_are_left_out_and_counted() {
+    let studio = Studio::new();
+    let mut records = studio.play("radio-spies greedy --games 3");
+    for record in &mut records {
+        // Each of these characters takes six bytes in a page.
+        let text = "<".repeat(300_000);
+        record["events"] = json!([{ "turn": 1, "seat": 0, "kind": "log", "text": text }]);
+    }
+    let page = studio.page("report", &records);
+    assert!(page.metadata().unwrap().len() < 4 << 20);
+    let mut browser = Browser::start();
+    browser.open(&page, "");
+    assert_eq!((browser.texts(".notable a").len(), browser.texts(".left-out").len()), (2, 1));
+    assert!(browser.text(".notice").starts_with("1 replay left out: a report holds 4 MiB"));
+}
