@@ -2,16 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::browser::Browser;
-use super::studio::Studio;
+use crate::browser::Browser;
+use crate::harness::Sandbox;
+use crate::{page, play, print};
 
-fn khiva(studio: &Studio) -> Value {
-    studio.play("khiva greedy random --games 2 --max-turns 40").remove(0)
+fn khiva(sandbox: &Sandbox) -> Value {
+    play(sandbox, "khiva greedy random --games 2 --max-turns 40").remove(0)
 }
 
-fn open(studio: &Studio, record: &Value, fragment: &str) -> Browser {
+fn open(sandbox: &Sandbox, record: &Value, fragment: &str) -> Browser {
     let mut browser = Browser::start();
-    browser.open(&studio.page("replay", std::slice::from_ref(record)), fragment);
+    browser.open(&page(sandbox, "replay", std::slice::from_ref(record)), fragment);
     browser
 }
 
@@ -22,10 +23,10 @@ fn turn(browser: &mut Browser) -> usize {
 #[test]
 #[ignore = "needs Chromium"]
 fn keys_buttons_and_links_move_through_a_game() {
-    let studio = Studio::new();
-    let record = khiva(&studio);
+    let sandbox = Sandbox::new();
+    let record = khiva(&sandbox);
     let last = record["actions"].as_array().unwrap().len();
-    let mut browser = open(&studio, &record, "#turn=3");
+    let mut browser = open(&sandbox, &record, "#turn=3");
     assert_eq!(turn(&mut browser), 3);
     let board = browser.each(".board", "it.outerHTML");
     for (key, expected) in [
@@ -62,14 +63,14 @@ fn keys_buttons_and_links_move_through_a_game() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_last_position_has_the_walls_and_scores_of_the_record() {
-    let studio = Studio::new();
-    let record = khiva(&studio);
-    let mut browser = open(&studio, &record, "#turn=999999");
+    let sandbox = Sandbox::new();
+    let record = khiva(&sandbox);
+    let mut browser = open(&sandbox, &record, "#turn=999999");
     for (seat, result) in record["seats"].as_array().unwrap().iter().enumerate() {
         let shown: f64 = browser.texts(".measure b")[2 * seat].parse().unwrap();
         assert!((shown - result["score"].as_f64().unwrap()).abs() < 0.01);
     }
-    let printed = studio.print("replay", &[record]);
+    let printed = print(&sandbox, "replay", &[record]);
     let walls = browser.each(".wall .ground", "it.getAttribute('d')")[0].matches('M').count();
     assert_eq!(walls, printed.matches("##").count(), "{printed}");
     assert!(browser.texts(".notice").is_empty());
@@ -78,8 +79,8 @@ fn the_last_position_has_the_walls_and_scores_of_the_record() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_turn_shows_its_faults_reloads_logs_times_and_values() {
-    let studio = Studio::new();
-    let mut record = khiva(&studio);
+    let sandbox = Sandbox::new();
+    let mut record = khiva(&sandbox);
     record["budget_ms"] = json!(10);
     record["seats"][1]["think_us"][5] = json!(12_500);
     record["events"] = json!([
@@ -87,7 +88,7 @@ fn a_turn_shows_its_faults_reloads_logs_times_and_values() {
         { "turn": 5, "seat": 1, "kind": "timeout", "text": "too slow" },
         { "turn": 8, "seat": 0, "kind": "reload", "text": "rebuilt", "build": "feedface" },
     ]);
-    let mut browser = open(&studio, &record, "#turn=2");
+    let mut browser = open(&sandbox, &record, "#turn=2");
     assert_eq!(browser.texts(".log"), ["hello", ""]);
     let places = browser.each(".heat g", "it.getAttribute('transform') + it.textContent");
     assert_eq!(places[..2], ["translate(1 1)-2", "translate(2 1)7.5"]);
@@ -110,11 +111,11 @@ fn a_turn_shows_its_faults_reloads_logs_times_and_values() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_hunt_is_drawn_upwards_with_its_finds_marked() {
-    let studio = Studio::new();
-    let mut record = studio.play("radio-spies greedy --games 1").remove(0);
+    let sandbox = Sandbox::new();
+    let mut record = play(&sandbox, "radio-spies greedy --games 1").remove(0);
     record["events"] = json!([{ "turn": 0, "seat": 0, "kind": "log", "values": [[1]] }]);
     let spies = record["spies"].as_u64().unwrap() as usize;
-    let mut browser = open(&studio, &record, "");
+    let mut browser = open(&sandbox, &record, "");
     browser.click(".heat g");
     assert_eq!(browser.text(".readout"), "a1 = 1");
     let bottom_left = format!("translate(0 {})", record["size"].as_u64().unwrap() - 1);
@@ -130,8 +131,8 @@ fn a_hunt_is_drawn_upwards_with_its_finds_marked() {
 #[test]
 #[ignore = "needs Chromium"]
 fn seats_differ_without_colour_in_light_and_dark() {
-    let studio = Studio::new();
-    let mut browser = open(&studio, &khiva(&studio), "");
+    let sandbox = Sandbox::new();
+    let mut browser = open(&sandbox, &khiva(&sandbox), "");
     assert_eq!(browser.texts(".board .player"), ["0", "1"]);
     let shapes = browser.each(".emblem :first-child", "it.getAttribute('d')");
     let dashes = browser.each(".plot .line", "getComputedStyle(it).strokeDasharray");
@@ -150,10 +151,10 @@ fn seats_differ_without_colour_in_light_and_dark() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_record_that_plays_out_differently_says_so() {
-    let studio = Studio::new();
-    let mut record = khiva(&studio);
+    let sandbox = Sandbox::new();
+    let mut record = khiva(&sandbox);
     record["seats"][0]["score"] = json!(999);
-    let warning = open(&studio, &record, "").text(".warning");
+    let warning = open(&sandbox, &record, "").text(".warning");
     assert!(warning.contains("differs from its record") && warning.contains("999"), "{warning}");
 }
 
@@ -161,8 +162,8 @@ fn a_record_that_plays_out_differently_says_so() {
 #[ignore = "needs Chromium"]
 fn what_others_say_stays_text_in_both_pages() {
     let markup = "</script><!--<script>window.ran=1</script><img src=x onerror=window.ran=1>{data}";
-    let studio = Studio::new();
-    let mut record = khiva(&studio);
+    let sandbox = Sandbox::new();
+    let mut record = khiva(&sandbox);
     for field in ["name", "match", "answer", "error"] {
         record[field] = json!(markup);
     }
@@ -173,7 +174,7 @@ fn what_others_say_stays_text_in_both_pages() {
     record["events"] = json!([{ "turn": 0, "seat": 0, "kind": "panic", "text": text }]);
     let mut browser = Browser::start();
     for command in ["replay", "report"] {
-        browser.open(&studio.page(command, std::slice::from_ref(&record)), "");
+        browser.open(&page(&sandbox, command, std::slice::from_ref(&record)), "");
         assert_eq!(browser.text(".seat h3"), format!("0 {markup}"));
         assert_eq!(browser.text(".log"), format!(r"panic {markup}\u{{202e}}"));
         assert_eq!(browser.texts(".notice").iter().filter(|it| it.ends_with(markup)).count(), 2);

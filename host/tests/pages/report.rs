@@ -2,19 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::browser::Browser;
-use super::studio::Studio;
+use crate::browser::Browser;
+use crate::harness::Sandbox;
+use crate::{page, play, print};
 
 #[test]
 #[ignore = "needs Chromium"]
 fn each_match_shows_the_figures_of_its_json() {
-    let studio = Studio::new();
-    let duel = studio.play("khiva greedy random --games 6 --max-turns 40");
-    let records = [duel, studio.play("radio-spies greedy random --games 12")].concat();
-    let report: Value = studio.print("report --json", &records).parse().unwrap();
+    let sandbox = Sandbox::new();
+    let duel = play(&sandbox, "khiva greedy random --games 6 --max-turns 40");
+    let records = [duel, play(&sandbox, "radio-spies greedy random --games 12")].concat();
+    let report: Value = print(&sandbox, "report --json", &records).parse().unwrap();
     let (duel, hunt) = (&report["matches"][0], &report["matches"][1]);
     let mut browser = Browser::start();
-    browser.open(&studio.page("report", &records), "");
+    browser.open(&page(&sandbox, "report", &records), "");
     assert_eq!(browser.texts("h2"), ["khiva", "radio-spies"]);
     assert_eq!(browser.texts(".error-bar i").len(), 4);
 
@@ -41,8 +42,8 @@ fn each_match_shows_the_figures_of_its_json() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_notable_game_opens_takes_keys_and_has_a_link() {
-    let studio = Studio::new();
-    let page = studio.page("report", &studio.play("radio-spies greedy --games 4"));
+    let sandbox = Sandbox::new();
+    let page = page(&sandbox, "report", &play(&sandbox, "radio-spies greedy --games 4"));
     let mut browser = Browser::start();
     browser.open(&page, "");
     let game = browser.texts(".notable b").remove(1);
@@ -60,14 +61,14 @@ fn a_notable_game_opens_takes_keys_and_has_a_link() {
 #[test]
 #[ignore = "needs Chromium"]
 fn replays_that_do_not_fit_are_left_out_and_counted() {
-    let studio = Studio::new();
-    let mut records = studio.play("radio-spies greedy --games 3");
+    let sandbox = Sandbox::new();
+    let mut records = play(&sandbox, "radio-spies greedy --games 3");
     for record in &mut records {
         // Each of these characters takes six bytes in a page.
         let text = "<".repeat(300_000);
         record["events"] = json!([{ "turn": 1, "seat": 0, "kind": "log", "text": text }]);
     }
-    let page = studio.page("report", &records);
+    let page = page(&sandbox, "report", &records);
     assert!(page.metadata().unwrap().len() < 4 << 20);
     let mut browser = Browser::start();
     browser.open(&page, "");
