@@ -10,11 +10,12 @@ use super::memory::mix;
 use super::outlook::Outlook;
 use super::standing::WIN;
 
-/// The turns for which an errand is kept. The first spell has none, as the opening races need
-/// every turn.
-const SPELL: u32 = 24;
+/// The turns before the first errand, since the opening races leave none to spare.
+const OPENING: u32 = 24;
+/// The turns for which an errand is kept.
+const SPELL: u32 = 12;
 /// The worth of coming a turn nearer to the wall.
-const PER_TURN: i32 = WIN / 100;
+const PER_TURN: i32 = WIN / 50;
 /// The turns that the finished wall counts for, beyond the walk to it.
 const BUILT: i32 = 3;
 /// A seal that shuts out no more squares than this is only a trap.
@@ -37,18 +38,26 @@ impl Errand {
         seed: u64,
     ) -> Option<Self> {
         let [me, rival] = pair.map(|i| view.board().players()[i]);
-        let spell = view.turn() / SPELL;
         let ours = outlook.attack.favourite(me, rival, view.turns_left());
         let theirs = outlook.defence.favourite(rival, me, view.turns_left());
-        if spell == 0 || [ours, theirs].into_iter().flatten().any(|(_, is_ahead)| is_ahead) {
+        if view.turn() < OPENING
+            || [ours, theirs].into_iter().flatten().any(|(_, is_ahead)| is_ahead)
+        {
             return None;
         }
         let seals = outlook.attack.plans.iter().map(|plan| plan.course.seal);
         let seals =
             seals.filter(|seal| seal.sizes[1] > POCKET && !seal.inside.contains(rival.square));
-        let salt = mix(seed) ^ u64::from(spell) << 16;
-        let lot = |wall: &Square| mix(mix(salt ^ u64::from(wall.x) << 8 ^ u64::from(wall.y)));
-        let wall = seals.flat_map(|seal| seal.walls.iter().copied()).min_by_key(lot)?;
+        let mut walls: Vec<Square> = seals.flat_map(|seal| seal.walls.iter().copied()).collect();
+        walls.sort_unstable();
+        // A wall draws one lot for each plan that it is in. Its lots stay the same all spell, so
+        // the winner seldom changes as plans come and go.
+        let salt = mix(mix(seed) ^ u64::from(view.turn() / SPELL));
+        let best_lot = |same: &&[Square]| {
+            let wall = u64::from(same[0].x) << 16 | u64::from(same[0].y) << 8;
+            (0..same.len() as u64).map(|lot| mix(mix(salt ^ wall ^ lot))).max()
+        };
+        let wall = walls.chunk_by(Square::eq).max_by_key(best_lot)?[0];
         let claim = Distances::to_claim(outlook.area, wall);
         Some(Self { wall, length: claim.get(me)? as i32, claim })
     }
