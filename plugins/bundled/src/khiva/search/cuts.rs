@@ -161,7 +161,7 @@ impl Islands {
         };
         // Walls on two neighbouring sides touch at a corner, even if the square between is open.
         let continues = move |i: usize| {
-            ring[(i + 7) % 8].is_some() || i % 2 == 0 && ring[(i + 6) % 8].is_some()
+            ring[(i + 7) % 8].is_some() || i.is_multiple_of(2) && ring[(i + 6) % 8].is_some()
         };
         (0..8).filter_map(move |i| ring[i].filter(|&island| !continues(i) && !is_shared(island)))
     }
