@@ -20,3 +20,8 @@ mod platform;
 mod base;
 
 pub use commands::main;
+
+/// Compiles the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/plugins.md")]
+struct Manual;

@@ -133,3 +133,37 @@ pub fn holds_records(path: &Path) -> bool {
         && files::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == OPENING
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::{Replay, stats::Tally};
+
+    const GOLDEN: &str = include_str!("../../tests/data/format-1.jsonl");
+
+    #[test]
+    fn records_round_trip() {
+        for line in GOLDEN.lines() {
+            assert_eq!(text::json_line(&parse(line.as_bytes()).unwrap()).trim_end(), line);
+        }
+    }
+
+    #[test]
+    fn fuzz_records() {
+        crate::base::fuzz::run(&GOLDEN.lines().map(str::as_bytes).collect::<Vec<_>>(), |bytes| {
+            let (mut tally, mut description) = (Tally::new(false), String::new());
+            let tail = read(bytes, Path::new("f"), |record| {
+                tally.add(&record, Path::new("f"));
+                let replay =
+                    crate::games::find(&record.game).and_then(|game| Replay::new(game, record));
+                let ending = replay.map(|it| {
+                    (it.picture(it.turns()).width, it.decision(0).seats.len(), it.mismatch)
+                });
+                description = format!("{ending:?}");
+            });
+            assert!(tally.standings().games <= bytes.len() as u64);
+            description
+                + &tail.err().map(|problem| problem.to_string().split_off(30)).unwrap_or_default()
+        });
+    }
+}

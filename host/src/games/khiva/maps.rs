@@ -157,3 +157,22 @@ impl Stage for Maps {
         Ok(Box::new(Judge::new(board, name, self.max_turns)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_maps() {
+        crate::base::fuzz::run(
+            &[b"Title\r\n>..#...\r\n.......\r\n...#..<\r\n", b"# c\n^v\n<>"],
+            |bytes| match text::decode(bytes).parse::<Board>() {
+                Ok(board) => {
+                    assert_eq!(board.to_string().parse(), Ok(board));
+                    Judge::new(board, String::new(), None).picture().status
+                }
+                Err(error) => error.to_string(),
+            },
+        );
+    }
+}

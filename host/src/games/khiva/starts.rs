@@ -5,19 +5,51 @@ use turncoat_plugin_api::khiva::{Board, Facing, Player, Square, Squares};
 use super::generate::Size;
 use crate::base::seed::Dice;
 
-/// The search settles for the best that it has found after this many steps per player.
-const STEPS: usize = 400;
+/// The steps of one descent, per player. Doors make traps that only a fresh start gets out of.
+const STEPS: usize = 100;
+/// The best that this many descents find has to do.
+const DESCENTS: usize = 8;
 
 /// `floor` is connected, and has at least two squares per player.
 pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Board {
     let board = |starts: &[Player]| Board::new(size.width, size.height, floor, starts).ok();
     let mut open: Vec<Square> = floor.iter().collect();
-    dice.shuffle(&mut open);
+    let share = open.len() / players;
+    let cost =
+        |starts: &[Player]| board(starts).map_or(usize::MAX, |board| unfairness(&board, share));
+    let (mut least, mut starts) = (usize::MAX, Vec::new());
+    for _ in 0..DESCENTS {
+        dice.shuffle(&mut open);
+        let (cost, found) = descend(&open, players, cost, dice);
+        if cost < least {
+            (least, starts) = (cost, found);
+        }
+        if least == 0 {
+            break;
+        }
+    }
+
+    starts.sort_by_key(|start| (start.square.y, start.square.x));
+    for start in &mut starts {
+        let mut ways = Facing::ALL;
+        dice.shuffle(&mut ways);
+        start.facing = ways
+            .into_iter()
+            .find(|&way| floor.contains(start.square.towards(way)))
+            .unwrap_or_default();
+    }
+    board(&starts).expect("the search only ever moves to valid boards")
+}
+
+/// Starts from the first squares of `open`, and moves one player at a time while that costs no more.
+fn descend(
+    open: &[Square],
+    players: usize,
+    cost: impl Fn(&[Player]) -> usize,
+    dice: &mut Dice,
+) -> (usize, Vec<Player>) {
     let mut starts: Vec<Player> =
         open[..players].iter().map(|&square| Player { square, ..Player::default() }).collect();
-    let cost = |starts: &[Player]| {
-        board(starts).map_or(usize::MAX, |board| unfairness(&board, open.len() / players))
-    };
     let mut least = cost(&starts);
     for _ in 0..STEPS * players {
         if least == 0 {
@@ -36,17 +68,7 @@ pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Boa
             (starts, least) = (moved, cost);
         }
     }
-
-    starts.sort_by_key(|start| (start.square.y, start.square.x));
-    for start in &mut starts {
-        let mut ways = Facing::ALL;
-        dice.shuffle(&mut ways);
-        start.facing = ways
-            .into_iter()
-            .find(|&way| floor.contains(start.square.towards(way)))
-            .unwrap_or_default();
-    }
-    board(&starts).expect("the search only ever moves to valid boards")
+    (least, starts)
 }
 
 /// 0 when the starts are good enough. `share` is a player's share of the floor.

@@ -296,4 +296,26 @@ mod tests {
         assert!(hunt.thought > TIME_LIMIT * 9 / 10);
         assert_eq!(hunt.outcome(&[false]).won, Some(true));
     }
+
+    #[test]
+    fn fuzz_replies() {
+        use super::super::reply::Response;
+        let samples: [&[u8]; 4] = [
+            b"size: 4\r\nspies: 2\r\nattempts: 0\r\nhere: 0\nstations: 1",
+            b"{\"size\": 3, \"spies\": 1, \"here\": 1, \"stations\": 1, \"attempts\": 7}",
+            b"size: 2\nspies: 1\nend: game is lost\nmessage: s3cret",
+            b"<html>s3cret",
+        ];
+        crate::base::fuzz::run(&samples, |bytes| {
+            let response = Response { status: 200, body: crate::base::text::decode(bytes) };
+            let heard = response.opening("s3cret").and_then(|view| {
+                let (mut hunt, square) = (Hunt::local(view, Vec::new()), Square::new(1, 1));
+                let ending = hunt.hear(square, response.heard(square, "s3cret")?);
+                Ok((ending, hunt.picture().status, hunt.outcome(&[false]).won, hunt.allowance()))
+            });
+            let description = format!("{heard:?}");
+            assert!(!description.contains("s3cret"));
+            description
+        });
+    }
 }

@@ -98,7 +98,7 @@ impl Unruly {
             "flood" => loop {
                 print!("{:x<4096}", "");
             },
-            "chatter" => print!("{:x<300000}", ""),
+            "chatter" => print!("{}", "x".repeat(300_000)),
             "allocate" => loop {
                 black_box(vec![1u8; 1 << 20]).leak();
             },

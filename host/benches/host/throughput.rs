@@ -1,0 +1,112 @@
+//! Many games: the cost of a move, the gain from a second job, and the host's memory.
+
+use std::io::{Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::Command;
+use std::time::Instant;
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use crate::harness::{library, parse_records};
+use crate::{millis, quantile, with_bot};
+
+/// The argument that makes this program the far end of a bare round trip.
+pub const ECHO: &str = "--echo";
+
+pub fn echo() {
+    let mut socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned().unwrap());
+    let mut byte = [0];
+    while socket.read(&mut byte).unwrap() == 1 {
+        socket.write_all(&byte).unwrap();
+    }
+}
+
+/// Microseconds to send one byte to another process and get it back.
+fn round_trip() -> f64 {
+    const TRIPS: u32 = 200_000;
+    let (mut near, far) = UnixStream::pair().unwrap();
+    let mut child = Command::new(std::env::current_exe().unwrap())
+        .arg(ECHO)
+        .stdin(OwnedFd::from(far))
+        .spawn()
+        .unwrap();
+    let began = Instant::now();
+    for _ in 0..TRIPS {
+        near.write_all(&[1]).and_then(|()| near.read_exact(&mut [0])).unwrap();
+    }
+    let micros = 1e3 * millis(began) / f64::from(TRIPS);
+    drop(near);
+    child.wait().unwrap();
+    micros
+}
+
+pub fn cost_per_move() {
+    let all_cores = sched_getaffinity(None).unwrap();
+    let mut one_core = CpuSet::new();
+    one_core.set(rustix::thread::sched_getcpu());
+    let sandbox = with_bot("");
+    sandbox.write("libwalker.so", library("walker"));
+    sched_setaffinity(None, &one_core).unwrap();
+    let cost = |bots: &str, run: u32| {
+        let began = Instant::now();
+        sandbox.run(&format!("play khiva {bots} --games 600 --out '{bots} {run}'")).ok();
+        let micros = 1e3 * millis(began);
+        let records = parse_records(&sandbox.read(&format!("{bots} {run}")));
+        micros
+            / records
+                .iter()
+                .map(|record| 2 * record["actions"].as_array().unwrap().len())
+                .sum::<usize>() as f64
+    };
+    let runs: Vec<[f64; 3]> = (0..5)
+        .map(|run| [round_trip(), cost("libwalker.so libwalker.so", run), cost("bot bot", run)])
+        .collect();
+    sched_setaffinity(None, &all_cores).unwrap();
+    let median = |of: &dyn Fn(&[f64; 3]) -> f64| quantile(runs.iter().map(of), 0.5);
+    println!(
+        "round trip {:.2} µs; move {:.2} µs, ratio {:.2}; move with saved state {:.2} µs, ratio {:.2}",
+        median(&|run| run[0]),
+        median(&|run| run[1]),
+        median(&|run| run[1] / run[0]),
+        median(&|run| run[2]),
+        median(&|run| run[2] / run[0]),
+    );
+}
+
+pub fn two_jobs() {
+    let sandbox = with_bot("");
+    sandbox.write("config.toml", "[bots.bot]\nstrategy = 'search'\nparams = { nodes = 1000 }");
+    let time = |jobs: u32, games: u64| {
+        let began = Instant::now();
+        sandbox
+            .run(&format!("play khiva bot bot --max-turns 20 --games {games} --jobs {jobs}"))
+            .ok();
+        millis(began)
+    };
+    // Enough games for eleven seconds of one job; two jobs play twice as many.
+    let games = (11_000.0 / (time(1, 40) / 40.0)) as u64;
+    let runs: Vec<(f64, f64)> = (0..5).map(|_| (time(1, games), time(2, 2 * games))).collect();
+    let shortest = quantile(runs.iter().flat_map(|&(one, two)| [one, two]), 0.0) / 1e3;
+    let ratio = quantile(runs.iter().map(|(one, two)| 2.0 * one / two), 0.5);
+    println!(
+        "two jobs play {ratio:.2} times the games of one; the shortest run took {shortest:.1} s"
+    );
+}
+
+pub fn memory() {
+    let peak = |games: u32| {
+        let sandbox = with_bot("");
+        // Watched, so that the host is still there to be measured after its last game.
+        let mut host = sandbox.spawn(&format!(
+            "play khiva greedy random --games {games} --max-turns 20 --out r --watch"
+        ));
+        host.prints("greedy");
+        host.status("VmHWM") as f64 / 1024.0
+    };
+    println!(
+        "the host peaks at {:.1} MB in 10,000 games, and at {:.1} MB in 100,000",
+        peak(10_000),
+        peak(100_000)
+    );
+}
