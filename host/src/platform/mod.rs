@@ -1,7 +1,7 @@
 //! All that is specific to Linux, and all of the host's `unsafe`. A port starts here.
 
+pub mod console;
 pub mod files;
-pub mod input;
 pub mod keeper;
 pub mod loader;
 pub mod scratch;

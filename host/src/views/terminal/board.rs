@@ -80,7 +80,13 @@ pub fn draw(pen: &mut Pen, scene: &Scene, look: &mut Look) {
             });
             let mut face = face(picture, (x, y), heat, across, palette);
             if scene.cursor == Some((x, y)) {
-                let label = if across > 2 { format!("[{}]", face.label) } else { face.label };
+                let label = match across {
+                    2 if matches!(face.label.as_str(), "" | "·") => "[]".into(),
+                    2 => face.label,
+                    _ => Some(format!("[{:1}]", face.label))
+                        .filter(|it| it.chars().count() <= across)
+                        .unwrap_or(face.label),
+                };
                 face = Face { fill: ' ', label, style: palette.badge(palette::WHITE) };
             }
             for part in 0..down {
@@ -90,6 +96,17 @@ pub fn draw(pen: &mut Pen, scene: &Scene, look: &mut Look) {
             }
         }
     }
+}
+
+/// The name of a square, as it is typed.
+pub fn name(picture: &Picture, (x, y): (usize, usize)) -> String {
+    picture.axes.column(x) + &picture.axes.row(y)
+}
+
+/// The square that `text` names.
+pub fn find(picture: &Picture, text: &str) -> Option<(usize, usize)> {
+    let mut squares = (0..picture.width).flat_map(|x| (0..picture.height).map(move |y| (x, y)));
+    squares.find(|&square| name(picture, square) == text)
 }
 
 /// The square to keep in sight.
@@ -162,7 +179,10 @@ fn face(
                     palette.on(palette::WHITE, Ink::held(0)).add_modifier(Modifier::BOLD)
                 }
             };
-            labelled(label, if latest { style.add_modifier(Modifier::UNDERLINED) } else { style })
+            labelled(
+                label,
+                if latest && plain { style.add_modifier(Modifier::UNDERLINED) } else { style },
+            )
         }
         (Some(TokenKind::Hidden), ..) => {
             labelled("◇".into(), on_ground(legible).add_modifier(Modifier::BOLD))

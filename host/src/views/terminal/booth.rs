@@ -10,7 +10,7 @@ use super::live::LiveSetup;
 use super::look::Look;
 use super::pace::Pace;
 use super::palette::Palette;
-use super::scene::{self, Hint, Menu, Message, Scene};
+use super::scene::{self, HISTORY, Hint, Menu, Message, Scene};
 use crate::base::{interrupt, text};
 use crate::contracts::{Decision, Direction, Entrant, Picture, TokenKind};
 
@@ -31,6 +31,8 @@ pub struct Booth {
     pub look: Look,
     pub desk: Desk,
     pub restart: bool,
+    /// Whether a finished game stays on show until a person has seen it.
+    pub lingers: bool,
     /// Bots that are built and wait for the next turn, each with its seat.
     pub swaps: VecDeque<(usize, Arc<dyn Entrant>)>,
     title: String,
@@ -55,6 +57,7 @@ impl Booth {
             scene,
             look: Look::new(Palette::from_environment()),
             restart: false,
+            lingers: false,
             swaps: VecDeque::new(),
             title: setup.title.clone(),
             bench: setup.bench.clone(),
@@ -78,9 +81,13 @@ impl Booth {
         if turn == 0 && decision.events.is_empty() {
             self.sum_up(index);
             self.scene.seats.clear();
+            self.scene.history.clear();
             self.desk = Desk::new(&self.scene.profile.controls, &picture);
         }
         self.scene.decide(decision);
+        let history = &mut self.scene.history;
+        history.push(picture.trends.clone());
+        history.drain(..history.len().saturating_sub(HISTORY));
         if self.scene.has_human() {
             picture.tokens.retain(|token| token.kind != TokenKind::Hidden);
         }
@@ -95,6 +102,11 @@ impl Booth {
             .map(|(seat, &score)| format!("{} {}", seat.turn.bot, text::number(score, 2)))
             .collect();
         self.tell(&format!("game {index}: {}", scores.join(", ")));
+    }
+
+    /// Whether game `index` would replace one that a person has just finished.
+    pub fn follows_a_person(&self, index: u64) -> bool {
+        self.scene.has_human() && self.index.is_some_and(|shown| shown < index)
     }
 
     pub fn is_given_up(&self) -> bool {
@@ -125,7 +137,9 @@ impl Booth {
 
     /// A person who has just been swapped in is asked before the scene names them.
     fn person_plays(&self) -> bool {
-        (self.scene.has_human() || self.desk.asked.is_some()) && self.scene.banner.is_none()
+        (self.scene.has_human() || self.desk.asked.is_some())
+            && self.scene.banner.is_none()
+            && !self.lingers
     }
 
     pub fn press(&mut self, key: Key) -> Option<Order> {
@@ -142,6 +156,7 @@ impl Booth {
         match key.command() {
             key if self.look.press(key, &self.scene) => {}
             Key::Char('q') => interrupt::raise(),
+            Key::Enter => self.lingers = false,
             Key::Char(' ' | 'p') => (self.paused, self.steps) = (!self.paused, 0),
             Key::Right | Key::Char('n') => {
                 (self.paused, self.steps) = (true, self.steps.saturating_add(1))
@@ -184,8 +199,10 @@ impl Booth {
             (None, false) if plays && self.pace.0.is_zero() => String::new(),
             (None, false) => self.pace.label(),
         };
-        scene.prompt = plays.then(|| self.desk.prompt(&scene.picture));
-        scene.cursor = plays.then(|| self.desk.cursor(&scene.picture)).flatten();
+        let over =
+            self.lingers.then(|| Message::new(" the game is over; enter starts the next", None));
+        scene.prompt = plays.then(|| self.desk.prompt(&scene.picture)).or(over);
+        scene.cursor = plays.then(|| self.desk.cursor()).flatten();
         scene.menu = self.choice.zip(scene.seats.get(self.look.seat)).map(|(chosen, seat)| Menu {
             title: format!("who takes seat {} from {}?", self.look.seat, seat.turn.bot),
             items: self.bench.clone(),

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::board;
 use super::keys::Key;
 use super::palette::{self, Ink};
 use super::scene::{self, Hint, Message};
@@ -21,7 +22,6 @@ pub struct Desk {
     pub refusal: Option<String>,
     pub entered: VecDeque<String>,
     typed: String,
-    /// As a column and a line from the top.
     cursor: (usize, usize),
 }
 
@@ -54,7 +54,7 @@ impl Desk {
     }
 
     fn point(&mut self, key: Key, picture: &Picture) -> bool {
-        let (x, line) = self.cursor;
+        let (x, line) = (self.cursor.0, picture.flip(self.cursor.1));
         match key {
             Key::Left => self.step(x.saturating_sub(1), line, picture),
             Key::Right => self.step(x + 1, line, picture),
@@ -63,7 +63,7 @@ impl Desk {
             Key::Enter | Key::Char(' ') => {
                 let typed = std::mem::take(&mut self.typed);
                 self.enter(
-                    if typed.is_empty() { name(picture, self.cursor) } else { typed },
+                    if typed.is_empty() { board::name(picture, self.cursor) } else { typed },
                     SQUARES_AHEAD,
                 );
             }
@@ -75,17 +75,14 @@ impl Desk {
             }
             _ => return false,
         }
-        let mut squares =
-            (0..picture.width).flat_map(|x| (0..picture.height).map(move |line| (x, line)));
-        self.cursor =
-            squares.find(|&square| name(picture, square) == self.typed).unwrap_or(self.cursor);
+        self.cursor = board::find(picture, &self.typed).unwrap_or(self.cursor);
         true
     }
 
     fn step(&mut self, x: usize, line: usize, picture: &Picture) {
         self.typed.clear();
         if x < picture.width && line < picture.height {
-            self.cursor = (x, line);
+            self.cursor = (x, picture.flip(line));
         }
     }
 
@@ -95,9 +92,8 @@ impl Desk {
     }
 
     /// The square under the cursor, in a game that has one.
-    pub fn cursor(&self, picture: &Picture) -> Option<(usize, usize)> {
-        matches!(self.controls, Controls::Cursor)
-            .then(|| (self.cursor.0, picture.flip(self.cursor.1)))
+    pub fn cursor(&self) -> Option<(usize, usize)> {
+        matches!(self.controls, Controls::Cursor).then_some(self.cursor)
     }
 
     pub fn prompt(&self, picture: &Picture) -> Message {
@@ -105,7 +101,7 @@ impl Desk {
             (Controls::Keys(_), Some(seat)) => format!(" your turn, seat {seat}"),
             (Controls::Keys(_), None) => " …".into(),
             (Controls::Cursor, _) if self.typed.is_empty() => {
-                format!(" your square: {}", name(picture, self.cursor))
+                format!(" your square: {}", board::name(picture, self.cursor))
             }
             (Controls::Cursor, _) => format!(" your square: {}_", self.typed),
         };
@@ -136,8 +132,4 @@ impl Desk {
 fn is_column(letter: char, picture: &Picture) -> bool {
     letter.is_ascii_lowercase()
         && (0..picture.width).any(|x| picture.axes.column(x).starts_with(letter))
-}
-
-fn name(picture: &Picture, (x, line): (usize, usize)) -> String {
-    picture.axes.column(x) + &picture.axes.row(picture.flip(line))
 }

@@ -8,7 +8,7 @@ use crate::base::{interrupt, lock, notice};
 use crate::contracts::{
     Budget, Controls, Edition, Entrant, EventKind, Fault, Game, Notes, Referee, Reply, Seat,
 };
-use crate::platform::input;
+use crate::platform::console;
 
 /// A person's name as a bot, and build.
 pub const NAME: &str = "human";
@@ -76,7 +76,7 @@ fn read_line() -> Option<String> {
         if let Some(end) = end.or((unplayed.len() > LONGEST_LINE).then_some(LONGEST_LINE)) {
             return Some(String::from_utf8_lossy(unplayed.drain(..=end).as_slice()).into_owned());
         }
-        match input::read(interrupt::GLANCE) {
+        match console::read(interrupt::GLANCE) {
             Some(bytes) => unplayed.extend(bytes),
             None if !unplayed.is_empty() => unplayed.push(b'\n'),
             None => {

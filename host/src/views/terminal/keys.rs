@@ -4,7 +4,7 @@
 //! the terminal has hung up.
 
 use crate::base::interrupt::GLANCE;
-use crate::platform::input;
+use crate::platform::console;
 
 const ESCAPE: u8 = 0x1b;
 /// No key's sequence is longer.
@@ -58,7 +58,7 @@ pub struct Keyboard {
 impl Keyboard {
     /// The keys of the next moment, or `None` once the terminal is gone.
     pub fn read(&mut self) -> Option<Vec<Key>> {
-        input::read(GLANCE).map(|bytes| self.decode(&bytes))
+        console::read(GLANCE).map(|bytes| self.decode(&bytes))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Vec<Key> {

@@ -12,8 +12,9 @@ use super::pen::{self, Pen};
 use super::scene::{self, Hint, Menu, Scene, Timeline};
 use super::{board, panel};
 
-/// The panel's least and greatest width beside the board.
+/// The panel's usual and greatest width beside the board.
 const PANEL: (u16, u16) = (38, 100);
+const NARROWEST_PANEL: u16 = 32;
 /// In a narrower window the panel goes under the board.
 const SIDE_BY_SIDE: u16 = 64;
 const GAP: u16 = 2;
@@ -66,7 +67,9 @@ fn game(frame: &mut Buffer, mut area: Rect, scene: &Scene, look: &mut Look) {
         (columns as u16, rows as u16)
     };
     let (left, right) = if area.width >= SIDE_BY_SIDE {
-        let (width, height) = size(area.width - PANEL.0 - GAP, area.height);
+        // The panel gives way to a board that would scroll, but not to one that would grow.
+        let smallest = size(area.width - NARROWEST_PANEL - GAP, 1).0;
+        let (width, height) = size(smallest.max(area.width - PANEL.0 - GAP), area.height);
         let air = u16::from(height < area.height);
         take_top(&mut area, air);
         let beside = (area.width - width - GAP - 1).min(PANEL.1);

@@ -123,7 +123,16 @@ impl Live {
 
 impl Spectator for Live {
     fn show(&self, index: u64, turn: u32, picture: Picture, decision: Decision) {
-        self.shared.change(|booth| booth.show(index, turn, picture, decision));
+        if lock(&self.shared.booth).follows_a_person(index) {
+            self.shared.change(|booth| booth.lingers = true);
+            self.shared.wait(|booth| {
+                if booth.lingers && !booth.is_given_up() { Err(GLANCE) } else { Ok(()) }
+            });
+        }
+        self.shared.change(|booth| {
+            booth.lingers = false;
+            booth.show(index, turn, picture, decision);
+        });
     }
 
     fn direct(&self, since: Instant) -> Direction {

@@ -21,16 +21,16 @@ pub const GOOD: Ink = Ink([52, 178, 112], 35);
 pub const WARNING: Ink = Ink([214, 154, 24], 172);
 pub const BAD: Ink = Ink([235, 80, 80], 203);
 
-/// Each seat's colour, with a dark one of the 256 for its area.
-const SEATS: [(Ink, u8); 8] = [
-    (Ink([66, 153, 245], 33), 24),
-    (Ink([240, 134, 44], 208), 94),
-    (Ink([60, 180, 110], 35), 22),
-    (Ink([208, 104, 208], 170), 53),
-    (Ink([200, 170, 30], 178), 58),
-    (Ink([40, 180, 190], 37), 23),
-    (Ink([230, 90, 100], 167), 52),
-    (Ink([150, 130, 240], 105), 54),
+/// Each seat's colour, with two darker ones of the 256: for what is near it, and what it holds.
+const SEATS: [(Ink, u8, u8); 8] = [
+    (Ink([66, 153, 245], 33), 24, 25),
+    (Ink([240, 134, 44], 208), 94, 130),
+    (Ink([60, 180, 110], 35), 22, 28),
+    (Ink([208, 104, 208], 170), 53, 90),
+    (Ink([200, 170, 30], 178), 58, 100),
+    (Ink([40, 180, 190], 37), 23, 30),
+    (Ink([230, 90, 100], 167), 52, 88),
+    (Ink([150, 130, 240], 105), 54, 61),
 ];
 
 /// From the lowest value to the highest, growing lighter all the way.
@@ -49,11 +49,11 @@ impl Ink {
     }
 
     pub fn held(seat: usize) -> Self {
-        Self(mix(FLOOR.0, Self::seat(seat).0, 0.42), SEATS[seat % SEATS.len()].1)
+        Self(mix(FLOOR.0, Self::seat(seat).0, 0.48), SEATS[seat % SEATS.len()].2)
     }
 
     pub fn near(seat: usize) -> Self {
-        Self(mix(FLOOR.0, Self::seat(seat).0, 0.17), FLOOR.1)
+        Self(mix(FLOOR.0, Self::seat(seat).0, 0.2), SEATS[seat % SEATS.len()].1)
     }
 
     /// `level` goes from 0 to 1.

@@ -13,6 +13,7 @@ use crate::base::text;
 use crate::contracts::{Controls, TokenKind};
 
 const GAUGE: usize = 10;
+const BARS: [char; 7] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇'];
 /// The rows that notes and events keep before a seat gets more than one.
 const TEXT_ROWS: usize = 6;
 
@@ -26,6 +27,15 @@ pub fn draw(pen: &mut Pen, scene: &Scene, look: &Look) {
         }
         if rows_each >= 3 {
             pen.ends(measures(scene, number, palette), "");
+        }
+        if rows_each >= 6 {
+            pen.line(vec![
+                Span::raw("     "),
+                Span::styled(
+                    trend(scene, number, pen.width().saturating_sub(6)),
+                    palette.text(Ink::seat(number)),
+                ),
+            ]);
         }
         pen.skip(usize::from(rows_each >= 5));
     }
@@ -79,6 +89,14 @@ fn measures(scene: &Scene, number: usize, palette: Palette) -> Vec<Span<'static>
         ]
     });
     [Span::raw("     ")].into_iter().chain(pairs).collect()
+}
+
+/// The seat's trend over the last `turns`, on a scale that all seats share.
+fn trend(scene: &Scene, number: usize, turns: usize) -> String {
+    let recent = &scene.history[scene.history.len().saturating_sub(turns)..];
+    let highest = recent.iter().flatten().copied().fold(1.0, f64::max);
+    let bar = |value: &f64| BARS[(value / highest * (BARS.len() - 1) as f64).round() as usize];
+    recent.iter().filter_map(|trends| trends.get(number)).map(bar).collect()
 }
 
 fn action(scene: &Scene, number: usize, palette: Palette) -> Vec<Span<'static>> {

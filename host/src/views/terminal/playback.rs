@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::keys::Key;
-use super::layout;
 use super::look::Look;
 use super::pace::Pace;
 use super::palette::{self, Palette};
-use super::scene::{self, Message, Scene, Timeline};
+use super::scene::{self, HISTORY, Message, Scene, Timeline};
 use super::screen::Screen;
+use super::{board, layout};
 use crate::arena::Replay;
 use crate::base::{Result, interrupt};
 use crate::contracts::{Event, EventKind};
@@ -154,6 +154,10 @@ impl<'a> Playback<'a> {
         scene.picture = replay.picture(turn);
         scene.seats.clear();
         scene.decide(replay.decision(turn));
+        let recent = &replay.steps()[(turn + 1).saturating_sub(HISTORY)..=turn];
+        scene.history = recent.iter().map(|step| step.picture.trends.clone()).collect();
+        let action = scene.seats.get(self.look.seat).and_then(|seat| seat.turn.action.as_deref());
+        scene.cursor = action.and_then(|action| board::find(&scene.picture, action));
         scene.messages = messages(replay, turn);
         scene.timeline.iter_mut().for_each(|line| line.turn = turn);
         scene.prompt = self.typed.map(|turn| Message::new(&format!(" go to turn {turn}_"), None));

@@ -9,6 +9,8 @@ use crate::contracts::{Decision, EventKind, Picture, Profile, SeatTurn, Values};
 /// The characters of a note or a message that are kept for showing.
 const LONGEST_TEXT: usize = 20_000;
 
+pub const HISTORY: usize = 100;
+
 /// A key as it is labelled, and what it does.
 pub type Hint = (String, &'static str);
 
@@ -20,6 +22,8 @@ pub struct Scene {
     pub budget: Option<Duration>,
     pub picture: Picture,
     pub seats: Vec<SeatView>,
+    /// The trends of the last [`HISTORY`] positions, oldest first.
+    pub history: Vec<Vec<f64>>,
     /// Oldest first.
     pub messages: Vec<Message>,
     /// A result or a warning, under the board.
@@ -76,6 +80,7 @@ impl Scene {
             budget: budget_ms.map(Duration::from_millis),
             picture: Picture::default(),
             seats: Vec::new(),
+            history: Vec::new(),
             messages: Vec::new(),
             banner: None,
             prompt: None,

@@ -12,6 +12,7 @@ use ratatui::layout::Rect;
 
 use super::keys::{Key, Keyboard};
 use crate::base::{Problem, Result, interrupt, lock};
+use crate::platform::console;
 
 /// The alternate screen, no cursor, and no wrapping, so that a character which is wider than we
 /// think cannot scroll the frame.
@@ -77,12 +78,8 @@ fn restore_on_panic() {
 }
 
 fn window() -> Rect {
-    match terminal::window_size() {
-        Ok(size) if size.columns > 0 && size.rows > 0 => {
-            Rect::new(0, 0, size.columns.min(LARGEST), size.rows.min(LARGEST))
-        }
-        _ => Rect::new(0, 0, 80, 24),
-    }
+    let (columns, rows) = console::size().unwrap_or((80, 24));
+    Rect::new(0, 0, columns.min(LARGEST), rows.min(LARGEST))
 }
 
 /// The terminal while a view has it. Losing the terminal is an interrupt.
@@ -146,5 +143,47 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         restore();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::File;
+    use std::io::Read;
+    use std::process::Command;
+
+    use rustix::pty::{self, OpenptFlags};
+    use rustix::termios::{LocalModes, tcgetattr};
+
+    use super::*;
+
+    /// Nothing makes the command panic, so this test runs itself in a terminal and panics there.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+        const INSIDE: &str = "TURNCOAT_TEST_PANIC";
+        if std::env::var_os(INSIDE).is_some() {
+            std::mem::forget(Screen::open().unwrap());
+            panic!("on purpose");
+        }
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let master = pty::openpt(flags).unwrap();
+        pty::unlockpt(&master).unwrap();
+        let slave = || pty::ioctl_tiocgptpeer(&master, flags).unwrap();
+        let mut child = Command::new(std::env::current_exe().unwrap())
+            .args([std::thread::current().name().unwrap(), "--exact", "--nocapture"])
+            .env(INSIDE, "1")
+            .stdin(slave())
+            .stdout(slave())
+            .stderr(slave())
+            .spawn()
+            .unwrap();
+        let (mut master, mut bytes) = (File::from(master), Vec::new());
+        // A terminal ends with an error, and not with an empty read.
+        let _ = master.read_to_end(&mut bytes);
+        assert!(!child.wait().unwrap().success());
+
+        let left = bytes.windows(LEAVE.len()).position(|window| window == LEAVE).unwrap();
+        assert!(String::from_utf8_lossy(&bytes[left..]).contains("on purpose"));
+        assert!(tcgetattr(&master).unwrap().local_modes.contains(LocalModes::ICANON));
     }
 }

@@ -1,10 +1,16 @@
-//! Standard input, read without ever blocking for long.
+//! Standard input, read without ever blocking for long, and the window of standard output.
 
 use std::io;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+
+/// The window's columns and rows, if the terminal knows them.
+pub fn size() -> Option<(u16, u16)> {
+    let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;
+    Some((size.ws_col, size.ws_row)).filter(|&(columns, rows)| columns > 0 && rows > 0)
+}
 
 /// The bytes that arrive within `patience`, which may be none; `None` at the end of input.
 pub fn read(patience: Duration) -> Option<Vec<u8>> {
