@@ -198,7 +198,7 @@ fn face(
             labelled(SMALL_DIGITS[usize::from(seat % 8)].into(), Style::new())
         }
         (None, _, Cell::Near(seat)) => labelled("·".into(), on_ground(Ink::seat(seat.into()))),
-        (None, _, Cell::Open) => labelled("·".into(), on_ground(palette::WALL)),
+        (None, _, Cell::Open) => labelled("·".into(), on_ground(palette::FAINT)),
         (None, _, Cell::Held(_) | Cell::Spent) => filled(' ', on_ground(palette::WALL)),
     }
 }

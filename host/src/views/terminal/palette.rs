@@ -13,7 +13,7 @@ pub const FLOOR: Ink = Ink([32, 35, 43], 235);
 /// Every other square of a chequered board.
 pub const CHEQUER: Ink = Ink([41, 45, 55], 236);
 pub const SPENT: Ink = Ink([17, 18, 23], 233);
-pub const WALL: Ink = Ink([104, 111, 126], 242);
+pub const WALL: Ink = Ink([104, 111, 126], 249);
 pub const FAINT: Ink = Ink([128, 134, 148], 244);
 pub const BLACK: Ink = Ink([12, 12, 16], 16);
 pub const WHITE: Ink = Ink([240, 242, 246], 255);

@@ -94,8 +94,11 @@ fn measures(scene: &Scene, number: usize, palette: Palette) -> Vec<Span<'static>
 /// The seat's trend over the last `turns`, on a scale that all seats share.
 fn trend(scene: &Scene, number: usize, turns: usize) -> String {
     let recent = &scene.history[scene.history.len().saturating_sub(turns)..];
-    let highest = recent.iter().flatten().copied().fold(1.0, f64::max);
-    let bar = |value: &f64| BARS[(value / highest * (BARS.len() - 1) as f64).round() as usize];
+    let values = || recent.iter().flatten().copied();
+    let lowest = values().fold(f64::INFINITY, f64::min);
+    let span = values().map(|value| value - lowest).fold(1.0, f64::max);
+    let bar =
+        |value: &f64| BARS[((value - lowest) / span * (BARS.len() - 1) as f64).round() as usize];
     recent.iter().filter_map(|trends| trends.get(number)).map(bar).collect()
 }
 
