@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::{Problem, Result};
 use crate::contracts::{
-    Cell, Decision, Game, Outcome, Picture, Record, Referee, Reopened, SeatTurn,
+    Cell, Decision, Event, Game, Outcome, Picture, Record, Referee, Reopened, SeatResult, SeatTurn,
 };
 
 pub struct Replay {
@@ -15,6 +15,7 @@ pub struct Replay {
     actions: Vec<Vec<Option<Vec<u8>>>>,
     /// The position before each turn, and the last one.
     steps: Vec<Step>,
+    reloads: Vec<Event>,
 }
 
 /// A long game on a large board does not fit in memory as whole pictures.
@@ -61,7 +62,8 @@ impl Replay {
             .then(|| "the actions end before the game does".to_owned());
         let mismatch =
             mismatch.or(unfinished).or_else(|| difference(&record, &referee.outcome(&out)));
-        Ok(Self { game, record, mismatch, actions, steps })
+        let reloads = record.reloads().cloned().collect();
+        Ok(Self { game, record, mismatch, actions, steps, reloads })
     }
 
     /// The turns played.
@@ -91,8 +93,13 @@ impl Replay {
             events.partition_point(|event| (event.turn as usize) < turn),
             events.partition_point(|event| event.turn as usize <= turn),
         );
-        let seat = |(number, seat): (usize, &crate::contracts::SeatResult)| {
-            let reloads = || events[..end].iter().rev().filter(move |event| event.seat == number);
+        let seat = |(number, seat): (usize, &SeatResult)| {
+            let reloads = || {
+                self.reloads
+                    .iter()
+                    .rev()
+                    .filter(move |it| it.seat == number && it.turn as usize <= turn)
+            };
             let action = self.actions.get(turn).and_then(|actions| actions[number].as_deref());
             SeatTurn {
                 bot: reloads()

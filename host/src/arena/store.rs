@@ -70,12 +70,13 @@ impl Store {
         Self { path, file: None, length: 0, kind: Kind::Recent }
     }
 
-    /// Makes a named file the latest run under `home`, if runs are kept there at all.
+    /// Lets [`latest`] find a named file. A match is no worse off if that fails.
     pub fn announce(&self, home: &Path) {
-        if self.kind == Kind::Named && self.path.is_file() && runs(home).is_dir() {
+        if self.kind == Kind::Named && self.path.is_file() {
             let link = runs(home).join("named.jsonl");
-            let _ =
-                files::remove(&link).and_then(|()| files::link(&self.path.canonicalize()?, &link));
+            let _ = make_room(&runs(home))
+                .and_then(|()| files::remove(&link))
+                .and_then(|()| files::link(&self.path.canonicalize()?, &link));
         }
     }
 
@@ -149,11 +150,15 @@ impl Store {
     }
 }
 
-fn create_run(path: &Path) -> io::Result<File> {
-    let runs = path.parent().unwrap_or(path);
+fn make_room(runs: &Path) -> io::Result<()> {
     fs::create_dir_all(runs)?;
     fs::write(runs.with_file_name(".gitignore"), "*\n")?;
     files::prune(runs, RUNS_KEPT - 1, RUN_BYTES);
+    Ok(())
+}
+
+fn create_run(path: &Path) -> io::Result<File> {
+    make_room(path.parent().unwrap_or(path))?;
     let file = File::options().append(true).create(true).open(path)?;
     // Keeps another host from pruning it.
     let _ = file.try_lock();

@@ -134,13 +134,35 @@ pub struct Build {
 
 impl Build {
     pub fn new(spec: &Spec, game: &'static Profile, conditions: &Conditions) -> Result<Self> {
-        Self::vet(
-            spec,
-            Code::obtain(spec, Some(game), conditions)?,
-            game,
-            conditions,
-            Moment::NEVER,
-        )
+        Self::vet(spec, Code::obtain(spec, Some(game), conditions)?, game, conditions)
+    }
+
+    /// Picks the strategy that `spec` means from the `strategies` of `code`, without starting it.
+    pub fn untried(
+        spec: &Spec,
+        code: Code,
+        strategies: &[Listing],
+        game: &'static Profile,
+        conditions: &Conditions,
+    ) -> Result<Self> {
+        let strategy = match (&code, &spec.strategy) {
+            (Code::Program(..), None) => Ok(None),
+            (Code::Program(..), Some(_)) => {
+                Err(Problem::new("it is a program, so it has no strategies to choose from"))
+            }
+            _ => choose(spec, strategies, game.id, &code.origin()).map(Some),
+        };
+        let strategy = strategy.map_err(|problem| {
+            problem.under(format!("bot {:?} cannot play {}", spec.name, game.id))
+        })?;
+        let edition = Edition { build: code.hash(), strategy, params: spec.params.clone() };
+        Ok(Self {
+            name: spec.name.clone(),
+            code,
+            edition,
+            conditions: conditions.clone(),
+            game: game.id,
+        })
     }
 
     /// Tries `code` as `spec` describes it, so that what cannot play fails before any game.
@@ -149,23 +171,12 @@ impl Build {
         code: Code,
         game: &'static Profile,
         conditions: &Conditions,
-        curfew: Moment,
     ) -> Result<Self> {
-        let edition = Edition { build: code.hash(), strategy: None, params: spec.params.clone() };
-        let (name, conditions) = (spec.name.clone(), conditions.clone());
-        let mut build = Self { name, code, edition, conditions, game: game.id };
-        let cannot = |what: &str| format!("bot {:?} cannot {what}", spec.name);
-        if let Code::Program(..) = build.code {
-            return match &spec.strategy {
-                Some(_) => Err(Problem::new(cannot("choose a strategy"))
-                    .detail("it is a program, not a plugin")),
-                None => Ok(build),
-            };
+        if let Code::Program(..) = code {
+            return Self::untried(spec, code, &[], game, conditions);
         }
-        let (mut worker, strategies) = build.code.survey(&spec.name, &build.conditions, curfew)?;
-        let strategy = choose(spec, &strategies, game.id, &build.code.origin())
-            .map_err(|problem| problem.under(cannot(&format!("play {}", game.id))))?;
-        build.edition.strategy = Some(strategy);
+        let (mut worker, strategies) = code.survey(&spec.name, conditions, Moment::NEVER)?;
+        let build = Self::untried(spec, code, &strategies, game, conditions)?;
         match worker.start(&build.start(0), &mut Output::default()) {
             Ok(started) => check_params(spec, started.known),
             Err(Failure::Refused(wire::Refusal { text, parameter, known })) => {
@@ -179,7 +190,7 @@ impl Build {
                 Err(Problem::new(format!("{}: {}", fault.kind.name(), fault.text)))
             }
         }
-        .map_err(|problem| problem.under(cannot("start")))?;
+        .map_err(|problem| problem.under(format!("bot {:?} cannot start", spec.name)))?;
         Ok(build)
     }
 

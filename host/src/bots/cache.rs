@@ -10,23 +10,26 @@ use crate::platform::files;
 
 const BUILDS_PER_BOT: usize = 30;
 const BYTES_PER_BOT: u64 = 256 << 20;
-const BOTS: usize = 20;
+const BOTS: usize = 64;
 /// Each holds a target folder of some hundred megabytes.
 const REPOSITORIES: usize = 4;
 
-fn shelf(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
+/// The folder for what is kept of one `owner`.
+fn place(kind: &str, owner: &Path) -> io::Result<PathBuf> {
     let home =
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let home = home.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    let shelves = home
-        .ok_or_else(|| io::Error::other("there is no home folder"))?
-        .join("turncoat")
-        .join(kind);
+    let home = home.ok_or_else(|| io::Error::other("there is no home folder"))?;
     let owner = owner.canonicalize().or_else(|_| std::path::absolute(owner))?;
-    let shelf = shelves.join(short_hash(owner.as_os_str().as_encoded_bytes()));
+    Ok(home.join("turncoat").join(kind).join(short_hash(owner.as_os_str().as_encoded_bytes())))
+}
+
+/// Makes that folder, and leaves only the `most` of its kind that were used last.
+fn shelf(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
+    let shelf = place(kind, owner)?;
     fs::create_dir_all(&shelf)?;
     touch(&shelf)?;
-    files::prune(&shelves, most, u64::MAX);
+    files::prune(shelf.parent().unwrap_or(&shelf), most, u64::MAX);
     Ok(shelf)
 }
 
@@ -47,8 +50,7 @@ pub fn keep_build(source: &Path, hash: &str, library: &[u8]) {
 
 /// The hashes and files of the builds kept of `source`, newest first.
 pub fn kept_builds(source: &Path) -> Vec<(String, PathBuf)> {
-    let entries =
-        shelf("builds", source, BOTS).and_then(fs::read_dir).into_iter().flatten().flatten();
+    let entries = place("builds", source).and_then(fs::read_dir).into_iter().flatten().flatten();
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_key(|entry| {
         std::cmp::Reverse(entry.metadata().and_then(|data| data.modified()).ok())

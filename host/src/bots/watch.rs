@@ -8,7 +8,6 @@ use super::sources::{Sources, absolute};
 use super::{Bot, Build, Code, Conditions, Source, Spec};
 use crate::base::{Problem, Result, interrupt, lock, notice, text};
 use crate::contracts::{Entrant, Profile};
-use crate::platform::Moment;
 
 /// How to read a bot's description again when the config changes.
 pub struct Respec {
@@ -72,7 +71,7 @@ impl Watch {
 
     fn build(&mut self) -> Result<Build> {
         let code = self.obtain()?;
-        Build::vet(&self.spec, code, self.game, &self.conditions, Moment::NEVER)
+        Build::vet(&self.spec, code, self.game, &self.conditions)
     }
 
     fn keep_up(mut self, bot: &Bot) {

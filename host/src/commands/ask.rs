@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Ending;
 use super::lineup::Recruiter;
 use crate::arena::Replay;
-use crate::base::{Problem, Result, interrupt, notice};
+use crate::base::{Problem, Result, interrupt, notice, text};
 use crate::bots::Bot;
 use crate::config::{Config, Plan};
 use crate::contracts::{Budget, Entrant, EventKind, Notes, Settings};
@@ -99,11 +99,9 @@ fn answer(
     let mut notes = Notes::default();
     let reply = seat.play(&*referee, number, budget, &mut notes);
     let said = match &reply.action {
-        Ok(action) => format!(
-            "plays {} in {}",
-            replay.game.describe(action),
-            crate::base::text::duration(reply.thought)
-        ),
+        Ok(action) => {
+            format!("plays {} in {}", replay.game.describe(action), text::duration(reply.thought))
+        }
         Err(fault) => format!("faults: {}: {}", fault.kind.name(), fault.text),
     };
     Ok((said + &indented(&notes.output.text()), reply.action.is_ok()))

@@ -60,7 +60,7 @@ fn examine(
     let code = Code::obtain(spec, game.map(Game::profile), conditions)?;
     let game = game.map_or_else(|| game_of(spec, &code, conditions), Ok)?;
     let budget = Plan::budget(flags, game)?;
-    let bot = Bot::new(Build::vet(spec, code, game.profile(), conditions, Moment::NEVER)?);
+    let bot = Bot::new(Build::vet(spec, code, game.profile(), conditions)?);
 
     let (mut rows, mut faults) = (Vec::new(), 0);
     let verdict = |fault: Fault| format!("{}: {}", fault.kind.name(), fault.text);

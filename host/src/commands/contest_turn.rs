@@ -77,14 +77,12 @@ pub fn turn(arguments: &Arguments, config: Option<&Path>, began: Moment) -> Resu
         }
     };
     let private = protocol::private_file(&arguments.name);
-    let played = match Build::vet(&spec, code, &khiva::PROFILE, &Conditions::default(), curfew) {
-        Ok(build) => {
-            let mut seat = PluginSeat::resume(
-                Arc::new(build),
-                arguments.seed,
-                recall(Path::new(&private), &view),
-                curfew,
-            );
+    let conditions = Conditions::default();
+    let played = match code.survey(&spec.name, &conditions, curfew) {
+        Ok((_, strategies)) => {
+            let build = Build::untried(&spec, code, &strategies, &khiva::PROFILE, &conditions)?;
+            let checkpoint = recall(Path::new(&private), &view);
+            let mut seat = PluginSeat::resume(Arc::new(build), arguments.seed, checkpoint, curfew);
             think(&mut seat, &view, curfew, write).map(|()| seat.checkpoint().cloned())
         }
         Err(problem) => Err(problem),

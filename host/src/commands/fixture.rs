@@ -122,7 +122,10 @@ impl Fixture {
                 break summary;
             }
         };
-        store.announce(&self.recruiter.config.home);
+
+        if summary.is_ok() {
+            store.announce(&self.recruiter.config.home);
+        }
         let failure = summary.and_then(|summary| self.conclude(summary));
         if !self.stays_open || failure.is_err() {
             self.close();

@@ -77,9 +77,11 @@ fn gdb_stops_in_a_plugin_before_its_first_turn() {
     let sandbox = with_unruly("");
     let mut host = sandbox.spawn("play khiva bot greedy --map m --max-turns 2 --debug --json");
     let pid = host.says("gdb -p ").rsplit(' ').next().unwrap().to_owned();
-    let orders = ["rbreak ^unruly::Unruly::take_turn", "continue", "backtrace", "detach"]
-        .map(|order| ["-ex", order])
-        .concat();
+    let source = include_str!("../plugins/unruly/src/lib.rs");
+    let line = 1 + source.lines().position(|line| line.contains("self.count += 1")).unwrap();
+    let stop = format!("break unruly/src/lib.rs:{line}");
+    let orders =
+        [stop.as_str(), "continue", "backtrace", "detach"].map(|order| ["-ex", order]).concat();
     let stopped = Running::new(sandbox.program("gdb").args(["-batch", "-p", &pid]).args(orders))
         .finish()
         .ok();

@@ -50,9 +50,9 @@ fn configs_and_maps() {
 #[test]
 fn map_in_and_the_letter() {
     let sandbox = with_unruly("");
-    for map_in in variants("6 1\n0 9 60000\n2 0\n3 0 E\n5 0 W\n......\n") {
+    for map_in in variants("7 1\n0 9 60000\n2 0\n4 0 E\n6 0 W\n.......\n") {
         sandbox.write("map.in", map_in).run("khiva turn greedy --name me").ok();
-        assert_eq!(sandbox.read("me.out"), "B\n");
+        assert_eq!(sandbox.read("me.out"), "M\n");
     }
     for letter in variants("a\n") {
         sandbox.write("p/letter", letter).write("p/p.sh", "cp letter p.out");

@@ -77,8 +77,4 @@ impl Row {
         let results = self.wins + self.draws + self.losses;
         (results > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / results as f64)
     }
-
-    pub fn fault_count(&self) -> u64 {
-        self.faults.values().sum()
-    }
 }

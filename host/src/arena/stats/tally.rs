@@ -238,7 +238,10 @@ impl Rivalry {
         let (wins, losses) = if flipped { (losses, wins) } else { (wins, losses) };
         let mean = if flipped { self.mean.subtracted_from(f64::from(!solo)) } else { self.mean }
             .estimate();
-        let (score, difference) = if solo { (None, mean) } else { (mean, None) };
+        // With two or three maps the interval can be wider than scores can be.
+        let capped =
+            |mean: Estimate| Estimate { margin: mean.margin.map(|margin| margin.min(1.0)), ..mean };
+        let (score, difference) = if solo { (None, mean) } else { (mean.map(capped), None) };
         Pair {
             bot: bot.label.clone(),
             opponent: opponent.label.clone(),
