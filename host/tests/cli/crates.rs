@@ -11,14 +11,14 @@ fn target(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
 
-/// A shell with `turncoat` on its path, in which cargo builds quickly and without the network.
+/// A shell with `turncoat` on its path, in which cargo builds without the network.
 fn shell(sandbox: &Sandbox, target: &Path, script: &str) -> Running {
     let mut command: Command = sandbox.program("bash");
     let binaries = Path::new(crate::harness::TURNCOAT).parent().unwrap();
     command
         .args(["-ec", &format!("PATH={binaries:?}:$PATH\n{script}")])
         .env("CARGO_TARGET_DIR", target);
-    command.env("CARGO_NET_OFFLINE", "true").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    command.env("CARGO_NET_OFFLINE", "true");
     for role in ["AUTHOR", "COMMITTER"] {
         command
             .env(format!("GIT_{role}_NAME"), "test")
