@@ -1,9 +1,9 @@
 //! A search that plans cuts and defends against them.
 //!
 //! A wall takes several turns, so the cuts that decide a game lie beyond the reach of any tree
-//! search. Each turn therefore lists the [`cuts`] of the area, keeps those that make [`seals`] worth
-//! having, and picks each side's best [`plans`]. The [`tree`] search then values a position by who
-//! would win the [`races`] to finish them.
+//! search. Each turn therefore lists the [`cuts`] of the area, keeps those that make [`seals`]
+//! worth having, and picks each side's best [`plans`]. The [`tree`] search then values a position
+//! by who would win the [`races`] to finish them.
 
 mod budget;
 mod course;

@@ -1,8 +1,8 @@
 //! Both sides' plans, for the walls that stand and for the likeliest next ones.
 //!
 //! Within an outlook, a new wall is only ticked off in the plans that have it. That misses a detour
-//! that it makes, or a longer cut that it brings within reach. So the walls that could go up at once
-//! get outlooks of their own.
+//! that it makes, or a longer cut that it brings within reach. So the walls that could go up at
+//! once get outlooks of their own.
 
 use turncoat_plugin_api::khiva::{Board, Distances, Player, Square, Squares, View};
 
