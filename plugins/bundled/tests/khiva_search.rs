@@ -149,10 +149,26 @@ fn with_no_time_left_it_builds_no_blind_wall() {
 }
 
 #[test]
+fn it_leaves_a_stand_off_but_holds_a_door_for_as_long_as_it_takes() {
+    let repeated = |text: &str| {
+        let (mut bot, view) = (search(0, NODES), text.parse().unwrap());
+        let actions: Vec<_> = (0..30).map(|_| bot.act(&view, &mut Turn::unlimited())).collect();
+        actions.iter().all(|&action| action == actions[0])
+    };
+    assert!(!repeated(".......\n.......\n..>.<..\n.......\n......."));
+    assert!(repeated(">.<....."));
+}
+
+#[test]
 fn a_new_instance_each_turn_plays_the_same_game() {
     for board in [scattered(5, 13, 13, 2), scattered(4, 20, 9, 3)] {
+        let mut states = vec![Search::default().save().unwrap(); board.players().len()];
         let restarted = play(board, 40, |view| {
-            search(view.me() as u64, NODES).act(view, &mut Turn::unlimited())
+            let mut bot = search(view.me() as u64, NODES);
+            bot.restore(&states[view.me()]).unwrap();
+            let action = bot.act(view, &mut Turn::unlimited());
+            states[view.me()] = bot.save().unwrap();
+            action
         });
         assert_eq!(restarted, self_play(board, 40, 0));
         assert_ne!(restarted.1, self_play(board, 40, 1).1);

@@ -1,5 +1,7 @@
 //! What this turn's search has learnt about positions: a transposition table.
 
+use turncoat_plugin_api::khiva::Player;
+
 const ENTRIES: usize = 1 << 15;
 
 /// Bounds on a position's value at one depth, and the action to try first.
@@ -50,4 +52,10 @@ impl Memory {
 pub(super) fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
+}
+
+/// A player's square and facing, in 14 bits.
+#[inline]
+pub(super) fn stance(Player { square, facing }: Player) -> u64 {
+    u64::from(square.x) | u64::from(square.y) << 6 | (facing as u64) << 12
 }

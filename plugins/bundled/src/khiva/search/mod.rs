@@ -9,6 +9,7 @@ mod budget;
 mod course;
 mod cuts;
 mod errand;
+mod habits;
 mod memory;
 mod notes;
 mod outlook;
@@ -20,10 +21,11 @@ mod tree;
 
 use serde::Deserialize;
 use turncoat_plugin_api::khiva::{Action, Distances, Khiva, View};
-use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
+use turncoat_plugin_api::{Error, Setup, State, Strategy, Turn};
 
 use self::budget::Budget;
 use self::errand::Errand;
+use self::habits::Habits;
 use self::memory::Memory;
 use self::seals::Shelf;
 use self::tree::Tree;
@@ -33,7 +35,7 @@ use crate::dice;
 /// an opponent finishes its own.
 ///
 /// It thinks until the turn's deadline, or for as many positions as its parameter `nodes` allows.
-/// With no deadline, its action depends only on the view, the seed and `nodes`.
+/// With no deadline, its play depends only on the views, the seed and `nodes`.
 ///
 /// ```
 /// use turncoat_bundled::khiva::Search;
@@ -50,6 +52,7 @@ pub struct Search {
     params: Params,
     shelf: Shelf,
     memory: Memory,
+    habits: Habits,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -75,9 +78,19 @@ impl Strategy<Khiva> for Search {
         let mut outlooks = outlook::prepare(view, pair, &mut self.shelf, &budget);
         let errand = Errand::choose(view, pair, &mut outlooks[0], self.seed);
         let mut tree = Tree::new(view, pair, outlooks, errand, &mut self.memory, budget);
-        let choice = tree.choose(&mut dice::for_turn(self.seed, view.turn()));
+        let costs = self.habits.costs(view.board());
+        let choice = tree.choose(costs, &mut dice::for_turn(self.seed, view.turn()));
+        self.habits.add(view.board(), choice.action);
         notes::expectation(view, &mut tree, &choice, turn);
         choice.action
+    }
+
+    fn save(&self) -> Result<State, Error> {
+        State::of(&self.habits)
+    }
+
+    fn restore(&mut self, state: &State) -> Result<(), Error> {
+        state.read_into(&mut self.habits)
     }
 }
 

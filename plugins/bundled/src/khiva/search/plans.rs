@@ -20,7 +20,7 @@ const MAX_WORK: usize = 30_000;
 const MAX_ORDERS: usize = 2;
 /// An opponent is more likely to miss a long plan than a short one. So for each turn by which ours
 /// is shorter than this, it counts as a turn further behind.
-const LONG_RACE: i16 = 16;
+const LONG_RACE: i16 = 8;
 
 type Order = [u8; MAX_WALLS];
 

@@ -39,7 +39,9 @@ impl Standing {
                 return (a - b).signum() * WIN;
             }
             // A shared area may yet be split unevenly, so only a lead of a quarter is a whole win.
-            ((a - b) * WIN / a.max(b) * 4).clamp(-WIN, WIN)
+            // Squares are never won back, so any deficit is half a loss to begin with.
+            let deficit = if a < b { WIN / 2 } else { 0 };
+            ((a - b) * WIN / a.max(b) * 4 - deficit).clamp(-WIN, WIN)
         };
         self.shares[..self.players].iter().map(against).sum::<i32>() / (self.players as i32 - 1)
     }

@@ -8,15 +8,16 @@ use turncoat_plugin_api::khiva::{
 
 use super::budget::{Budget, Spent};
 use super::errand::Errand;
-use super::memory::{Memory, mix};
+use super::memory::{Memory, mix, stance};
 use super::outlook::Outlook;
 use super::standing::{Standing, WIN};
 
 const MAX_DEPTH: u32 = 24;
 /// Beyond every value, and within the `i16` of [`Memory`].
 const INFINITY: i32 = 3 * WIN;
-/// The worth of having the whole area as territory. It guides the search where no plan does.
-const TERRITORY: i32 = WIN / 10;
+/// The worth of having the whole area as territory, against one opponent. Only a player with a lead
+/// in territory can get ahead in a race, so this guides the search where no plan does.
+const TERRITORY: i32 = WIN * 2 / 5;
 /// What a finished seal is worth beyond its result, so that no mere prospect compares with it.
 const FINISHED: i32 = WIN / 5;
 /// The depth that confirms a plan which the rival cannot stop.
@@ -76,8 +77,9 @@ impl<'a> Tree<'a> {
         Self { pair, outlooks, root, standing, errand, memory, budget }
     }
 
-    /// Searches ever deeper, until the budget is spent or the outcome is settled.
-    pub(super) fn choose(&mut self, rng: &mut Rng) -> Choice {
+    /// Searches ever deeper, until the budget is spent or the outcome is settled. `costs` count
+    /// against this turn's actions, by `action as usize`.
+    pub(super) fn choose(&mut self, costs: [i32; 4], rng: &mut Rng) -> Choice {
         // Of equal actions the first is played. It is a random one, or two bots could cancel each
         // other for ever, but never a wall, which cannot be taken back.
         let mut actions = vec![Action::Move, Action::Clockwise, Action::AntiClockwise];
@@ -85,7 +87,7 @@ impl<'a> Tree<'a> {
         actions.extend(can_build(&self.root, self.pair[0]).then_some(Action::Build));
         let mut reached = 0;
         for depth in 1..=self.root.turns_left.min(MAX_DEPTH) as u8 {
-            let Ok(value) = self.promote_best(&mut actions, depth) else { break };
+            let Ok(value) = self.promote_best(&mut actions, costs, depth) else { break };
             reached = depth;
             if self.is_settled(value, depth) {
                 break;
@@ -95,10 +97,16 @@ impl<'a> Tree<'a> {
     }
 
     /// Moves each better action to the front as it is found, so an unfinished search counts too.
-    fn promote_best(&mut self, actions: &mut [Action], depth: u8) -> Result<i32, Spent> {
+    fn promote_best(
+        &mut self,
+        actions: &mut [Action],
+        costs: [i32; 4],
+        depth: u8,
+    ) -> Result<i32, Spent> {
         let (root, mut best) = (self.root, -INFINITY);
         for i in 0..actions.len() {
-            let value = self.value(&root, Some(actions[i]), depth, [best, INFINITY])?;
+            let cost = costs[actions[i] as usize];
+            let value = self.value(&root, Some(actions[i]), depth, [best + cost, INFINITY])? - cost;
             if value > best {
                 best = value;
                 actions[..=i].rotate_right(1);
@@ -266,7 +274,8 @@ impl<'a> Tree<'a> {
         let [me, rival] = self.players(node);
         let plans = self.outlooks[node.outlook].balance(me, rival, node.turns_left);
         let [ours, theirs] = self.pair.map(|player| node.board.territory(player).len() as i32);
-        let territory = (ours - theirs) * TERRITORY / node.area.max(1);
+        let opponents = node.board.players().len() as i32 - 1;
+        let territory = (ours - theirs) * TERRITORY / (node.area.max(1) * opponents);
         let errand = self.errand.as_ref().map_or(0, |errand| errand.reward(&node.board, me));
         let most = WIN + FINISHED - 1;
         (node.worth + plans + territory + errand).clamp(-most, most)
@@ -279,9 +288,7 @@ impl<'a> Tree<'a> {
 
     #[inline]
     fn key(&self, node: &Node, mine: Option<Action>) -> u64 {
-        let [me, rival] = self.players(node).map(|Player { square, facing }| {
-            u64::from(square.x) | u64::from(square.y) << 6 | (facing as u64) << 12
-        });
+        let [me, rival] = self.players(node).map(stance);
         node.walls ^ mix(me | rival << 14 | mine.map_or(0, |action| action as u64 + 1) << 28)
     }
 }
