@@ -18,6 +18,8 @@ pub struct Terms {
     pub budget: Budget,
     pub max_faults: u32,
     pub memory_mb: u64,
+    /// The command in front of every program.
+    pub wrap: Vec<String>,
     pub format: Format,
     /// `None` for the default.
     pub games: Option<u64>,
@@ -52,7 +54,7 @@ impl Match {
         terms: Terms,
     ) -> Self {
         let Terms { seed, budget, max_faults, memory_mb, format, .. } = terms;
-        // Resuming rests on this hash: a new setting may join it only where it is not at its default.
+        // Resuming rests on this hash: a new setting joins it only when not at its default.
         let limits =
             json!([budget.millis(), budget.margin.as_millis() as u64, max_faults, memory_mb]);
         let setting = json!([
@@ -63,6 +65,7 @@ impl Match {
             seed,
             limits
         ]);
+        let setting = if terms.wrap.is_empty() { setting } else { json!([setting, terms.wrap]) };
         let setting = blake3::hash(setting.to_string().as_bytes()).to_string();
         Self { game, unrepeatable: stage.is_remote(), stage, entrants, terms, setting }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::Match;
 use super::index_set::IndexSet;
@@ -13,7 +13,7 @@ use crate::base::{Problem, Result, interrupt, lock, notice, text};
 use crate::contracts::{Event, Record, Spectator};
 
 /// After this many, faults are left to the standings and the records.
-const FAULTS_SHOWN: u32 = 20;
+const FAULTS_SHOWN: u64 = 20;
 
 pub struct Pass<'a> {
     matchup: &'a Match,
@@ -109,20 +109,12 @@ impl<'a> Pass<'a> {
         let (terms, editions, skips) = (&matchup.terms, matchup.editions(), sums.games > 0);
         let indices = terms.shard.indices(matchup.games(), matchup.stage.seats());
         let pending = Mutex::new(indices.filter(|&index| !(skips && stored.contains(index))));
-        let (ended, faults) = (AtomicBool::new(sums.is_decided()), AtomicU32::new(0));
+        let (ended, faults) = (AtomicBool::new(sums.is_decided()), AtomicU64::new(0));
         let stop = || ended.load(Ordering::Relaxed) || interrupt::is_raised() || abort();
-        let incident = |index: u64, bot: &str, event: &Event| match if event.kind.is_fault()
-            && spectator.is_none()
-        {
-            faults.fetch_add(1, Ordering::Relaxed)
-        } else {
-            0
-        } {
-            ..FAULTS_SHOWN => notice::say(format_args!("game {index}, {}", event.describe(bot))),
-            FAULTS_SHOWN => {
-                notice::say("further faults are counted in the standings and kept in the records")
-            }
-            _ => {}
+        let incident = |index: u64, bot: &str, event: &Event| {
+            let is_counted = event.kind.is_fault() && spectator.is_none();
+            let earlier = if is_counted { faults.fetch_add(1, Ordering::Relaxed) } else { 0 };
+            tell(earlier, index, bot, event);
         };
         let (books, failure) = (Mutex::new((store, sums, finished)), Mutex::new(None));
 
@@ -167,5 +159,16 @@ impl<'a> Pass<'a> {
             last: sums.last.take(),
             failure: lock(&failure).take(),
         }
+    }
+}
+
+/// Tells of a fault or a reload, unless too many faults came `earlier`.
+fn tell(earlier: u64, index: u64, bot: &str, event: &Event) {
+    match earlier {
+        ..FAULTS_SHOWN => notice::say(format_args!("game {index}, {}", event.describe(bot))),
+        FAULTS_SHOWN => {
+            notice::say("further faults are counted in the standings and kept in the records");
+        }
+        _ => {}
     }
 }

@@ -1,5 +1,7 @@
 //! Who sits where in each game, worked out from the game's index alone.
 
+use crate::base::text;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Format {
     /// Every group of bots that fills the seats.
@@ -21,6 +23,16 @@ pub struct Schedule {
 pub struct Shard {
     pub number: u64,
     pub of: u64,
+}
+
+impl Format {
+    pub fn parse(name: &str) -> Option<Self> {
+        match text::canonical(name).as_str() {
+            "round-robin" => Some(Self::RoundRobin),
+            "gauntlet" => Some(Self::Gauntlet),
+            _ => None,
+        }
+    }
 }
 
 impl Schedule {

@@ -31,17 +31,22 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Play matches from the config
-    #[command(args = settings::flags(|_| true), after_help = "Example:\n  turncoat run duel --games 100")]
+    #[command(args = settings::flags(|_| true))]
+    #[command(after_help = "Example:\n  turncoat run duel --games 100")]
     Run(play::RunArguments),
     /// Play a match described by flags
-    #[command(args = settings::flags(|_| true), after_help = "Examples:\n  turncoat play khiva ./mine greedy --games 1 --watch\n  \
-        turncoat play khiva ./mine ./mine@HEAD --budget-ms 10 --sprt 0,20\n  turncoat play radio-spies bayes --url URL --token TOKEN")]
+    #[command(args = settings::flags(|_| true))]
+    #[command(after_help = "Examples:\n  \
+        turncoat play khiva ./mine greedy --games 1 --watch\n  \
+        turncoat play khiva ./mine ./mine@HEAD --budget-ms 10 --sprt 0,20\n  \
+        turncoat play radio-spies bayes --url URL --token TOKEN")]
     Play(play::PlayArguments),
     /// Make a plugin crate that builds, plays and has a test
     #[command(after_help = "Example:\n  turncoat new mine --game khiva")]
     New(new::Arguments),
     /// Try bots on awkward positions, and explain what is wrong with them
-    #[command(args = settings::flags(|key| SOLO_SETTINGS.contains(&key)), after_help = "Example:\n  turncoat check ./mine --budget-ms 50")]
+    #[command(args = settings::flags(|key| SOLO_SETTINGS.contains(&key)))]
+    #[command(after_help = "Example:\n  turncoat check ./mine --budget-ms 50")]
     Check(check::Arguments),
     /// List the bots at hand
     #[command(after_help = "Example:\n  turncoat bots --game khiva")]
@@ -50,8 +55,10 @@ pub enum Command {
     #[command(after_help = "Example:\n  turncoat report shard-*.jsonl --format csv")]
     Report(report::Arguments),
     /// Show a saved game, or put one of its positions to a bot
-    #[command(args = settings::flags(|key| key == "watch" || SOLO_SETTINGS.contains(&key)), after_help = "Examples:\n  \
-        turncoat replay --html game.html\n  turncoat replay games.jsonl --index 3 --turn 40 --seat 1 --ask ./mine --watch")]
+    #[command(args = settings::flags(|key| key == "watch" || SOLO_SETTINGS.contains(&key)))]
+    #[command(after_help = "Examples:\n  \
+        turncoat replay --html game.html\n  \
+        turncoat replay games.jsonl --index 3 --turn 40 --seat 1 --ask ./mine --watch")]
     Replay(replay::Arguments),
     /// Khiva's own commands
     #[command(subcommand, after_help = "Example:\n  turncoat khiva map caves")]

@@ -1,18 +1,17 @@
 //! One match of a command: how it is followed, where it is stored, and what is said of it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::lineup::Recruiter;
 use crate::arena::store::Store;
 use crate::arena::{Match, Pass, Replay, Summary};
-use crate::base::{Problem, Result, interrupt, notice, text};
-use crate::config::{Config, Entry, HUMAN, Plan};
-use crate::contracts::{Edition, Entrant, Record, Spectator};
+use crate::base::{Problem, Result, interrupt, notice};
+use crate::config::{Config, Entry, Plan};
+use crate::contracts::{Edition, Record, Spectator};
 use crate::views::progress::Progress;
 use crate::views::terminal::{self, Human, Live, LiveSetup};
-use crate::views::{plain, results};
+use crate::views::{announcement, plain, results};
 
 pub struct Fixture {
     matchup: Match,
@@ -148,7 +147,7 @@ impl Fixture {
         live.iter().for_each(|live| live.set_result(""));
         let pass = Pass::resume(matchup, store, again)?;
         if live.is_none() {
-            notice::say(announcement(matchup, pass.resumed()));
+            notice::say(announcement::prospect(matchup, pass.resumed()));
         }
         let lines = if let View::Lines(pace) = self.view {
             Some(plain::Lines { pace, boards: self.has_human })
@@ -246,37 +245,12 @@ impl Fixture {
     fn live_setup(&self, pace: Duration) -> LiveSetup {
         let (recruiter, human, entrants) =
             (self.recruiter.clone(), self.human.clone(), self.matchup.entrants.clone());
-        let configured = recruiter.config.bots.iter().map(|(spec, _)| spec.name.as_str());
-        let bundled = self.matchup.game.profile().bundled.iter().map(|export| export.name);
-        let mut bench: Vec<String> = Vec::new();
-        for name in entrants
-            .iter()
-            .map(|entrant| entrant.name())
-            .chain(configured)
-            .chain(bundled)
-            .chain([HUMAN])
-        {
-            if !bench.iter().any(|listed| listed == name) {
-                bench.push(name.to_owned());
-            }
-        }
-        let summon = move |name: &str| -> Result<Arc<dyn Entrant>> {
-            let home = &recruiter.config.home;
-            match entrants.iter().find(|entrant| entrant.name() == name) {
-                Some(entrant) => Ok(Arc::clone(entrant)),
-                None if name == HUMAN => Ok(Arc::new(human.clone())),
-                None => Ok(Arc::new(recruiter.enlist(
-                    recruiter.resolve(name, home)?,
-                    Some(name),
-                    home,
-                    false,
-                )?)),
-            }
-        };
+        let bench = recruiter.bench(&entrants);
+        let summon = move |name: &str| recruiter.summon(name, &entrants, &human);
         let Match { game, terms, stage, .. } = &self.matchup;
         LiveSetup {
             game: *game,
-            title: title(&self.matchup),
+            title: announcement::title(&self.matchup),
             budget: terms.budget,
             pace,
             human: self.human.clone(),
@@ -285,27 +259,4 @@ impl Fixture {
             can_restart: !stage.is_remote() || self.is_watched(),
         }
     }
-}
-
-fn title(matchup: &Match) -> String {
-    let id = matchup.game.profile().id;
-    matchup.terms.name.as_ref().map_or_else(|| id.to_owned(), |name| format!("{name} ({id})"))
-}
-
-/// How many games are to come, and how long they can take.
-fn announcement(matchup: &Match, resumed: u64) -> String {
-    let left = matchup.share().saturating_sub(resumed);
-    let up_to = if matchup.terms.sprt.is_some() { "up to " } else { "" };
-    let stored =
-        if resumed > 0 { format!(", {resumed} of them already recorded") } else { String::new() };
-    let longest = matchup.longest(left).filter(|_| left > 0 && !matchup.unrepeatable);
-    let longest = longest.map(|time| {
-        format!("; at most {} if every turn takes its whole budget", text::duration(time))
-    });
-    format!(
-        "{}: {up_to}{}{stored}{}",
-        title(matchup),
-        text::count(matchup.share(), "game"),
-        longest.unwrap_or_default()
-    )
 }

@@ -1,11 +1,12 @@
 //! Builds the bots of a match.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::{Problem, Result, interrupt, notice};
 use crate::bots::{self, Bot, Build, Conditions, Respec, Source, Spec};
-use crate::config::{self, Config, Entry, Plan};
+use crate::config::{self, Config, Entry, HUMAN, Plan};
 use crate::contracts::{Entrant, Game};
 use crate::views::terminal::Human;
 
@@ -48,6 +49,33 @@ impl Recruiter {
         config::resolve(text, base, &self.config, Some(self.game))
     }
 
+    /// The names that a seat can be swapped to in mid-game.
+    pub fn bench(&self, entrants: &[Arc<dyn Entrant>]) -> Vec<String> {
+        let playing = entrants.iter().map(|entrant| entrant.name());
+        let configured = self.config.bots.iter().map(|(spec, _)| spec.name.as_str());
+        let bundled = self.game.profile().bundled.iter().map(|export| export.name);
+        let mut listed = BTreeSet::new();
+        let names = playing.chain(configured).chain(bundled).chain([HUMAN]);
+        names.filter(|&name| listed.insert(name)).map(str::to_owned).collect()
+    }
+
+    /// The one of the [`bench`](Self::bench) that has `name`, built if it is not among `entrants`.
+    pub fn summon(
+        &self,
+        name: &str,
+        entrants: &[Arc<dyn Entrant>],
+        human: &Human,
+    ) -> Result<Arc<dyn Entrant>> {
+        let home = &self.config.home;
+        match entrants.iter().find(|entrant| entrant.name() == name) {
+            Some(entrant) => Ok(Arc::clone(entrant)),
+            None if name == HUMAN => Ok(Arc::new(human.clone())),
+            None => {
+                Ok(Arc::new(self.enlist(self.resolve(name, home)?, Some(name), home, false)?))
+            }
+        }
+    }
+
     /// The plan's entrants, in order. A bot that is listed twice is built once.
     pub fn lineup(&self, plan: &Plan, human: &Human) -> Result<Vec<Arc<dyn Entrant>>> {
         let mut entrants: Vec<Arc<dyn Entrant>> = Vec::new();
@@ -76,7 +104,10 @@ impl Recruiter {
         if entrants.is_empty() {
             return Err(Problem::new("every bot is broken"));
         }
-        let can_change = |entry: &Entry| matches!(entry, Entry::Bot { spec, .. } if spec.source != Source::Bundled && spec.revision.is_none());
+        let can_change = |entry: &Entry| match entry {
+            Entry::Bot { spec, .. } => spec.source != Source::Bundled && spec.revision.is_none(),
+            Entry::Human => false,
+        };
         if self.watch && !plan.entries.iter().any(can_change) {
             notice::say(format_args!(
                 "hint: built-in bots and revisions cannot change, so only the config is watched\n  \

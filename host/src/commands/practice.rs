@@ -16,13 +16,15 @@ pub struct MapArguments {
     #[arg(default_value = "rooms", value_parser = parse_generator)]
     kind: Generator,
     /// A side, or a width and height such as 20x12
-    #[arg(long, default_value = "13", value_parser = |text: &str| Size::parse(text).ok_or(format!("expected {}", Size::FORM)))]
+    #[arg(long, default_value = "13", value_parser = parse_size)]
     size: Size,
     /// The number of players
-    #[arg(long, visible_alias = "players", value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(2..=8))]
+    #[arg(long, visible_alias = "players", value_name = "N", default_value_t = 2)]
+    #[arg(value_parser = value_parser!(u8).range(2..=8))]
     seats: u8,
     /// The match's seed
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..SEED_LIMIT))]
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u64).range(..SEED_LIMIT))]
     seed: u64,
     /// Which of that match's maps
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -35,6 +37,10 @@ fn parse_generator(name: &str) -> Result<Generator, String> {
             .suggest(name, Generator::ALL.map(Generator::name))
     };
     Generator::named(name).ok_or_else(|| unknown().to_string())
+}
+
+fn parse_size(text: &str) -> Result<Size, String> {
+    Size::parse(text).ok_or_else(|| format!("expected {}", Size::FORM))
 }
 
 pub fn map(&MapArguments { kind, size, seats, seed, round }: &MapArguments) {

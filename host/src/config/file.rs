@@ -31,10 +31,9 @@ impl Config {
     pub fn load(named: Option<&Path>) -> Result<Self> {
         let path = named.unwrap_or(Path::new(USUAL_NAME));
         if named.is_none() && !path.exists() {
-            return Self::parse(Path::new("the built-in config"), BUILT_IN);
+            return Self::parse(None, BUILT_IN);
         }
-        let config = Self::parse(path, &files::read_text(path, limits::CONFIG_FILE)?)?;
-        Ok(Self { path: Some(path.to_owned()), ..config })
+        Self::parse(Some(path), &files::read_text(path, limits::CONFIG_FILE)?)
     }
 
     /// The folder of the config, without reading it.
@@ -42,33 +41,16 @@ impl Config {
         named.and_then(Path::parent).unwrap_or(Path::new("")).to_owned()
     }
 
-    fn parse(path: &Path, content: &str) -> Result<Self> {
-        let mut config = Self { home: Self::home_of(Some(path)), ..Self::default() };
-        Node::parse(path, content, |root| {
+    fn parse(path: Option<&Path>, content: &str) -> Result<Self> {
+        let home = &Self::home_of(path);
+        let mut config = Self { path: path.map(Into::into), home: home.clone(), ..Self::default() };
+        Node::parse(Path::new(&config.title()), content, |root| {
             for entry in root.known_entries(&["default", "bots", "matches"])? {
-                let home = &config.home;
                 match entry.key {
-                    "bots" => {
-                        config.bots = entry
-                            .entries()?
-                            .into_iter()
-                            .map(|it| bot(it, home))
-                            .collect::<Result<_>>()?
-                    }
-                    "matches" => {
-                        config.matches = entry
-                            .entries()?
-                            .into_iter()
-                            .map(|it| request(it, home))
-                            .collect::<Result<_>>()?
-                    }
-                    _ => {
-                        config.default = if entry.text().is_ok() {
-                            placed(vec![entry])
-                        } else {
-                            placed(entry.texts()?)
-                        }?
-                    }
+                    "bots" => config.bots = each(entry, |table| bot(table, home))?,
+                    "matches" => config.matches = each(entry, |table| request(table, home))?,
+                    _ if entry.text().is_ok() => config.default = placed(vec![entry])?,
+                    _ => config.default = placed(entry.texts()?)?,
                 }
             }
             Ok(())
@@ -105,6 +87,10 @@ impl Config {
             names => names.iter().map(|name| self.find(name).cloned()).collect(),
         }
     }
+}
+
+fn each<T>(table: Node, read: impl Fn(Node) -> Result<T>) -> Result<Vec<T>> {
+    table.entries()?.into_iter().map(read).collect()
 }
 
 fn placed(nodes: Vec<Node>) -> Result<Vec<(String, Place)>> {

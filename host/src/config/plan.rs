@@ -54,16 +54,7 @@ impl Plan {
         let settings = &request.settings;
         let conditions = Self::conditions(settings)?;
         let budget = Self::budget(settings, request.game)?;
-        let format =
-            settings.parse("schedule", "round-robin or gauntlet", |name| match text::canonical(
-                name,
-            )
-            .as_str()
-            {
-                "round-robin" => Some(Format::RoundRobin),
-                "gauntlet" => Some(Format::Gauntlet),
-                _ => None,
-            })?;
+        let format = settings.parse("schedule", "round-robin or gauntlet", Format::parse)?;
         let delay = settings.number("delay_ms", 0..=DAY_MS)?.map(Duration::from_millis);
         let terms = Terms {
             name: request.name.clone(),
@@ -71,6 +62,7 @@ impl Plan {
             budget,
             max_faults: settings.number("max_faults", 1..=u32::MAX.into())?.unwrap_or(3) as u32,
             memory_mb: conditions.memory_mb,
+            wrap: conditions.wrap.clone(),
             format: format.unwrap_or(Format::RoundRobin),
             games: settings.number("games", 1..=SEED_LIMIT - 1)?,
             jobs: jobs(settings)?,

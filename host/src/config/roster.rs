@@ -64,17 +64,7 @@ fn find(
     game: Option<&dyn Game>,
 ) -> Result<Option<Spec>> {
     if let Some((spec, place)) = config.bots.iter().find(|(spec, _)| spec.name == source) {
-        let strategy = spec.strategy.as_ref().unwrap_or(&spec.name);
-        return match spec.source.path() {
-            Some(path) if !path.exists() => {
-                Err(Problem::new(format!("bot {source:?} does not exist: there is no {}", path.display())).at(place))
-            }
-            Some(_) => Ok(Some(spec.clone())),
-            None if bundled(None).any(|name| name == strategy) => Ok(Some(Spec { strategy: Some(strategy.clone()), ..spec.clone() })),
-            None => Err(Problem::new(format!("bot {source:?} has no `plugin` or `program`, and no bundled strategy is named {strategy:?}"))
-                .at(place)
-                .suggest(strategy, bundled(game))),
-        };
+        return configured(spec, game).map(Some).map_err(|problem| problem.at(place));
     }
     if bundled(game).any(|name| name == source) {
         return Ok(Some(Spec {
@@ -84,6 +74,26 @@ fn find(
     }
     let path = base.join(source);
     Ok(path.exists().then(|| at(path)))
+}
+
+/// A bot from the config, if its code exists.
+fn configured(spec: &Spec, game: Option<&dyn Game>) -> Result<Spec> {
+    let (name, strategy) = (&spec.name, spec.strategy.as_ref().unwrap_or(&spec.name));
+    match spec.source.path() {
+        Some(path) if path.exists() => Ok(spec.clone()),
+        Some(path) => Err(Problem::new(format!(
+            "bot {name:?} does not exist: there is no {}",
+            path.display()
+        ))),
+        None if bundled(None).any(|name| name == strategy) => {
+            Ok(Spec { strategy: Some(strategy.clone()), ..spec.clone() })
+        }
+        None => {
+            let lacks = format!("bot {name:?} has no `plugin` or `program`");
+            Err(Problem::new(format!("{lacks}, and no bundled strategy is named {strategy:?}"))
+                .suggest(strategy, bundled(game)))
+        }
+    }
 }
 
 /// The bot at `path`, named after its folder or its file.

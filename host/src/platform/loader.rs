@@ -20,7 +20,10 @@ pub fn load(path: &Path) -> Result<PluginRef, String> {
     let library = Box::leak(Box::new(library));
     // SAFETY: by the ABI this symbol is a header, and `upgrade` checks its magic before the rest.
     let header = *unsafe { library.get::<AbiHeaderRef>(SYMBOL) }.map_err(|_| {
-        format!("it is no Turncoat plugin: it lacks the symbol {SYMBOL}\ncall export_strategies! in its crate")
+        format!(
+            "it is no Turncoat plugin: it lacks the symbol {SYMBOL}\n\
+             call export_strategies! in its crate"
+        )
     })?;
     let header = header.upgrade().map_err(mismatch)?;
     if header.layout().is_none() {

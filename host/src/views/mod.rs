@@ -1,5 +1,6 @@
 //! What a person sees: text, the terminal view and pages, all drawn from pictures and records.
 
+pub mod announcement;
 pub mod columns;
 pub mod html;
 pub mod plain;

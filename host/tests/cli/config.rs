@@ -52,6 +52,10 @@ fn a_mistake_in_the_config_gets_its_line_and_a_suggestion() {
         );
     }
     sandbox.write("config.toml", MATCH).run("run n").fails(1, &["no match named \"n\""]);
+    sandbox
+        .write("config.toml", format!("default = ['n']\n{MATCH}"))
+        .run("run")
+        .fails(1, &["config.toml has no match named \"n\"", "config.toml:1"]);
     sandbox.write("config.toml", "#".repeat(2 << 20)).run("run").fails(1, &["limit of 1 MiB"]);
     sandbox.write(
         "config.toml",

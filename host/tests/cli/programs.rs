@@ -124,6 +124,9 @@ fn a_clubs_contest_skips_broken_entries_and_wraps_the_rest() {
     let played = sandbox.run(&format!("run --skip-broken --json {CALM}")).ok();
     assert_has(&played.stderr, &["skipped: bot \"dud\"", "dud.c:1", "6 games"]);
     assert!(played.records().iter().all(|record| record["actions"][0] == "CC"));
+    // Games behind another command are another match, which a resume must not take for this one.
+    let bare = sandbox.records(&format!("run --skip-broken --wrap env --games 1 {CALM}"));
+    assert_ne!(bare[0]["match"], played.records()[0]["match"]);
 }
 
 #[test]

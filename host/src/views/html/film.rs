@@ -25,7 +25,10 @@ pub fn film(replay: &Replay) -> Value {
         })
     });
     let frames: Vec<Value> = frames.collect();
-    let seat = |SeatResult { bot, build, score, rank, out, .. }: &SeatResult| json!({ "bot": bot, "build": build, "score": score, "rank": rank, "out": out });
+    let seat = |seat: &SeatResult| {
+        let SeatResult { bot, build, score, rank, out, .. } = seat;
+        json!({ "bot": bot, "build": build, "score": score, "rank": rank, "out": out })
+    };
     json!({
         "game": profile.id,
         "match": record.name.as_ref().unwrap_or(&record.match_id),

@@ -104,8 +104,9 @@ fn trend(scene: &Scene, number: usize, turns: usize) -> String {
 
 fn action(scene: &Scene, number: usize, palette: Palette) -> Vec<Span<'static>> {
     let seat = &scene.seats[number];
-    let was_cancelled = scene.picture.tokens.iter().any(|token| {
-        matches!(token.kind, TokenKind::Player { seat, cancelled: true, .. } if usize::from(seat) == number)
+    let was_cancelled = scene.picture.tokens.iter().any(|token| match token.kind {
+        TokenKind::Player { seat, cancelled, .. } => cancelled && usize::from(seat) == number,
+        _ => false,
     });
     let what = match (seat.fault, &seat.turn.action) {
         _ if seat.turn.out => Span::styled("out", palette.text(palette::BAD)),
