@@ -1,6 +1,6 @@
 //! Floods with a whole tile in one AVX2 register, where the processor has them.
 
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "code for AVX2 may be called only once the processor is known")]
 
 use std::arch::x86_64::*;
 
@@ -35,9 +35,20 @@ fn vector_area(floor: &Squares, square: Square) -> Squares {
     }
     let Some(floor) = floor.only_tile() else { return rows::area(floor, square) };
     let floor = load(floor);
+    // Each round waits for the last, so it also leaps two squares wherever the one between is open.
+    let [from_above, from_below] = shifted::<1>(floor);
+    let from_right = _mm256_srli_epi16::<1>(floor);
     let mut area = only(square);
     loop {
-        let grown = _mm256_and_si256(spread(area), floor);
+        let [above, below] = shifted::<2>(area);
+        let leaps = _mm256_or_si256(
+            _mm256_or_si256(
+                _mm256_and_si256(above, from_above),
+                _mm256_and_si256(below, from_below),
+            ),
+            _mm256_and_si256(_mm256_srli_epi16::<2>(area), from_right),
+        );
+        let grown = _mm256_and_si256(_mm256_or_si256(spread(area), leaps), floor);
         if is_within(grown, area) {
             return store(area);
         }
@@ -71,11 +82,26 @@ fn vector_territory(board: &Board, player: usize) -> Squares {
 #[target_feature(enable = "avx2")]
 fn spread(tile: __m256i) -> __m256i {
     let sideways = _mm256_or_si256(_mm256_slli_epi16::<1>(tile), _mm256_srli_epi16::<1>(tile));
-    let above = _mm256_permute4x64_epi64::<0b10_01_00_11>(tile);
-    let above = _mm256_sllv_epi64(above, _mm256_setr_epi64x(16, 0, 0, 0));
-    let below = _mm256_permute4x64_epi64::<0b00_11_10_01>(tile);
-    let below = _mm256_srlv_epi64(below, _mm256_setr_epi64x(0, 0, 0, 16));
+    let [above, below] = shifted::<1>(tile);
     _mm256_or_si256(_mm256_or_si256(tile, sideways), _mm256_or_si256(above, below))
+}
+
+/// The squares that have one of `tile` 1 or 2 `ROWS` above them, and those that have one below.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn shifted<const ROWS: i64>(tile: __m256i) -> [__m256i; 2] {
+    let [above, below] = match ROWS {
+        1 => [
+            _mm256_permute4x64_epi64::<0b10_01_00_11>(tile),
+            _mm256_permute4x64_epi64::<0b00_11_10_01>(tile),
+        ],
+        _ => [_mm256_permute2x128_si256::<1>(tile, tile); 2],
+    };
+    let second = 16 * (ROWS - 1);
+    [
+        _mm256_sllv_epi64(above, _mm256_setr_epi64x(16, second, 0, 0)),
+        _mm256_srlv_epi64(below, _mm256_setr_epi64x(0, 0, second, 16)),
+    ]
 }
 
 #[inline]
