@@ -4,10 +4,11 @@ use std::path::Path;
 
 use crate::base::{Result, notice};
 use crate::bots::{self, Source, Spec};
-use crate::config::{Config, HUMAN};
+use crate::config::Config;
 use crate::contracts::Game;
 use crate::games;
 use crate::views::columns;
+use crate::views::terminal::HUMAN;
 
 pub fn list(game: Option<&'static dyn Game>, config: Option<&Path>) -> Result<()> {
     let config = Config::load(config)?;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use crate::base::{Problem, Result, interrupt, notice};
 use crate::bots::{self, Bot, Build, Conditions, Respec, Source, Spec};
-use crate::config::{self, Config, Entry, HUMAN, Plan};
+use crate::config::{self, Config, Entry, Plan};
 use crate::contracts::{Entrant, Game};
-use crate::views::terminal::Human;
+use crate::views::terminal::{HUMAN, Human};
 
 /// All that it takes to bring a bot into one match.
 #[derive(Clone)]

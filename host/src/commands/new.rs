@@ -9,9 +9,9 @@ use super::cli::parse_game;
 use super::vendor::{self, create};
 use crate::base::{Problem, Result, limits, notice, text};
 use crate::bots::Tool;
-use crate::config::HUMAN;
 use crate::contracts::Game;
 use crate::platform::files;
+use crate::views::terminal::HUMAN;
 
 /// Names that cargo refuses, or that the crate's own dependencies have.
 const RESERVED: &[&str] = &[

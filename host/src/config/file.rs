@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::node::Node;
-use super::{HUMAN, Request, settings};
+use super::{Request, settings};
 use crate::base::{Place, Problem, Result, limits};
 use crate::bots::{ProgramSpec, Source, Spec};
 use crate::contracts::{Given, Kind, Setting, Settings};
 use crate::games;
 use crate::platform::files;
+use crate::views::terminal::HUMAN;
 
 const USUAL_NAME: &str = "config.toml";
 const BUILT_IN: &str = include_str!("built_in.toml");

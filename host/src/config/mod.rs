@@ -9,4 +9,4 @@ mod roster;
 
 pub use file::Config;
 pub use plan::{Entry, Plan, Request};
-pub use roster::{HUMAN, resolve};
+pub use roster::resolve;

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Config, HUMAN, roster};
+use super::{Config, roster};
 use crate::arena::stats::Bounds;
 use crate::arena::{Format, Shard, Terms};
 use crate::base::seed::SEED_LIMIT;
 use crate::base::{Place, Problem, Result, notice, text};
 use crate::bots::{Conditions, Spec};
 use crate::contracts::{Budget, Game, Settings, Stage};
+use crate::views::terminal::HUMAN;
 
 const DAY_MS: u64 = 86_400_000;
 const MOST_BOTS: usize = 500;

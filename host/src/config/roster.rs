@@ -7,8 +7,7 @@ use crate::base::{Problem, Result};
 use crate::bots::{Source, Spec};
 use crate::contracts::Game;
 use crate::games;
-
-pub const HUMAN: &str = "human";
+use crate::views::terminal::HUMAN;
 
 /// The bot that `SOURCE[:STRATEGY][@REV]` names. Paths start at `base`. Without a `game`, any
 /// game's bundled strategies count.

@@ -60,6 +60,16 @@ fn a_seat_is_swapped_in_mid_game() {
 }
 
 #[test]
+fn a_person_takes_a_seat_over_in_mid_game() {
+    let folder = folder();
+    let mut terminal = folder.open(&format!("{STILL} --max-turns 1"));
+    terminal.see("turn 0 of").press("s").see("who takes seat 0").press("k").see("› human");
+    terminal.press("\r").see("human takes seat 0").press("n").see("your turn, seat 0").press("m");
+    assert_eq!(terminal.finish(), Some(0));
+    assert_eq!(folder.records()[0]["actions"], serde_json::json!(["MA"]));
+}
+
+#[test]
 fn cancelled_actions_are_marked() {
     let folder = Folder::new();
     folder.program("ann", "", 'M');

@@ -11,7 +11,7 @@ use crate::contracts::{
 use crate::platform::console;
 
 /// A person's name as a bot, and build.
-pub const NAME: &str = "human";
+pub const HUMAN: &str = "human";
 /// Input without line breaks is cut into lines of this many bytes.
 const LONGEST_LINE: usize = 4096;
 
@@ -90,11 +90,11 @@ fn read_line() -> Option<String> {
 
 impl Entrant for Human {
     fn name(&self) -> &str {
-        NAME
+        HUMAN
     }
 
     fn edition(&self) -> Edition {
-        Edition { build: NAME.into(), ..Edition::default() }
+        Edition { build: HUMAN.into(), ..Edition::default() }
     }
 
     fn seat(&self) -> Box<dyn Seat> {

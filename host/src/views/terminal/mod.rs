@@ -19,7 +19,7 @@ mod playback;
 mod scene;
 mod screen;
 
-pub use human::Human;
+pub use human::{HUMAN, Human};
 pub use live::{Live, LiveSetup};
 pub use playback::replay;
 pub use screen::{is_available, restore};

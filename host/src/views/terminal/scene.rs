@@ -97,7 +97,7 @@ impl Scene {
         self.seats.resize_with(decision.seats.len(), SeatView::default);
         for (seat, turn) in self.seats.iter_mut().zip(decision.seats) {
             let note = seat.note.take().filter(|_| seat.turn.bot == turn.bot);
-            let is_human = turn.build == super::human::NAME;
+            let is_human = turn.build == super::HUMAN;
             *seat = SeatView { turn, is_human, note, ..SeatView::default() };
         }
         for event in decision.events {
