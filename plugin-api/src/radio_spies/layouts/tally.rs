@@ -93,7 +93,7 @@ impl Tally {
             let mut at = [self.root; WALKS];
             let mut ends: [_; WALKS] = std::array::from_fn(|walk| walk * (len + 1) + certain.len());
             let mut states = [(); WALKS].map(|()| dice.bits());
-            while at != [DONE; WALKS] {
+            while at.iter().fold(0, |going, at| going | (at ^ DONE)) != 0 {
                 for ((at, end), state) in at.iter_mut().zip(&mut ends).zip(&mut states) {
                     // A linear congruential step, of which only the sound upper bits are used.
                     *state = state.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(1);

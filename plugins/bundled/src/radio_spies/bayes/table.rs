@@ -8,6 +8,8 @@ use super::vector;
 pub(super) const MAX_HIDDEN: usize = 15;
 /// The columns are padded to a multiple of this, so that loops over them are whole vectors.
 pub(super) const LANES: usize = 8;
+/// The blocks whose readings are added up together.
+const STACK: usize = 4;
 
 /// Layouts that are equally likely: all that fit, or a sample of them.
 #[derive(Debug)]
@@ -27,6 +29,8 @@ pub(super) struct Table {
     rows: Vec<u16>,
     /// For each block of 64 layouts, a word per column.
     blocks: Vec<u64>,
+    /// The blocks again in whole stacks, so that one vector holds a column of each.
+    stacks: Vec<[u64; STACK]>,
 }
 
 /// The layouts of a table that give the same reply to a probe.
@@ -76,8 +80,8 @@ impl Table {
         let chances = squares.iter().map(|&square| layouts.probability(square) as f32).collect();
         let bits = layouts.count().unwrap_or(len as f64).log2() as f32;
         let sampled = layouts.count() != Some(len as f64);
-        let table =
-            Self { squares, chances, certain: vec![], bits, sampled, len, rows, blocks: vec![] };
+        let (certain, blocks, stacks) = Default::default();
+        let table = Self { squares, chances, certain, bits, sampled, len, rows, blocks, stacks };
         (len > 0).then(|| table.with_blocks())
     }
 
@@ -89,6 +93,10 @@ impl Table {
                 for (bit, row) in rows.chunks_exact(spies).enumerate() {
                     row.iter().for_each(|&column| block[usize::from(column)] |= 1 << bit);
                 }
+            }
+            for blocks in self.blocks.chunks_exact(STACK * width) {
+                let stack = |column| std::array::from_fn(|block| blocks[block * width + column]);
+                self.stacks.extend((0..width).map(stack));
             }
         }
         self
@@ -131,22 +139,17 @@ impl Table {
             heard += usize::from(square.hears(other));
             own = if other == square { Some(column) } else { own };
         }
-        let words = self.words();
+        let (words, width) = (self.words(), self.width());
         split.planes.resize(5 * words, 0);
-        for (word, block) in self.blocks.chunks_exact(self.width()).enumerate() {
-            let (pairs, odd) = split.heard[..heard].as_chunks();
-            let mut ones = odd.first().map_or(0, |&column| block[usize::from(column)]);
-            let [mut twos, mut fours, mut eights] = [0; 3];
-            for &[a, b] in pairs {
-                let (a, b) = (block[usize::from(a)], block[usize::from(b)]);
-                let carry = a & b | ones & (a ^ b);
-                ones ^= a ^ b;
-                eights |= carry & twos & fours;
-                fours ^= carry & twos;
-                twos ^= carry;
+        let heard = &split.heard[..heard];
+        for (stack, columns) in self.stacks.chunks_exact(width).enumerate() {
+            for (plane, bits) in add_up(columns, heard, own).into_iter().enumerate() {
+                split.planes[plane * words + stack * STACK..][..STACK].copy_from_slice(&bits);
             }
-            let hits = own.map_or(0, |column| block[column]);
-            for (plane, bits) in [ones, twos, fours, eights, hits].into_iter().enumerate() {
+        }
+        let stacked = self.stacks.len() / width * STACK;
+        for (word, block) in self.blocks.chunks_exact(width).enumerate().skip(stacked) {
+            for (plane, [bits]) in add_up(block.as_chunks().0, heard, own).into_iter().enumerate() {
                 split.planes[plane * words + word] = bits;
             }
         }
@@ -248,7 +251,31 @@ impl Table {
             len: reply.len,
             rows,
             blocks: vec![],
+            stacks: vec![],
         }
         .with_blocks()
     }
+}
+
+/// For each layout, the four bits of how many `heard` columns it takes, and whether it takes `own`.
+#[inline(always)]
+fn add_up<const N: usize>(
+    columns: &[[u64; N]],
+    heard: &[u16],
+    own: Option<usize>,
+) -> [[u64; N]; 5] {
+    let (pairs, odd) = heard.as_chunks();
+    let mut ones = odd.first().map_or([0; N], |&column| columns[usize::from(column)]);
+    let [mut twos, mut fours, mut eights] = [[0; N]; 3];
+    for &[a, b] in pairs {
+        let (a, b) = (columns[usize::from(a)], columns[usize::from(b)]);
+        for i in 0..N {
+            let carry = a[i] & b[i] | ones[i] & (a[i] ^ b[i]);
+            ones[i] ^= a[i] ^ b[i];
+            eights[i] |= carry & twos[i] & fours[i];
+            fours[i] ^= carry & twos[i];
+            twos[i] ^= carry;
+        }
+    }
+    [ones, twos, fours, eights, own.map_or([0; N], |column| columns[column])]
 }

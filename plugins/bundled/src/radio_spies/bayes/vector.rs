@@ -1,5 +1,5 @@
 //! Runs a loop with the widest vector instructions that this processor has.
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "vector code may be called only once the processor is known")]
 
 /// Calls `work`, compiled for this processor. Only code that is inlined into `work` gains.
 ///
