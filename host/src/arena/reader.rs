@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::index_set::IndexSet;
 use crate::base::limits::RECORD_LINE;
@@ -76,8 +77,10 @@ pub fn read(source: impl Read, path: &Path, mut visit: impl FnMut(Record)) -> Re
     Ok(tail)
 }
 
+/// A torn line is dropped, so one that begins with a whole record is never taken for one.
 fn is_torn(json: &[u8]) -> bool {
-    let cut_short = serde_json::from_slice::<serde::de::IgnoredAny>(json).is_err();
+    let mut values = serde_json::Deserializer::from_slice(json).into_iter::<IgnoredAny>();
+    let cut_short = values.next().is_some_and(|first| first.is_err());
     cut_short && (json.starts_with(OPENING) || OPENING.starts_with(json))
 }
 
@@ -93,7 +96,8 @@ fn parse(json: &[u8]) -> Result<Record, String> {
     if format > FORMAT {
         return Err(format!("it has format {format}, which takes a later release of Turncoat"));
     }
-    let record = record.map_err(|error| error.to_string().replace("line 1 ", ""))?;
+    let mut record = record.map_err(|error| error.to_string().replace("line 1 ", ""))?;
+    record.game = text::canonical(&record.game);
     if !(1..=MOST_SEATS).contains(&record.seats.len()) {
         return Err(format!("it has {} seats", record.seats.len()));
     }
@@ -146,6 +150,18 @@ mod tests {
         for line in GOLDEN.lines() {
             assert_eq!(text::json_line(&parse(line.as_bytes()).unwrap()).trim_end(), line);
         }
+    }
+
+    #[test]
+    fn a_line_cut_anywhere_is_torn() {
+        let line = GOLDEN.lines().next_back().unwrap().as_bytes();
+        assert!((1..line.len()).all(|length| is_torn(&line[..length])));
+    }
+
+    #[test]
+    fn a_games_name_may_be_in_any_case() {
+        let line = GOLDEN.lines().next().unwrap().replace("\"khiva\"", "\"Khiva\"");
+        assert_eq!(parse(line.as_bytes()).unwrap().game, "khiva");
     }
 
     #[test]

@@ -64,6 +64,7 @@ fn a_file_that_is_not_ours_is_refused_and_left_alone() {
         ("{\"a\": 1}", "notes:1"),
         (&format!("{good}oops\n{good}"), "notes:3"),
         (&later, "later release"),
+        (&good.replace('\n', "\r"), "notes:1"),
     ] {
         sandbox
             .write("notes", content)
