@@ -63,8 +63,10 @@ fn the_manuals_commands_parse_and_its_configs_load() {
             for command in
                 block.replace("\\\n", " ").lines().filter_map(|line| line.strip_prefix("turncoat "))
             {
-                let parsed = sandbox
-                    .run(&format!("{} --help", command.split(['#', '>', '|']).next().unwrap()));
+                let parsed = sandbox.run(&format!(
+                    "{} --help",
+                    command.split(['#', '>', '|', '&']).next().unwrap()
+                ));
                 assert_eq!(
                     parsed.status,
                     Some(0),
