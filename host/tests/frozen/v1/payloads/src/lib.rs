@@ -68,12 +68,15 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
     rmp_serde::to_vec_named(value).unwrap()
 }
 
-/// Performs one operation. `act` gives an action and a note, or the text of a panic.
+/// An action and a note, or the text of a panic.
+pub type Acted<A> = Result<(A, String), String>;
+
+/// Performs one operation.
 pub fn perform<V: DeserializeOwned, A: Serialize>(
     game: &'static str,
     operation: u32,
     input: &[u8],
-    act: fn(V, &Params) -> Result<(A, String), String>,
+    act: fn(V, &Params) -> Acted<A>,
 ) -> (u32, Vec<u8>) {
     static INSTANCE: Mutex<(Params, u64, u32)> = Mutex::new((Params::new(), 0, 0));
     let (params, seed, count) = &mut *INSTANCE.lock().unwrap();
