@@ -45,7 +45,7 @@ struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        Self { count_steps: 10_000_000, samples: 4096, search_steps: 200_000 }
+        Self { count_steps: 10_000_000, samples: 3072, search_steps: 200_000 }
     }
 }
 
