@@ -4,6 +4,7 @@ pub mod settings;
 
 mod file;
 mod node;
+mod pattern;
 mod plan;
 mod roster;
 

@@ -148,7 +148,7 @@ fn entries(request: &Request, config: &Config) -> Result<Vec<Entry>> {
         let placed = |problem: Problem| problem.at(place.as_ref());
         if text == HUMAN {
             entries.push(Entry::Human);
-        } else if let Some(paths) = roster::expand(text, &request.base).map_err(placed)? {
+        } else if let Some(paths) = super::pattern::expand(text, &request.base).map_err(placed)? {
             entries.extend(
                 paths
                     .into_iter()
