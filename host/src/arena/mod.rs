@@ -11,11 +11,13 @@ mod pass;
 mod reader;
 mod replay;
 mod schedule;
+mod seen;
 mod sitter;
 mod table;
 
 pub use matchup::{Match, Terms};
 pub use pass::{Pass, Summary};
-pub use reader::{Seen, holds_records, read_file};
+pub use reader::{holds_records, read_file};
 pub use replay::Replay;
 pub use schedule::{Format, Schedule, Shard};
+pub use seen::Seen;

@@ -1,13 +1,11 @@
 //! Reads record files, one line at a time.
 
-use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::index_set::IndexSet;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Problem, Result, interrupt, notice, text};
 use crate::contracts::{FORMAT, Record};
@@ -104,29 +102,6 @@ fn parse(json: &[u8]) -> Result<Record, String> {
     match record.events.iter().find(|event| event.seat >= record.seats.len()) {
         Some(event) => Err(format!("an event names seat {}, which it does not have", event.seat)),
         None => Ok(record),
-    }
-}
-
-/// The games met so far, by their keys: match, index and builds.
-#[derive(Default)]
-pub struct Seen(HashMap<[u8; 16], IndexSet>);
-
-impl Seen {
-    /// Tells whether the game is new.
-    pub fn insert(&mut self, record: &Record) -> bool {
-        // Sorted, so that a map's rotations share a set; the index fixes who sits where.
-        let mut builds: Vec<_> =
-            record.seats.iter().map(|seat| (seat.entry, &seat.build)).collect();
-        builds.sort();
-        let reloads: Vec<_> =
-            record.reloads().map(|event| (event.turn, event.seat, &event.build)).collect();
-        let hash = blake3::hash(
-            format!("{:?}", (&record.match_id, builds, reloads, &record.ticket)).as_bytes(),
-        );
-        self.0
-            .entry(std::array::from_fn(|byte| hash.as_bytes()[byte]))
-            .or_default()
-            .insert(record.index)
     }
 }
 
