@@ -1,6 +1,7 @@
 //! Schedules games, plays them in parallel, stores their records and sums them up. Nothing here
 //! knows any one game.
 
+pub mod recent;
 pub mod stats;
 pub mod store;
 

@@ -3,17 +3,12 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::reader::{self, Tail};
-use crate::base::limits::{RECENT_RUNS, RECORD_LINE};
+use super::recent::{self, RUN_BYTES};
+use crate::base::limits::RECORD_LINE;
 use crate::base::{Problem, Result, notice};
 use crate::contracts::Record;
-use crate::platform::files;
-
-const RUNS_KEPT: usize = 50;
-/// Half of the room is for the run in progress, and half for those before it.
-const RUN_BYTES: u64 = RECENT_RUNS.0 as u64 / 2;
 
 pub struct Store {
     path: PathBuf,
@@ -29,23 +24,6 @@ enum Kind {
     Recent,
     /// A recent run that is not being kept any further.
     Closed,
-}
-
-fn runs(home: &Path) -> PathBuf {
-    home.join(".turncoat/runs")
-}
-
-/// The record file of the run that was last written to under `home`.
-pub fn latest(home: &Path) -> Result<PathBuf> {
-    let entries = fs::read_dir(runs(home)).into_iter().flatten().flatten();
-    let newest = entries
-        .filter_map(|entry| Some((fs::metadata(entry.path()).ok()?.modified().ok()?, entry.path())))
-        .max();
-    let path = newest.map(|(_, path)| fs::read_link(&path).unwrap_or(path));
-    path.ok_or_else(|| {
-        Problem::new("no games have been played here yet")
-            .hint("turncoat run, or name a record file")
-    })
 }
 
 impl Store {
@@ -65,18 +43,14 @@ impl Store {
 
     /// A new run under `home`. Its file is made with its first record.
     pub fn recent(home: &Path) -> Self {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let path = runs(home).join(format!("{now}-{}.jsonl", std::process::id()));
+        let path = recent::new_run(home);
         Self { path, file: None, length: 0, kind: Kind::Recent }
     }
 
-    /// Lets [`latest`] find a named file. A match is no worse off if that fails.
+    /// Lets [`recent::latest`] find a named file. A match is no worse off if that fails.
     pub fn announce(&self, home: &Path) {
         if self.kind == Kind::Named && self.path.is_file() {
-            let link = runs(home).join("named.jsonl");
-            let _ = make_room(&runs(home))
-                .and_then(|()| files::remove(&link))
-                .and_then(|()| files::link(&self.path.canonicalize()?, &link));
+            let _ = recent::announce(home, &self.path);
         }
     }
 
@@ -150,15 +124,8 @@ impl Store {
     }
 }
 
-fn make_room(runs: &Path) -> io::Result<()> {
-    fs::create_dir_all(runs)?;
-    fs::write(runs.with_file_name(".gitignore"), "*\n")?;
-    files::prune(runs, RUNS_KEPT - 1, RUN_BYTES);
-    Ok(())
-}
-
 fn create_run(path: &Path) -> io::Result<File> {
-    make_room(path.parent().unwrap_or(path))?;
+    recent::make_room(path.parent().unwrap_or(path))?;
     let file = File::options().append(true).create(true).open(path)?;
     // Keeps another host from pruning it.
     let _ = file.try_lock();

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::base::short_hash;
+use crate::platform::cache::place;
 use crate::platform::files;
 
 const BUILDS_PER_BOT: usize = 30;
@@ -14,17 +14,7 @@ const BOTS: usize = 64;
 /// Each holds a target folder of some hundred megabytes.
 const REPOSITORIES: usize = 4;
 
-/// The folder for what is kept of one `owner`.
-fn place(kind: &str, owner: &Path) -> io::Result<PathBuf> {
-    let home =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let home = home.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    let home = home.ok_or_else(|| io::Error::other("there is no home folder"))?;
-    let owner = owner.canonicalize().or_else(|_| std::path::absolute(owner))?;
-    Ok(home.join("turncoat").join(kind).join(short_hash(owner.as_os_str().as_encoded_bytes())))
-}
-
-/// Makes that folder, and leaves only the `most` of its kind that were used last.
+/// Makes the folder for `owner`, and leaves only the `most` of its kind that were used last.
 fn shelf(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
     let shelf = place(kind, owner)?;
     fs::create_dir_all(&shelf)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Ending, ask};
-use crate::arena::{self, Replay, store};
+use crate::arena::{self, Replay, recent};
 use crate::base::{Problem, Result, notice};
 use crate::config::Config;
 use crate::contracts::{EventKind, Record, Settings};
@@ -47,7 +47,7 @@ pub fn replay(arguments: &Arguments, flags: &Settings, config: Option<&Path>) ->
         return Err(flags.refuse(key, "goes with --ask"));
     }
     let file =
-        arguments.file.clone().map_or_else(|| store::latest(&Config::home_of(config)), Ok)?;
+        arguments.file.clone().map_or_else(|| recent::latest(&Config::home_of(config)), Ok)?;
     let record = find(&file, arguments)?;
     let replay = Replay::new(games::find(&record.game)?, record)?;
     if let Some(mismatch) = &replay.mismatch {

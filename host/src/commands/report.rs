@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use crate::arena::stats::Tally;
-use crate::arena::{self, Seen, store};
+use crate::arena::{self, Seen, recent};
 use crate::base::{Problem, Result, notice, text};
 use crate::config::Config;
 use crate::games;
@@ -44,7 +44,7 @@ enum Format {
 
 pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let files = if arguments.files.is_empty() {
-        vec![store::latest(&Config::home_of(config))?]
+        vec![recent::latest(&Config::home_of(config))?]
     } else {
         arguments.files.clone()
     };

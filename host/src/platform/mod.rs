@@ -1,5 +1,6 @@
 //! All that is specific to Linux, and all of the host's `unsafe`. A port starts here.
 
+pub mod cache;
 pub mod console;
 pub mod files;
 pub mod keeper;
