@@ -54,7 +54,7 @@ impl Replay {
                 actions.truncate(turn);
                 break;
             }
-            referee.advance(played, Duration::ZERO);
+            referee.advance(played, Duration::ZERO)?;
         }
         let out: Vec<bool> = record.seats.iter().map(|seat| seat.out).collect();
         let broke_off = record.error.is_some() || record.answer.is_some() || out.contains(&true);
@@ -123,12 +123,12 @@ impl Replay {
     pub fn walk(
         &self,
         turn: usize,
-        mut visit: impl FnMut(&dyn Referee),
+        mut visit: impl FnMut(&dyn Referee) -> Result<()>,
     ) -> Result<Box<dyn Referee>> {
         let mut referee = reopen(self.game, &self.record)?.referee;
         for played in &self.actions[..turn] {
-            visit(&*referee);
-            referee.advance(played, Duration::ZERO);
+            visit(&*referee)?;
+            referee.advance(played, Duration::ZERO)?;
         }
         Ok(referee)
     }

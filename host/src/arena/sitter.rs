@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::log::Log;
 use crate::contracts::{
     Budget, Edition, Entrant, Event, EventKind, Fault, Notes, Referee, Reply, Seat, SeatResult,
+    Void,
 };
 
 /// A seat during one game.
@@ -72,7 +73,12 @@ impl Sitter {
         }
     }
 
-    pub fn ask(&mut self, referee: &dyn Referee, budget: Budget, events: &mut Vec<Event>) -> Reply {
+    pub fn ask(
+        &mut self,
+        referee: &dyn Referee,
+        budget: Budget,
+        events: &mut Vec<Event>,
+    ) -> Result<Reply, Void> {
         let mut notes = Notes::default();
         let reply = self.seat.play(referee, self.number, budget, &mut notes);
         events.extend(Log::event(&notes, referee.turn(), self.number));

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant, SystemTime};
 use super::Match;
 use super::sitter::Sitter;
 use crate::base::seed::Dice;
-use crate::base::{Result, interrupt, short_hash};
+use crate::base::{Problem, Result, interrupt, short_hash};
 use crate::contracts::{
     Budget, Decision, Direction, Event, EventKind, FORMAT, Record, Referee, Seat, SeatResult,
-    SeatTurn, Spectator,
+    SeatTurn, Spectator, Void,
 };
 
 /// The seats, and so the workers, that wait for a later game.
@@ -33,6 +33,7 @@ impl<'a> Table<'a> {
     }
 
     /// The record of game `index`, or `None` if it was given up because `stop` said so.
+    /// A void game is an error.
     pub fn play(&mut self, index: u64, stop: &dyn Fn() -> bool) -> Result<Option<Record>> {
         let matchup = self.matchup;
         let (match_id, round) = (matchup.id(), matchup.round(index));
@@ -40,8 +41,14 @@ impl<'a> Table<'a> {
         let mut sitters: Vec<Sitter> =
             entries.map(|(number, entry)| self.sit(index, number, entry)).collect();
         let mut referee = matchup.stage.open(round.index)?;
-        let Some(events) = self.run(index, &mut *referee, &mut sitters, stop) else {
-            return Ok(None);
+        let events = match self.run(index, &mut *referee, &mut sitters, stop) {
+            Ok(Some(events)) => events,
+            Err(void) if !stop() => {
+                return Err(Problem::from(void)
+                    .under(format!("game {index} is void: it is not stored, and counts for no one"))
+                    .hint("the same command plays it again, once that is mended"));
+            }
+            Ok(None) | Err(_) => return Ok(None),
         };
 
         let outcome =
@@ -90,7 +97,7 @@ impl<'a> Table<'a> {
         referee: &mut dyn Referee,
         sitters: &mut [Sitter],
         stop: &dyn Fn() -> bool,
-    ) -> Option<Vec<Event>> {
+    ) -> Result<Option<Vec<Event>>, Void> {
         let terms = &self.matchup.terms;
         let (mut kept, mut events) = (Vec::new(), Vec::new());
         let mut actions = vec![None; sitters.len()];
@@ -109,12 +116,12 @@ impl<'a> Table<'a> {
             if referee.is_over()
                 || !referee.plays_on_without_a_seat() && sitters.iter().any(|it| it.result.out)
             {
-                return Some(kept);
+                return Ok(Some(kept));
             }
 
             let turn = referee.turn();
             match self.spectator.map(|spectator| spectator.direct(since)) {
-                Some(Direction::Abandon) => return None,
+                Some(Direction::Abandon) => return Ok(None),
                 Some(Direction::Swap { seat, entrant }) => {
                     events.extend(sitters.get_mut(seat).map(|sitter| sitter.swap(&entrant, turn)));
                 }
@@ -134,16 +141,16 @@ impl<'a> Table<'a> {
                 events.extend(sitter.refresh(turn));
                 *action = None;
                 if !sitter.result.out && !stop() {
-                    let reply = sitter.ask(referee, budget, &mut events);
+                    let reply = sitter.ask(referee, budget, &mut events)?;
                     thought += if limited { reply.thought } else { Duration::ZERO };
                     *action = sitter.judge(reply, turn, terms.max_faults, &mut events);
                 }
             }
             // A bot that was cut off by the stop has not faulted.
             if stop() {
-                return None;
+                return Ok(None);
             }
-            referee.advance(&actions, thought);
+            referee.advance(&actions, thought)?;
         }
     }
 

@@ -13,16 +13,28 @@ pub struct Problem {
     details: Vec<String>,
     hint: Option<String>,
     usage: bool,
+    of_the_host: bool,
 }
 
 impl Problem {
     pub fn new(headline: impl Display) -> Self {
-        Self { headline: headline.to_string(), details: Vec::new(), hint: None, usage: false }
+        Self {
+            headline: headline.to_string(),
+            details: Vec::new(),
+            hint: None,
+            usage: false,
+            of_the_host: false,
+        }
     }
 
     /// A mistake in the command line, which has an exit status of its own.
     pub fn usage(headline: impl Display) -> Self {
         Self { usage: true, ..Self::new(headline) }
+    }
+
+    /// Trouble of the host's own, for which no bot may be taken as broken.
+    pub fn of_the_host(headline: impl Display) -> Self {
+        Self { of_the_host: true, ..Self::new(headline) }
     }
 
     /// `cannot VERB PATH: CAUSE`.
@@ -63,6 +75,10 @@ impl Problem {
         let cause = std::mem::replace(&mut self.headline, headline.to_string());
         self.details.splice(0..0, cause.lines().map(str::to_owned));
         self
+    }
+
+    pub fn is_of_the_host(&self) -> bool {
+        self.of_the_host
     }
 
     pub fn is_usage(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::program_seat::ProgramSeat;
 use super::{Build, Code, PluginSeat};
 use crate::base::{lock, notice};
-use crate::contracts::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat};
+use crate::contracts::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat, Void};
 
 #[derive(Clone)]
 pub struct Bot {
@@ -90,7 +90,10 @@ impl Seat for BotSeat {
         self.offered = Arc::clone(&newest);
         let mut runner = Runner::new(&newest, self.seed);
         let taken_over = match (&mut runner, &mut self.runner) {
-            (Runner::Plugin(new), Runner::Plugin(old)) => new.succeed(old),
+            (Runner::Plugin(new), Runner::Plugin(old)) => match new.succeed(old) {
+                Ok(started) => started.map_err(|fault| fault.text),
+                Err(void) => Err(format!("through no fault of its own: {void}")),
+            },
             (Runner::Program(new), Runner::Program(old)) => {
                 new.succeed(old);
                 Ok(None)
@@ -102,7 +105,7 @@ impl Seat for BotSeat {
                 (self.runner, self.build) = (runner, newest);
                 Some(Reload { edition: self.build.edition.clone(), state_lost })
             }
-            Err(Fault { text, .. }) => {
+            Err(text) => {
                 notice::warn(format_args!(
                     "{}: the old build plays on; the new one failed {text}",
                     self.bot.name
@@ -112,7 +115,7 @@ impl Seat for BotSeat {
         }
     }
 
-    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Reply {
+    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void> {
         match &mut self.runner {
             Runner::Plugin(seat) => seat.ask(view, budget, notes),
             Runner::Program(seat) => seat.ask(view, budget, &self.build.conditions, notes),

@@ -108,8 +108,8 @@ impl Code {
         conditions: &Conditions,
         curfew: Moment,
     ) -> Result<(Worker, Vec<Listing>)> {
-        let loaded = Worker::load(self, conditions, curfew, &mut Output::default());
-        let (worker, catalog) = loaded.map_err(|failure| {
+        let mut worker = Worker::spawn(self, conditions, curfew)?;
+        let catalog = worker.load(&mut Output::default()).map_err(|failure| {
             let fault = failure.into_fault();
             let problem = Problem::new(format!("bot {name:?} cannot be loaded"));
             match fault.kind {

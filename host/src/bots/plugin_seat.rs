@@ -1,13 +1,15 @@
 //! A plugin in a seat: one worker at a time, replaced after a fault and on a reload.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::worker::Failure;
 use super::{Build, Checkpoint, Worker};
 use crate::base::notice;
-use crate::contracts::{Budget, Fault, Notes, Reply};
+use crate::contracts::{Budget, Fault, Notes, Reply, Void};
 use crate::platform::{Moment, Output};
+
+/// Whether a strategy started, and then why its state was lost, if it was.
+pub type Prepared = Result<Option<String>, Fault>;
 
 pub struct PluginSeat {
     build: Arc<Build>,
@@ -63,22 +65,29 @@ impl PluginSeat {
     }
 
     /// Takes over from `old` in mid-game, if this build starts. Says why its state was lost, if so.
-    pub(super) fn succeed(&mut self, old: &Self) -> Result<Option<String>, Fault> {
+    pub(super) fn succeed(&mut self, old: &Self) -> Result<Prepared, Void> {
         self.checkpoint.clone_from(&old.checkpoint);
         self.prepare(&mut Output::default())
     }
 
     /// Has a started worker ready, off the clock. Says why the state was lost, if it was.
-    pub fn prepare(&mut self, output: &mut Output) -> Result<Option<String>, Fault> {
+    pub fn prepare(&mut self, output: &mut Output) -> Result<Prepared, Void> {
         let mut lost = None;
         while !self.started {
             let mut worker = match self.worker.take() {
                 Some(worker) => worker,
-                None => self.load(output).map_err(|failure| failure.while_("loading"))?,
+                None => {
+                    let Build { code, conditions, .. } = &*self.build;
+                    let mut worker = Worker::spawn(code, conditions, self.curfew)?;
+                    if let Err(failure) = self.load(&mut worker, output) {
+                        return Ok(Err(failure.while_("loading")));
+                    }
+                    worker
+                }
             };
-            worker
-                .start(&self.build.start(self.seed), output)
-                .map_err(|failure| failure.while_("starting"))?;
+            if let Err(failure) = worker.start(&self.build.start(self.seed), output) {
+                return Ok(Err(failure.while_("starting")));
+            }
             match self.checkpoint.as_ref().map_or(Ok(()), |state| worker.restore(state, output)) {
                 Ok(()) => (self.worker, self.started) = (Some(worker), true),
                 Err(failure) => {
@@ -92,30 +101,29 @@ impl PluginSeat {
                 }
             }
         }
-        Ok(lost)
+        Ok(Ok(lost))
     }
 
-    fn load(&self, output: &mut Output) -> Result<Worker, Failure> {
+    fn load(&self, worker: &mut Worker, output: &mut Output) -> Result<(), Failure> {
         let Build { name, code, conditions, .. } = &*self.build;
-        let (mut worker, _) = Worker::load(code, conditions, self.curfew, output)?;
+        worker.load(output)?;
         if conditions.debug && code.library().is_some() {
             notice::say(format_args!("{name} is waiting for a debugger: gdb -p {}", worker.id()));
             worker.await_debugger(output)?;
         }
-        Ok(worker)
+        Ok(())
     }
 
-    pub fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Reply {
-        let reply = match self.prepare(&mut notes.output).map(|lost| self.tell(lost, notes)) {
+    pub fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void> {
+        let reply = match self.prepare(&mut notes.output)?.map(|lost| self.tell(lost, notes)) {
             Ok(()) => self.worker.as_mut().map(|worker| worker.act(view, budget, notes)),
-            Err(fault) => Some(Reply { action: Err(fault), thought: Duration::ZERO }),
+            Err(fault) => Some(Reply::fault(fault)),
         };
-        let reply =
-            reply.unwrap_or(Reply { action: Err(budget.timeout()), thought: Duration::ZERO });
+        let reply = reply.unwrap_or_else(|| Reply::fault(budget.timeout()));
         if reply.action.is_err() {
             self.discard();
         }
-        reply
+        Ok(reply)
     }
 
     /// See [`Seat::settle`](crate::contracts::Seat::settle).

@@ -1,5 +1,6 @@
 //! The inside of a worker: it loads one plugin and relays the host's calls to it.
 
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -16,6 +17,8 @@ pub const ROLE: &str = "--worker";
 
 /// An operation of the worker's own, which never reaches the plugin.
 pub(super) const AWAIT_DEBUGGER: u32 = u32::MAX;
+/// Another, which is answered before the plugin is loaded.
+pub(super) const GREET: u32 = u32::MAX - 1;
 
 /// What a saved state's payload adds to its size, at most.
 const ENVELOPE: usize = 16;
@@ -23,7 +26,8 @@ const ENVELOPE: usize = 16;
 /// Serves the library at `path`, or else the `bundled` strategies, until the host hangs up.
 pub fn main(path: Option<OsString>, bundled: fn() -> PluginRef) -> io::Result<()> {
     let mut host = this_process::take_wire()?;
-    let plugin = path.map_or_else(|| Ok(bundled()), |path| loader::load(Path::new(&path)));
+    let plugin =
+        LazyCell::new(|| path.map_or_else(|| Ok(bundled()), |path| loader::load(Path::new(&path))));
     let (mut input, mut output, mut chunk) = (Vec::new(), Vec::new(), vec![0; 64 * 1024]);
     loop {
         let length = host.read(&mut chunk)?;
@@ -32,9 +36,10 @@ pub fn main(path: Option<OsString>, bundled: fn() -> PluginRef) -> io::Result<()
         }
         input.extend(&chunk[..length]);
         let Some(request) = Frame::read(&input).map_err(io::Error::other)? else { continue };
-        match &plugin {
-            Ok(plugin) => perform(*plugin, &request, &mut output),
-            Err(text) => refuse(text.clone(), &mut output),
+        match (request.code != GREET).then(|| &*plugin) {
+            None => answer(status::OK, &[], &mut output),
+            Some(Ok(plugin)) => perform(*plugin, &request, &mut output),
+            Some(Err(text)) => refuse(text.clone(), &mut output),
         }
         host.write_all(&output)?;
         input.clear();

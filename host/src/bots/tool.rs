@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::{Problem, Result, interrupt, text};
-use crate::platform::{Exit, Launch, Moment, Output, Process, Stalled, Wire};
+use crate::platform::{Exit, Launch, Moment, Output, Process, Stalled, Unstarted, Wire};
 
 /// More than any tool's real answer: cargo's messages for a thousand crates take 1 MB.
 const LONGEST_ANSWER: usize = 64 << 20;
@@ -62,6 +62,9 @@ impl<'a> Tool<'a> {
             self.launch.arguments.first().map(|name| name.to_string_lossy()).unwrap_or_default();
         let mut answer = Vec::new();
         let outcome = match Process::spawn(&self.launch) {
+            Err(Unstarted::Host(cause)) => {
+                Err(Problem::of_the_host(format!("cannot run {tool}: {cause}")))
+            }
             Err(error) => Err(Problem::new(format!("cannot run {tool}: {error}"))
                 .hint(format!("install {tool}, or put it on the PATH"))),
             Ok(mut process) => {

@@ -8,13 +8,15 @@ use turncoat_plugin_api::wire::{self, operation, status};
 use super::frame::Frame;
 use super::{Checkpoint, Code, Conditions, relay};
 use crate::base::text;
-use crate::contracts::{Budget, EventKind, Fault, Notes, Reply};
+use crate::contracts::{Budget, EventKind, Fault, Notes, Reply, Void};
 use crate::platform::{Exit, Launch, Moment, Output, Process, Stalled, Wire};
 
 /// How often a worker with one thread is looked at again. A look costs several moves' worth.
 const THREAD_WATCH: Duration = Duration::from_millis(10);
 /// How long a worker whose socket has closed gets to finish dying.
 const LAST_GASP: Duration = Duration::from_secs(1);
+/// How long a worker may take to come up, before any of a plugin's code has run.
+const START_TIME: Duration = Duration::from_secs(30);
 
 /// Why a call gave no result.
 pub enum Failure {
@@ -52,26 +54,28 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Starts a worker on a plugin's code, and asks what the plugin offers.
-    pub fn load(
-        code: &Code,
-        conditions: &Conditions,
-        curfew: Moment,
-        output: &mut Output,
-    ) -> Result<(Self, wire::Catalog), Failure> {
+    /// Starts a worker for a plugin. None of the plugin's code runs yet, so no failure is its fault.
+    pub fn spawn(code: &Code, conditions: &Conditions, curfew: Moment) -> Result<Self, Void> {
+        let void = |cause: String| Void::new(format!("cannot start a worker: {cause}"));
         let arguments = [relay::ROLE.into()].into_iter().chain(code.library().map(Into::into));
         let memory_mb = Some(conditions.memory_mb);
         let launch = Launch { memory_mb, wire: Wire::Input, ..Launch::own_binary(arguments) };
-        let mut process = Process::spawn(&launch)
-            .map_err(|error| crash(format!("no worker could start: {error}")))?;
+        let mut process =
+            Process::spawn(&launch).map_err(|unstarted| void(unstarted.to_string()))?;
         if curfew != Moment::NEVER {
             process.hurry();
         }
-        let setup_time = conditions.setup_time;
-        let mut worker =
-            Self { process, buffer: Vec::new(), setup_time, curfew, next_look: Moment(0) };
-        let catalog = decode(worker.set_up(operation::DESCRIBE, &[], output)?)?;
-        Ok((worker, catalog))
+        let (setup_time, next_look) = (START_TIME, Moment(0));
+        let mut worker = Self { process, buffer: Vec::new(), setup_time, curfew, next_look };
+        let greeted = worker.set_up(relay::GREET, &[], &mut Output::default());
+        greeted.map_err(|failure| void(failure.into_fault().text))?;
+        worker.setup_time = conditions.setup_time;
+        Ok(worker)
+    }
+
+    /// Loads the plugin, and asks what it offers.
+    pub fn load(&mut self, output: &mut Output) -> Result<wire::Catalog, Failure> {
+        decode(self.set_up(operation::DESCRIBE, &[], output)?)
     }
 
     pub fn id(&self) -> i32 {

@@ -18,7 +18,7 @@ pub fn ask(
     flags: &Settings,
     config: Config,
 ) -> Result<Ending> {
-    if replay.walk(turn, |_| {})?.is_over() {
+    if replay.walk(turn, |_| Ok(()))?.is_over() {
         return Err(Problem::usage(format!(
             "the game is over after {turn} turns, so there is nothing to ask"
         )));
@@ -26,11 +26,8 @@ pub fn ask(
     let (conditions, watch) = (Plan::conditions(flags)?, flags.switch("watch").unwrap_or(false));
     let mut budget = Plan::budget(flags, replay.game)?;
     if flags.text("budget_ms").is_none() && !conditions.debug {
-        budget.time = Budget::from_millis(
-            replay.record.budget_ms.unwrap_or(replay.game.profile().budget_ms),
-            0,
-        )
-        .time;
+        // A record has no budget if its game had no limit.
+        budget.time = Budget::from_millis(replay.record.budget_ms.unwrap_or(0), 0).time;
     }
     let recruiter = Recruiter { game: replay.game, config, conditions, watch };
     let mut spec = recruiter.resolve(text, Path::new(""))?;
@@ -93,11 +90,12 @@ fn answer(
     seat.begin(replay.record.seats[number].seed);
     let referee = replay.walk(turn, |earlier| {
         if !interrupt::is_raised() {
-            seat.play(earlier, number, budget, &mut Notes::default());
+            seat.play(earlier, number, budget, &mut Notes::default())?;
         }
+        Ok(())
     })?;
     let mut notes = Notes::default();
-    let reply = seat.play(&*referee, number, budget, &mut notes);
+    let reply = seat.play(&*referee, number, budget, &mut notes)?;
     let said = match &reply.action {
         Ok(action) => {
             format!("plays {} in {}", replay.game.describe(action), text::duration(reply.thought))

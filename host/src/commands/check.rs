@@ -11,7 +11,7 @@ use super::cli::GameChoice;
 use crate::base::{Problem, Result, interrupt, notice, text};
 use crate::bots::{Bot, Build, Code, Conditions, PluginSeat, Source, Spec};
 use crate::config::{self, Config, Plan};
-use crate::contracts::{Budget, Entrant, Fault, Game, Notes, Referee, Settings, Trial};
+use crate::contracts::{Budget, Entrant, Fault, Game, Notes, Referee, Settings, Trial, Void};
 use crate::games;
 use crate::platform::{Moment, Output};
 use crate::views::columns;
@@ -65,7 +65,7 @@ fn examine(
     let (mut rows, mut faults) = (Vec::new(), 0);
     let verdict = |fault: Fault| format!("{}: {}", fault.kind.name(), fault.text);
     for Trial { name, mut referee } in game.trials() {
-        let (mut times, outcome) = play(&bot, &mut *referee, budget);
+        let (mut times, outcome) = play(&bot, &mut *referee, budget)?;
         times.sort();
         let (median, worst) = (
             times.get(times.len() / 2).copied().unwrap_or_default(),
@@ -131,18 +131,18 @@ fn play(
     bot: &Bot,
     referee: &mut dyn Referee,
     budget: Budget,
-) -> (Vec<Duration>, Result<(), Fault>) {
+) -> Result<(Vec<Duration>, Result<(), Fault>), Void> {
     let (mut seat, mut times) = (bot.seat(), Vec::new());
     seat.begin(0);
     while times.len() < TURNS && !referee.is_over() {
-        let reply = seat.play(referee, 0, budget, &mut Notes::default());
+        let reply = seat.play(referee, 0, budget, &mut Notes::default())?;
         times.push(reply.thought);
         match reply.action {
-            Ok(action) => referee.advance(&[Some(action)], Duration::ZERO),
-            Err(fault) => return (times, Err(fault)),
+            Ok(action) => referee.advance(&[Some(action)], Duration::ZERO)?,
+            Err(fault) => return Ok((times, Err(fault))),
         }
     }
-    (times, Ok(()))
+    Ok((times, Ok(())))
 }
 
 /// Plays each of a few turns in a new worker, which has only the state that the last one saved.
@@ -151,20 +151,25 @@ fn carry_state(
     referee: &mut dyn Referee,
     budget: Budget,
 ) -> Result<&'static str, String> {
-    let mut checkpoint = None;
+    let (mut checkpoint, untried) = (None, |void: Void| format!("not tried: {void}"));
     for _ in 0..3 {
         let mut seat = PluginSeat::resume(Arc::clone(build), 0, checkpoint, Moment::NEVER);
-        if let Some(lost) = seat.prepare(&mut Output::default()).map_err(|fault| fault.text)? {
+        if let Some(lost) =
+            seat.prepare(&mut Output::default()).map_err(untried)?.map_err(|fault| fault.text)?
+        {
             return Err(lost);
         }
         let notes = &mut Notes::default();
-        let action =
-            seat.ask(&referee.view(0), budget, notes).action.map_err(|fault| fault.text)?;
+        let action = seat
+            .ask(&referee.view(0), budget, notes)
+            .map_err(untried)?
+            .action
+            .map_err(|fault| fault.text)?;
         referee.check(&action)?;
         seat.settle(true, notes).map_err(|fault| fault.text)?;
         seat.trouble().map_or(Ok(()), |trouble| Err(trouble.to_owned()))?;
         checkpoint = seat.checkpoint().cloned();
-        referee.advance(&[Some(action)], Duration::ZERO);
+        referee.advance(&[Some(action)], Duration::ZERO).map_err(untried)?;
     }
     Ok(if checkpoint.is_some() { "ok" } else { "it keeps no state" })
 }

@@ -115,10 +115,10 @@ fn think(
         Problem::new(format!("turn {}: {}: {}", view.turn(), fault.kind.name(), fault.text))
     };
     let mut notes = Notes::default();
-    seat.prepare(&mut notes.output).map_err(problem)?.into_iter().for_each(notice::warn);
+    seat.prepare(&mut notes.output)?.map_err(problem)?.into_iter().for_each(notice::warn);
     // A tenth of what is left is kept for saving.
     let budget = Budget { time: (curfew - Moment::now()) * 9 / 10, margin: Duration::ZERO };
-    let action = seat.ask(&wire::encode(view), budget, &mut notes).action;
+    let action = seat.ask(&wire::encode(view), budget, &mut notes)?.action;
     if !notes.output.is_empty() {
         notice::say(notes.output.text());
     }

@@ -95,7 +95,9 @@ impl Recruiter {
             };
             match built.map_or_else(|| enlist().map(|bot| Arc::new(bot) as Arc<dyn Entrant>), Ok) {
                 Ok(entrant) => entrants.push(entrant),
-                Err(problem) if plan.skip_broken && !interrupt::is_raised() => {
+                Err(problem)
+                    if plan.skip_broken && !problem.is_of_the_host() && !interrupt::is_raised() =>
+                {
                     notice::say(format_args!("skipped: {problem}"))
                 }
                 Err(problem) => return Err(problem),

@@ -68,7 +68,7 @@ pub fn replay(arguments: &Arguments, flags: &Settings, config: Option<&Path>) ->
     }
 
     if arguments.position {
-        notice::print(replay.walk(turn, |_| {})?.position(seat).trim_end());
+        notice::print(replay.walk(turn, |_| Ok(()))?.position(seat).trim_end());
     }
     if let Some(bot) = &arguments.ask {
         return ask::ask(&replay, (turn, seat), bot, flags, Config::load(config)?);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use turncoat_plugin_api::export::Export;
 
-use super::{Budget, Fault, Picture, Record, Setting, Settings};
+use super::{Budget, Fault, Picture, Record, Setting, Settings, Void};
 use crate::base::Result;
 
 /// The facts about a game that never change.
@@ -112,7 +112,7 @@ pub trait Referee {
     /// Says why an action is illegal, if it is.
     fn check(&self, action: &[u8]) -> Result<(), String>;
     /// Plays the checked actions, which took `thought` to find. A seat that faulted has none.
-    fn advance(&mut self, actions: &[Option<Vec<u8>>], thought: Duration);
+    fn advance(&mut self, actions: &[Option<Vec<u8>>], thought: Duration) -> Result<(), Void>;
     fn picture(&self) -> Picture;
     /// The result, given which seats ended out.
     fn outcome(&self, out: &[bool]) -> Outcome;
@@ -138,8 +138,8 @@ pub trait FileProtocol: Sync {
     fn is_leftover(&self, file_name: &str, name: &str) -> bool;
     /// Sets `folder` up for the program `name` to play one turn.
     fn pose(&self, folder: &Path, name: &str, view: &[u8], budget: Budget) -> std::io::Result<()>;
-    /// The action that the program left.
-    fn collect(&self, folder: &Path, name: &str) -> Result<Vec<u8>, Fault>;
+    /// The action that the program left, or its fault.
+    fn collect(&self, folder: &Path, name: &str) -> Result<Result<Vec<u8>, Fault>, Void>;
 }
 
 impl Outcome {

@@ -6,6 +6,7 @@ mod record;
 mod seat;
 mod settings;
 mod spectator;
+mod void;
 
 pub use game::{
     Controls, FileProtocol, Game, Outcome, Profile, Referee, Reopened, Stage, Starter, Trial,
@@ -15,3 +16,4 @@ pub use record::{Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Va
 pub use seat::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat};
 pub use settings::{Given, Kind, Setting, Settings};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
+pub use void::Void;

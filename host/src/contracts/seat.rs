@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{EventKind, Params, Referee};
+use super::{EventKind, Params, Referee, Void};
 use crate::base::text;
 use crate::platform::Output;
 
@@ -67,6 +67,13 @@ pub struct Reply {
     pub thought: Duration,
 }
 
+impl Reply {
+    /// A fault that came before the bot could think.
+    pub fn fault(fault: Fault) -> Self {
+        Self { action: Err(fault), thought: Duration::ZERO }
+    }
+}
+
 /// Exactly what plays under a bot's name.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Edition {
@@ -91,7 +98,7 @@ pub trait Seat {
     }
 
     /// Asks for an action in the position `view`, the game's view encoded.
-    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Reply;
+    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void>;
 
     /// Follows an answer: a legal one is worth a checkpoint, and after an illegal one the bot goes
     /// back to the last. A fault here costs the turn too.
@@ -106,14 +113,14 @@ pub trait Seat {
         number: usize,
         budget: Budget,
         notes: &mut Notes,
-    ) -> Reply {
-        let Reply { action, thought } = self.ask(&referee.view(number), budget, notes);
+    ) -> Result<Reply, Void> {
+        let Reply { action, thought } = self.ask(&referee.view(number), budget, notes)?;
         let action = action.and_then(|action| {
             let legal = referee.check(&action);
             self.settle(legal.is_ok(), notes)?;
             legal.map(|()| action).map_err(|cause| Fault::new(EventKind::Illegal, cause))
         });
-        Reply { action, thought }
+        Ok(Reply { action, thought })
     }
 
     /// Ends the game, and everything that the bot started in it.

@@ -17,12 +17,13 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use rustix::net::{SendFlags, send};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use super::{Ending, Exit, Moment, Wire};
+use super::{Ending, Exit, Moment, Unstarted, Wire, shortage};
 
 /// The first argument that makes the host's binary a keeper.
 pub const ROLE: &str = "--keeper";
@@ -38,8 +39,13 @@ pub(super) struct Orders {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    Started { pid: i32, at: Moment },
-    Failed(String),
+    /// From here on, a keeper that falls silent may have been killed by its child.
+    Ready,
+    Started {
+        pid: i32,
+        at: Moment,
+    },
+    Failed(Unstarted),
     Ended(Ending),
 }
 
@@ -49,8 +55,7 @@ pub fn main(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
         serde_json::from_slice(arguments.next().unwrap_or_default().as_encoded_bytes())?;
     let mut command = Command::new(arguments.next().unwrap_or_default());
     command.args(arguments);
-    let report =
-        keep(&mut command, &orders).unwrap_or_else(|error| Report::Failed(error.to_string()));
+    let report = keep(&mut command, &orders).unwrap_or_else(Report::Failed);
     kill_descendants();
     tell(&report);
     Ok(())
@@ -61,7 +66,7 @@ fn tell(report: &Report) {
     let _ = send(io::stdin(), &serde_json::to_vec(report).unwrap_or_default(), SendFlags::NOSIGNAL);
 }
 
-fn keep(command: &mut Command, orders: &Orders) -> io::Result<Report> {
+fn keep(command: &mut Command, orders: &Orders) -> Result<Report, Unstarted> {
     // With a session of its own, no bot gets the terminal's Ctrl-C or can open the terminal.
     process::setsid()?;
     process::set_child_subreaper(Some(process::getpid()))?;
@@ -69,6 +74,8 @@ fn keep(command: &mut Command, orders: &Orders) -> io::Result<Report> {
         // Inherited: if memory runs out between two looks, the kernel takes a bot first.
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     }
+    check_kernel()?;
+    tell(&Report::Ready);
     let (child, at) = start(command, orders.wire)?;
     let ended = process::pidfd_open(child, PidfdFlags::empty())?;
     tell(&Report::Started { pid: child.as_raw_pid(), at });
@@ -84,7 +91,7 @@ fn keep(command: &mut Command, orders: &Orders) -> io::Result<Report> {
             break Exit::Signal(Signal::KILL.as_raw());
         }
         if let Some(limit) = orders.memory_mb
-            && Tree::below(process::getpid()).resident() >> 20 >= limit
+            && Tree::below(process::getpid()).holds(limit.saturating_mul(1 << 20))
         {
             break Exit::Memory(limit);
         }
@@ -94,7 +101,23 @@ fn keep(command: &mut Command, orders: &Orders) -> io::Result<Report> {
     Ok(Report::Ended(Ending { exit, at }))
 }
 
-fn start(command: &mut Command, wire: Wire) -> io::Result<(Pid, Moment)> {
+/// Without these, limits would be off and nobody would know.
+fn check_kernel() -> Result<(), Unstarted> {
+    let lacks = |what: &str| Err(Unstarted::Host(format!("this system lacks {what}")));
+    if !Tree::is_visible() {
+        return lacks(
+            "/proc/PID/task/TID/children, which needs a kernel with CONFIG_PROC_CHILDREN",
+        );
+    }
+    match process::pidfd_open(process::getpid(), PidfdFlags::empty()) {
+        Err(Errno::NOSYS | Errno::PERM) => {
+            lacks("pidfd_open, which needs Linux 5.3 or later and a sandbox that allows it")
+        }
+        opened => Ok(opened.map(drop)?),
+    }
+}
+
+fn start(command: &mut Command, wire: Wire) -> Result<(Pid, Moment), Unstarted> {
     let socket = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     match wire {
@@ -113,10 +136,13 @@ fn start(command: &mut Command, wire: Wire) -> io::Result<(Pid, Moment)> {
             Err(error) if error.kind() == ErrorKind::ExecutableFileBusy => {
                 std::thread::sleep(Duration::from_millis(2));
             }
+            Err(error) if !shortage::is_shortage(&error) => {
+                return Err(Unstarted::Program(error.to_string()));
+            }
             child => return Ok((Pid::from_child(&child?), Moment::now())),
         }
     }
-    Err(ErrorKind::ExecutableFileBusy.into())
+    Err(Errno::TXTBSY.into())
 }
 
 /// Collects all who have ended, and tells how `child` did if it is among them.

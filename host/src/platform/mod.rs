@@ -6,6 +6,7 @@ pub mod files;
 pub mod keeper;
 pub mod loader;
 pub mod scratch;
+pub mod shortage;
 pub mod signals;
 pub mod this_process;
 
@@ -18,4 +19,4 @@ mod tree;
 pub use clock::Moment;
 pub use library::Library;
 pub use output::Output;
-pub use process::{Ending, Exit, Launch, Process, Stalled, Wire};
+pub use process::{Ending, Exit, Launch, Process, Stalled, Unstarted, Wire};

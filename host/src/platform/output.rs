@@ -5,6 +5,8 @@ use crate::base::limits::LOG_PER_TURN;
 /// The end is kept as well as the start, because a crash explains itself last.
 const TAIL: usize = LOG_PER_TURN.0 / 4;
 const HEAD: usize = LOG_PER_TURN.0 - TAIL;
+/// Room for the line that says what is left out.
+const MARK: usize = 80;
 
 #[derive(Default)]
 pub struct Output {
@@ -37,16 +39,30 @@ impl Output {
         self.bytes.is_empty()
     }
 
+    /// At most a turn's limit, whatever the bytes.
     pub fn text(&self) -> String {
-        let (head, tail) =
-            self.bytes.split_at(if self.dropped > 0 { HEAD } else { self.bytes.len() });
-        let mut text = String::from_utf8_lossy(head).into_owned();
-        if self.dropped > 0 {
-            let (dropped, tail) = (self.dropped, String::from_utf8_lossy(tail));
-            text +=
-                &format!("\n[{dropped} bytes left out: a turn's log holds {LOG_PER_TURN}]\n{tail}");
-        }
+        let mut text = if self.dropped > 0 {
+            let (head, tail) = (&self.bytes[..HEAD - MARK], &self.bytes[HEAD..]);
+            format!(
+                "{}\n[{} bytes left out: a turn's log holds {LOG_PER_TURN}]\n{}",
+                decode(head, HEAD - MARK),
+                self.dropped + MARK,
+                decode(tail, TAIL)
+            )
+        } else {
+            decode(&self.bytes, LOG_PER_TURN.0)
+        };
         text.truncate(text.trim_end().len());
         text
+    }
+}
+
+/// What is not UTF-8 becomes U+FFFD, or `?` where three bytes for one would not fit in `room`.
+fn decode(bytes: &[u8], room: usize) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    if text.len() <= room {
+        text.into_owned()
+    } else {
+        text.replace(char::REPLACEMENT_CHARACTER, "?")
     }
 }

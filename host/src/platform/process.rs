@@ -17,9 +17,9 @@ use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, Socket
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 
-use super::Moment;
 use super::keeper::{self, Orders, Report};
 use super::tree::Tree;
+use super::{Moment, shortage};
 use crate::base::interrupt;
 
 /// The host's own binary, also after the file has been rebuilt or deleted.
@@ -85,6 +85,34 @@ pub struct Ending {
     pub at: Moment,
 }
 
+/// Why a process did not start.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Unstarted {
+    /// No program could have: the system lacks something.
+    Host(String),
+    /// This one is missing or cannot be run, or it killed its keeper at once.
+    Program(String),
+}
+
+impl From<io::Error> for Unstarted {
+    fn from(error: io::Error) -> Self {
+        Self::Host(shortage::describe(&error))
+    }
+}
+
+impl From<Errno> for Unstarted {
+    fn from(errno: Errno) -> Self {
+        io::Error::from(errno).into()
+    }
+}
+
+impl fmt::Display for Unstarted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Host(cause) | Self::Program(cause)) = self;
+        f.write_str(cause)
+    }
+}
+
 /// Why a wait gave nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Stalled {
@@ -111,7 +139,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(launch: &Launch) -> io::Result<Self> {
+    pub fn spawn(launch: &Launch) -> Result<Self, Unstarted> {
         let (control, keepers_control) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -121,7 +149,8 @@ impl Process {
         let (wire, keepers_wire) = UnixStream::pair()?;
         let (log, keepers_log) = io::pipe()?;
         let orders =
-            serde_json::to_string(&Orders { wire: launch.wire, memory_mb: launch.memory_mb })?;
+            serde_json::to_string(&Orders { wire: launch.wire, memory_mb: launch.memory_mb })
+                .map_err(io::Error::from)?;
         let mut command = Command::new(OWN_BINARY);
         command.arg0("turncoat").args([keeper::ROLE, &orders]).args(&launch.arguments);
         command.stdin(keepers_control).stdout(OwnedFd::from(keepers_wire)).stderr(keepers_log);
@@ -134,19 +163,29 @@ impl Process {
         if let Some(folder) = launch.folder {
             command.current_dir(folder);
         }
-        let keeper = Some(command.spawn()?);
+        let keeper = Some(command.spawn().map_err(|error| match launch.folder {
+            Some(folder) if !shortage::is_shortage(&error) && !folder.join(".").is_dir() => {
+                Unstarted::Program(format!("{}: {error}", folder.display()))
+            }
+            _ => error.into(),
+        })?);
         drop(command);
 
         let (started, patience) = (Moment::now(), KEEPER_PATIENCE);
         let mut process =
             Self { keeper, control, wire, log: None, pid: None, started, paused: None, patience };
         match process.report(started + patience, &mut |_| {}) {
+            Ok(Report::Ready) => {}
+            Ok(Report::Failed(unstarted)) => return Err(unstarted),
+            _ => return Err(Unstarted::Host("the host's own binary did not come up".into())),
+        }
+        match process.report(Moment::now() + patience, &mut |_| {}) {
             Ok(Report::Started { pid, at }) => {
                 (process.pid, process.started, process.log) = (Pid::from_raw(pid), at, Some(log));
                 Ok(process)
             }
-            Ok(Report::Failed(cause)) => Err(io::Error::other(cause)),
-            _ => Err(io::Error::other("it was stopped as it started")),
+            Ok(Report::Failed(unstarted)) => Err(unstarted),
+            _ => Err(Unstarted::Program("it was stopped as it started".into())),
         }
     }
 
@@ -222,7 +261,7 @@ impl Process {
     /// Whether the process has one thread and no children, and holds less than `bytes`.
     pub fn is_plain(&self, bytes: u64) -> bool {
         let tree = self.tree();
-        tree.threads == 1 && tree.resident() < bytes
+        tree.threads == 1 && !tree.holds(bytes)
     }
 
     /// If the process has other threads or children, stops them all until the next `send`.

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::files;
+use super::{files, shortage};
 use crate::base::lock;
 
 const PREFIX: &str = "turncoat-scratch-";
@@ -43,7 +43,9 @@ impl Drop for Folder {
 
 fn claim() -> io::Result<(PathBuf, File)> {
     let temporary = std::path::absolute(std::env::temp_dir())?;
-    let name = |error: io::Error| io::Error::other(format!("{}: {error}", temporary.display()));
+    let name = |error: io::Error| {
+        io::Error::other(format!("{}: {}", temporary.display(), shortage::describe(&error)))
+    };
     for entry in fs::read_dir(&temporary).into_iter().flatten().flatten() {
         let path = entry.path();
         if entry.file_name().to_string_lossy().starts_with(PREFIX)

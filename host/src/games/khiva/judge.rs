@@ -7,7 +7,9 @@ use serde_json::Value;
 use turncoat_plugin_api::khiva::{Action, Board, MAX_PLAYERS, Score, Step, View};
 use turncoat_plugin_api::wire;
 
-use crate::contracts::{Axes, Cell, Outcome, Picture, Record, Referee, Reopened, Token, TokenKind};
+use crate::contracts::{
+    Axes, Cell, Outcome, Picture, Record, Referee, Reopened, Token, TokenKind, Void,
+};
 
 /// In a record, the letter of a seat that faulted.
 const NOTHING: char = '-';
@@ -90,7 +92,7 @@ impl Referee for Judge {
             .map_err(|error| format!("its answer is no action: {error}"))
     }
 
-    fn advance(&mut self, actions: &[Option<Vec<u8>>], _thought: Duration) {
+    fn advance(&mut self, actions: &[Option<Vec<u8>>], _thought: Duration) -> Result<(), Void> {
         let mut played = [None; MAX_PLAYERS];
         for (played, action) in played.iter_mut().zip(actions) {
             *played = action.as_deref().and_then(|action| wire::decode(action).ok());
@@ -99,6 +101,7 @@ impl Referee for Judge {
         self.last = self.board.step(&played);
         self.separated = self.last.any_built() && self.board.is_separated();
         self.turn += 1;
+        Ok(())
     }
 
     fn picture(&self) -> Picture {

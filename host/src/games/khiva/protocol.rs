@@ -10,8 +10,8 @@ use turncoat_plugin_api::khiva::{
 use turncoat_plugin_api::wire;
 
 use crate::base::{limits, text};
-use crate::contracts::{Budget, EventKind, Fault, FileProtocol};
-use crate::platform::files;
+use crate::contracts::{Budget, EventKind, Fault, FileProtocol, Void};
+use crate::platform::{files, shortage};
 
 pub const MAP_IN: &str = "map.in";
 const FACINGS: [&str; 4] = ["N", "E", "S", "W"];
@@ -52,18 +52,21 @@ impl FileProtocol for Files {
         )
     }
 
-    fn collect(&self, folder: &Path, name: &str) -> Result<Vec<u8>, Fault> {
+    fn collect(&self, folder: &Path, name: &str) -> Result<Result<Vec<u8>, Fault>, Void> {
         let file = out_file(name);
         let action = match files::read_regular(&folder.join(&file), limits::ACTION_FILE) {
             Ok(bytes) => {
                 parse_action(&text::decode(&bytes)).map_err(|cause| format!("{file}: {cause}"))
             }
             Err(error) if error.kind() == ErrorKind::NotFound => Err(format!("it wrote no {file}")),
+            Err(error) if shortage::is_shortage(&error) => {
+                return Err(Void::cannot(format_args!("read {file}"), &error));
+            }
             Err(error) => Err(format!("{file} cannot be read: {error}")),
         };
-        action
+        Ok(action
             .map(|action| wire::encode(&action))
-            .map_err(|text| Fault::new(EventKind::Illegal, text))
+            .map_err(|text| Fault::new(EventKind::Illegal, text)))
     }
 }
 

@@ -10,7 +10,9 @@ use turncoat_plugin_api::wire;
 use super::TIME_LIMIT;
 use super::client::Session;
 use super::reply::Heard;
-use crate::contracts::{Axes, Cell, Outcome, Picture, Record, Referee, Reopened, Token, TokenKind};
+use crate::contracts::{
+    Axes, Cell, Outcome, Picture, Record, Referee, Reopened, Token, TokenKind, Void,
+};
 
 /// Kept back from the game's clock for retries.
 const RESERVE: Duration = Duration::from_secs(10);
@@ -162,11 +164,11 @@ impl Referee for Hunt {
         self.view.check(square).map_err(|error| error.to_string())
     }
 
-    fn advance(&mut self, actions: &[Option<Vec<u8>>], thought: Duration) {
+    fn advance(&mut self, actions: &[Option<Vec<u8>>], thought: Duration) -> Result<(), Void> {
         self.thought += thought;
         let Some(square) = actions[0].as_deref().and_then(|action| wire::decode(action).ok())
         else {
-            return;
+            return Ok(());
         };
         match &mut self.source {
             Source::Layout(layout) => {
@@ -186,6 +188,7 @@ impl Referee for Hunt {
                 }
             }
         }
+        Ok(())
     }
 
     fn picture(&self) -> Picture {
@@ -291,7 +294,7 @@ mod tests {
         let mut hunt = Hunt::local(layouts.start.clone(), layout.clone());
         for square in misses.chain(layout.iter().copied()) {
             assert!(hunt.allowance() < Duration::from_secs(5));
-            hunt.advance(&[Some(wire::encode(&square))], hunt.allowance());
+            hunt.advance(&[Some(wire::encode(&square))], hunt.allowance()).unwrap();
         }
         assert!(hunt.thought > TIME_LIMIT * 9 / 10);
         assert_eq!(hunt.outcome(&[false]).won, Some(true));

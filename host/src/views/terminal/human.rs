@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::live::Shared;
 use crate::base::{interrupt, lock, notice};
 use crate::contracts::{
-    Budget, Controls, Edition, Entrant, EventKind, Fault, Game, Notes, Referee, Reply, Seat,
+    Budget, Controls, Edition, Entrant, EventKind, Fault, Game, Notes, Referee, Reply, Seat, Void,
 };
 use crate::platform::console;
 
@@ -107,8 +107,8 @@ impl Seat for Human {
         self.edition()
     }
 
-    fn ask(&mut self, view: &[u8], _budget: Budget, _notes: &mut Notes) -> Reply {
-        self.reply(0, view)
+    fn ask(&mut self, view: &[u8], _budget: Budget, _notes: &mut Notes) -> Result<Reply, Void> {
+        Ok(self.reply(0, view))
     }
 
     /// Unlike a bot, a person must be told which seat is asked; and an interpreted action is legal.
@@ -118,7 +118,7 @@ impl Seat for Human {
         number: usize,
         _budget: Budget,
         _notes: &mut Notes,
-    ) -> Reply {
-        self.reply(number, &referee.view(number))
+    ) -> Result<Reply, Void> {
+        Ok(self.reply(number, &referee.view(number)))
     }
 }
