@@ -2,6 +2,7 @@
 
 mod ask;
 mod bots;
+mod changes;
 mod check;
 mod cli;
 mod contest_turn;
@@ -13,6 +14,7 @@ mod practice;
 mod replay;
 mod report;
 mod vendor;
+mod workspace;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

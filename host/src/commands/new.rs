@@ -3,14 +3,13 @@
 use std::path::{Component, Path, PathBuf};
 
 use clap::Args;
-use toml_edit::DocumentMut;
 
+use super::changes::Changes;
 use super::cli::parse_game;
-use super::vendor::{self, create};
-use crate::base::{Problem, Result, limits, notice, text};
+use super::{vendor, workspace};
+use crate::base::{Problem, Result, notice, text};
 use crate::bots::Tool;
 use crate::contracts::Game;
-use crate::platform::files;
 use crate::views::terminal::HUMAN;
 
 /// Names that cargo refuses, or that the crate's own dependencies have.
@@ -40,28 +39,19 @@ pub struct Arguments {
 pub fn new(Arguments { path, game }: &Arguments) -> Result<()> {
     let is_content =
         |entry: std::fs::DirEntry| entry.file_name() != ".git" && entry.file_name() != ".turncoat";
-    if path.is_file()
-        || std::fs::read_dir(path).is_ok_and(|entries| entries.flatten().any(is_content))
-    {
+    let mut changes = Changes::default();
+    if !path.is_file() {
+        // Only once it is made does a path such as `new/..` show what it names.
+        changes.make_folder(path)?;
+    }
+    if std::fs::read_dir(path).map_or(true, |entries| entries.flatten().any(is_content)) {
         return Err(Problem::new(format!("{} exists and is not empty", path.display()))
             .hint("another name"));
     }
-    let folder = std::fs::create_dir_all(path).and_then(|()| path.canonicalize());
-    let folder = folder.map_err(|error| Problem::file("create", path, error))?;
+    let folder = path.canonicalize().map_err(|error| Problem::file("create", path, error))?;
     let name = crate_name(&folder.file_name().unwrap_or_default().to_string_lossy(), *game);
-    let root = join_workspace(&folder)?;
-    let api = vendor::write(root.as_ref().unwrap_or(&folder))?;
-
-    let fill = |template: &str| template.replace("{{name}}", &name);
-    let mut manifest = fill(include_str!("../../templates/plugin.toml"))
-        .replace("{{api}}", &relative(&api, &folder));
-    if root.is_none() {
-        manifest += include_str!("../../templates/workspace.toml");
-        create(&folder.join(".gitignore"), "/target\n")?;
-    }
-    create(&folder.join("Cargo.toml"), &manifest)?;
-    create(&folder.join("src/lib.rs"), &fill(game.profile().starter.strategy))?;
-    create(&folder.join("config.toml"), &fill(game.profile().starter.config))?;
+    let root = write_crate(&folder, &name, *game, &mut changes)?;
+    changes.keep();
     if Tool::new(&folder, ["git", "rev-parse", "--git-dir"]).run().is_err()
         && root.is_none()
         && let Err(problem) = Tool::new(&folder, ["git", "init", "--quiet"]).run()
@@ -78,6 +68,37 @@ pub fn new(Arguments { path, game }: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// Gives the root of the workspace that the crate has joined, if any.
+fn write_crate(
+    folder: &Path,
+    name: &str,
+    game: &dyn Game,
+    changes: &mut Changes,
+) -> Result<Option<PathBuf>> {
+    let fill = |template: &str| template.replace("{{name}}", name);
+    let mut manifest = fill(include_str!("../../templates/plugin.toml"));
+    changes.write(&folder.join("src/lib.rs"), &fill(game.profile().starter.strategy))?;
+    changes.write(&folder.join("config.toml"), &fill(game.profile().starter.config))?;
+    // Cargo needs a manifest to say where the crate belongs, which decides where the API is.
+    changes.write(&folder.join("Cargo.toml"), &manifest)?;
+    let (root, api) = workspace::join(folder, changes)?.map(|it| (it.root, it.api)).unzip();
+    let api = match api.flatten() {
+        Some(api) => api,
+        None => vendor::write(root.as_deref().unwrap_or(folder), changes)?,
+    };
+    let api = toml_edit::Value::from(relative(&api, folder));
+    manifest += &format!("turncoat-plugin-api = {{ path = {api} }}\n");
+    if root.is_none() {
+        manifest += include_str!("../../templates/workspace.toml");
+        changes.write(&folder.join(".gitignore"), "/target\n")?;
+    }
+    changes.write(&folder.join("Cargo.toml"), &manifest)?;
+    if root.is_some() {
+        workspace::load(folder)?;
+    }
+    Ok(root)
+}
+
 /// A name that serves as a crate's, a TOML key and a bot's, and hides no bundled bot.
 fn crate_name(folder: &str, game: &dyn Game) -> String {
     let words = folder
@@ -92,45 +113,6 @@ fn crate_name(folder: &str, game: &dyn Game) -> String {
         Some(first) if first.is_ascii_digit() || is_taken => format!("my-{name}"),
         Some(_) => name,
     }
-}
-
-/// Adds `folder` to the workspace around it, if there is one that does not exclude it, and gives
-/// that workspace's root.
-fn join_workspace(folder: &Path) -> Result<Option<PathBuf>> {
-    for root in folder.ancestors().skip(1).filter(|root| root.join("Cargo.toml").is_file()) {
-        let path = root.join("Cargo.toml");
-        let mut manifest: DocumentMut = files::read_text(&path, limits::CONFIG_FILE)?
-            .parse()
-            .map_err(|error| Problem::file("read", &path, error))?;
-        let Some(workspace) = manifest.get_mut("workspace").and_then(|it| it.as_table_like_mut())
-        else {
-            continue;
-        };
-        let member = relative(folder, root);
-        let listed = |key: &str, fits: &dyn Fn(&str) -> bool| {
-            workspace
-                .get(key)
-                .and_then(|list| list.as_array())
-                .is_some_and(|list| list.iter().filter_map(|it| it.as_str()).any(fits))
-        };
-        if listed("exclude", &|excluded| Path::new(&member).starts_with(excluded)) {
-            return Ok(None);
-        }
-        if !listed("members", &|pattern| {
-            glob::Pattern::new(pattern).is_ok_and(|it| it.matches(&member))
-        }) {
-            let members =
-                workspace.entry("members").or_insert(toml_edit::value(toml_edit::Array::new()));
-            members
-                .as_array_mut()
-                .ok_or_else(|| Problem::file("read", &path, "`members` is not an array"))?
-                .push(member);
-            std::fs::write(&path, manifest.to_string())
-                .map_err(|error| Problem::file("write", &path, error))?;
-        }
-        return Ok(Some(root.to_owned()));
-    }
-    Ok(None)
 }
 
 /// The way to `target` from `folder`. Both are canonical.

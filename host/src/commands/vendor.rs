@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Problem, Result, embedded};
+use super::changes::Changes;
+use crate::base::{Result, embedded};
 
 pub const FOLDER: &str = "turncoat-api";
 
 /// Puts the API under `root`, unless it is there already. Gives its folder.
-pub fn write(root: &Path) -> Result<PathBuf> {
+pub fn write(root: &Path, changes: &mut Changes) -> Result<PathBuf> {
     let api = root.join(FOLDER);
     if api.join("Cargo.toml").exists() {
         return Ok(api);
@@ -19,17 +20,10 @@ pub fn write(root: &Path) -> Result<PathBuf> {
     // The API's manifest comes last, since it marks the copy as whole.
     for (folder, sources, manifest) in [abi, (api.clone(), embedded::API, &manifest)] {
         for (name, text) in sources {
-            create(&folder.join("src").join(name), text)?;
+            changes.write(&folder.join("src").join(name), text)?;
         }
-        create(&folder.join("rustfmt.toml"), "disable_all_formatting = true\n")?;
-        create(&folder.join("Cargo.toml"), manifest)?;
+        changes.write(&folder.join("rustfmt.toml"), "disable_all_formatting = true\n")?;
+        changes.write(&folder.join("Cargo.toml"), manifest)?;
     }
     Ok(api)
-}
-
-/// Writes a file, and the folders above it.
-pub fn create(path: &Path, text: &str) -> Result<()> {
-    std::fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| std::fs::write(path, text))
-        .map_err(|error| Problem::file("write", path, error))
 }
