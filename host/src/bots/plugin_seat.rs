@@ -54,11 +54,6 @@ impl PluginSeat {
         self.checkpoint.as_ref()
     }
 
-    /// Why the state could not be saved or restored, if it could not.
-    pub fn trouble(&self) -> Option<&str> {
-        self.trouble.as_deref()
-    }
-
     /// Keeps the worker for a new game.
     pub(super) fn begin(&mut self, seed: u64) {
         (self.seed, self.started, self.checkpoint, self.saves) = (seed, false, None, true);

@@ -1,7 +1,6 @@
 //! `check`: tries bots on awkward positions.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -9,11 +8,11 @@ use clap::Args;
 use super::Ending;
 use super::cli::GameChoice;
 use crate::base::{Problem, Result, interrupt, notice, text};
-use crate::bots::{Bot, Build, Code, Conditions, PluginSeat, Source, Spec};
+use crate::bots::{Bot, Build, Code, Conditions, Source, Spec, check_state};
 use crate::config::{self, Config, Plan};
 use crate::contracts::{Budget, Entrant, Fault, Game, Notes, Referee, Settings, Trial, Void};
 use crate::games;
-use crate::platform::{Moment, Output};
+use crate::platform::Moment;
 use crate::views::columns;
 
 /// The turns played from each position.
@@ -64,7 +63,7 @@ fn examine(
 
     let (mut rows, mut faults) = (Vec::new(), 0);
     let verdict = |fault: Fault| format!("{}: {}", fault.kind.name(), fault.text);
-    for Trial { name, mut referee } in game.trials() {
+    for Trial { name, mut referee } in game.trials()? {
         let (mut times, outcome) = play(&bot, &mut *referee, budget)?;
         times.sort();
         let (median, worst) = (
@@ -88,8 +87,8 @@ fn examine(
         ]);
     }
     let state =
-        match game.trials().first_mut().filter(|_| !matches!(spec.source, Source::Program(_))) {
-            Some(trial) => carry_state(&bot.newest(), &mut *trial.referee, budget),
+        match game.trials()?.first_mut().filter(|_| !matches!(spec.source, Source::Program(_))) {
+            Some(trial) => check_state(&bot.newest(), &mut *trial.referee, budget, TURNS),
             None => Ok("a program keeps its own"),
         };
     faults += u32::from(state.is_err());
@@ -143,33 +142,4 @@ fn play(
         }
     }
     Ok((times, Ok(())))
-}
-
-/// Plays each of a few turns in a new worker, which has only the state that the last one saved.
-fn carry_state(
-    build: &Arc<Build>,
-    referee: &mut dyn Referee,
-    budget: Budget,
-) -> Result<&'static str, String> {
-    let (mut checkpoint, untried) = (None, |void: Void| format!("not tried: {void}"));
-    for _ in 0..3 {
-        let mut seat = PluginSeat::resume(Arc::clone(build), 0, checkpoint, Moment::NEVER);
-        if let Some(lost) =
-            seat.prepare(&mut Output::default()).map_err(untried)?.map_err(|fault| fault.text)?
-        {
-            return Err(lost);
-        }
-        let notes = &mut Notes::default();
-        let action = seat
-            .ask(&referee.view(0), budget, notes)
-            .map_err(untried)?
-            .action
-            .map_err(|fault| fault.text)?;
-        referee.check(&action)?;
-        seat.settle(true, notes).map_err(|fault| fault.text)?;
-        seat.trouble().map_or(Ok(()), |trouble| Err(trouble.to_owned()))?;
-        checkpoint = seat.checkpoint().cloned();
-        referee.advance(&[Some(action)], Duration::ZERO).map_err(untried)?;
-    }
-    Ok(if checkpoint.is_some() { "ok" } else { "it keeps no state" })
 }

@@ -57,7 +57,7 @@ pub trait Game: Sync {
     fn reopen(&self, record: &Record) -> Result<Reopened, String>;
 
     /// Awkward positions, in which `turncoat check` gives seat 0 to a bot.
-    fn trials(&self) -> Vec<Trial>;
+    fn trials(&self) -> Result<Vec<Trial>>;
 
     /// An action as a person reads it.
     fn describe(&self, action: &[u8]) -> String;

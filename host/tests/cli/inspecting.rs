@@ -37,6 +37,34 @@ fn check_exits_with_1_on_a_fault_or_a_state_that_cannot_be_restored() {
 }
 
 #[test]
+fn check_tells_a_restore_that_loses_state_from_one_that_meets_clocks_and_chance() {
+    let sandbox = Sandbox::new();
+    sandbox.write("libforgetful.so", library("forgetful"));
+    for (restore, status, verdict) in [
+        ("sound", 0, "ok"),
+        ("later", 0, "ok"),
+        ("unready", 0, "no error, but"),
+        ("nothing", 1, "`restore` does nothing"),
+        ("part", 1, "`restore` loses `last_turn`"),
+        ("clipped", 1, "`restore` loses `history`"),
+    ] {
+        let bot = format!("[bots.b]\nplugin = 'libforgetful.so'\nparams.restore = '{restore}'");
+        let checked = sandbox.write("config.toml", bot).run(&format!("check b {CALM}"));
+        assert_has(&checked.stdout, &[&format!("save and restore: {verdict}")]);
+        assert_eq!(checked.status, Some(status), "{restore}");
+    }
+}
+
+#[test]
+fn check_tries_every_position_of_each_game() {
+    for (game, positions) in [("khiva", 9), ("radio-spies", 7)] {
+        let shown = Sandbox::new().run(&format!("check random --game {game} {CALM}")).ok().stdout;
+        let rows = shown.lines().filter(|line| line.contains('%') && line.ends_with(" ok"));
+        assert_eq!(rows.count(), positions, "{shown}");
+    }
+}
+
+#[test]
 fn ask_gives_a_bot_the_seats_seed_parameters_and_past() {
     let sandbox = with_unruly("chatty = true");
     let record =

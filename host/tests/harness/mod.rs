@@ -4,6 +4,7 @@
 
 mod plugins;
 mod running;
+mod shell;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 pub use plugins::{flavour, library, workspace};
 pub use running::Running;
 use serde_json::Value;
+pub use shell::{code_blocks, target};
 
 pub const TURNCOAT: &str = env!("CARGO_BIN_EXE_turncoat");
 /// How long any event may take on a machine that is busy compiling.

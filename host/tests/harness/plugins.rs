@@ -12,8 +12,15 @@ pub fn workspace() -> &'static Path {
 pub fn library(name: &str) -> Vec<u8> {
     static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(super::TURNCOAT).parent().unwrap();
-        let packages =
-            ["unruly", "misfit", "walker", "sweeper", "turncoat-khiva", "turncoat-radio-spies"];
+        let packages = [
+            "unruly",
+            "forgetful",
+            "misfit",
+            "walker",
+            "sweeper",
+            "turncoat-khiva",
+            "turncoat-radio-spies",
+        ];
         let mut cargo = Command::new(env!("CARGO"));
         cargo
             .current_dir(workspace())

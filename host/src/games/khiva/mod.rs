@@ -76,7 +76,7 @@ impl Game for Khiva {
         judge::reopen(record)
     }
 
-    fn trials(&self) -> Vec<Trial> {
+    fn trials(&self) -> Result<Vec<Trial>> {
         trials::all()
     }
 

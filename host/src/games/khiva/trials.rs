@@ -4,11 +4,12 @@ use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS, MAX_SIZE};
 
 use super::generate::{Generator, Size};
 use super::judge::Judge;
+use crate::base::{Problem, Result};
 use crate::contracts::Trial;
 
-pub fn all() -> Vec<Trial> {
-    let drawn = |map: &str| map.parse::<Board>().ok();
-    let generated = |generator: Generator, size, players| Some(generator.map(size, players, 0, 0));
+pub fn all() -> Result<Vec<Trial>> {
+    let drawn = |map: &str| map.parse::<Board>().map_err(Problem::new);
+    let generated = |generator: Generator, size, players| Ok(generator.map(size, players, 0, 0));
     let positions = [
         ("usual map", generated(Generator::Rooms, Size::default(), 2), None),
         ("smallest board", drawn("><"), None),
@@ -24,8 +25,8 @@ pub fn all() -> Vec<Trial> {
         ("hemmed in by others", drawn(">v.\n^<."), None),
         ("last turn", generated(Generator::Maze, Size::default(), 2), Some(1)),
     ];
-    let trial = |(name, board, max_turns): (&'static str, Option<Board>, _)| {
-        Some(Trial { name, referee: Box::new(Judge::new(board?, name.into(), max_turns)) })
+    let trial = |(name, board, max_turns): (&'static str, Result<Board>, _)| {
+        Ok(Trial { name, referee: Box::new(Judge::new(board?, name.into(), max_turns)) })
     };
-    positions.into_iter().filter_map(trial).collect()
+    positions.into_iter().map(trial).collect()
 }

@@ -16,7 +16,7 @@ use std::time::Duration;
 use turncoat_plugin_api::radio_spies::{self as api, Square, View};
 use turncoat_plugin_api::{Game as _, wire};
 
-use crate::base::Result;
+use crate::base::{Problem, Result};
 use crate::contracts::{
     Controls, Game, Kind, Profile, Record, Reopened, Setting, Settings, Stage, Starter, Trial,
 };
@@ -80,7 +80,7 @@ impl Game for RadioSpies {
         hunt::reopen(record)
     }
 
-    fn trials(&self) -> Vec<Trial> {
+    fn trials(&self) -> Result<Vec<Trial>> {
         let boards = [
             ("usual board", SIZE, SPIES),
             ("smallest board", 2, 1),
@@ -91,10 +91,10 @@ impl Game for RadioSpies {
             ("largest board, half full", api::MAX_SIZE, 338),
         ];
         let trial = |(name, size, spies)| {
-            let layouts = Layouts::new(size, spies, 0).ok()?;
-            Some(Trial { name, referee: layouts.open(0).ok()? })
+            let layouts = Layouts::new(size, spies, 0).map_err(Problem::new)?;
+            Ok(Trial { name, referee: layouts.open(0)? })
         };
-        boards.into_iter().filter_map(trial).collect()
+        boards.into_iter().map(trial).collect()
     }
 
     fn describe(&self, action: &[u8]) -> String {

@@ -1,0 +1,189 @@
+//! Finds out whether a strategy's `restore` takes back what its `save` gave.
+//!
+//! States are compared and actions are not, since a sound bot may use the clock or chance.
+
+use std::time::Duration;
+
+use rmpv::Value;
+use turncoat_plugin_api::wire;
+
+use super::worker::Failure;
+use super::{Build, Checkpoint, Worker};
+use crate::contracts::{Budget, Notes, Referee, Void};
+use crate::platform::{Moment, Output};
+
+/// Plays seat 0 for up to `turns` turns, and before each but the first hands the state to a new
+/// worker, which must hold the same state and be able to play. Says how that went.
+pub fn check_state(
+    build: &Build,
+    referee: &mut dyn Referee,
+    budget: Budget,
+    turns: usize,
+) -> Result<&'static str, String> {
+    let mut original = start(build)?;
+    let (mut saved, mut compared) = (None, false);
+    for _ in 0..turns {
+        let mut heir = saved.map(|saved| hand_over(build, &mut original, &saved)).transpose()?;
+        let action = act(&mut original, referee, budget)?;
+        let state = match original.save(&mut Output::default()) {
+            Err(Failure::Unsupported) => return Ok("it keeps no state"),
+            state => state.map_err(unsaved)?,
+        };
+        if let Some((heir, finding)) = &mut heir {
+            act(heir, referee, budget)?;
+            let inherited = save(heir)?;
+            match finding {
+                Finding::Unknown => {}
+                Finding::Kept => compared = true,
+                Finding::Lost(part) => return Err(format!("`restore` loses {part}")),
+                // A `restore` may put the state aside for the next `act` to take up.
+                Finding::Ignored => {
+                    let mut stranger = start(build)?;
+                    act(&mut stranger, referee, budget)?;
+                    let [inherited, state, fresh] =
+                        [&inherited, &state, &save(&mut stranger)?].map(decode);
+                    if !alike(&inherited, &state) || alike(&inherited, &fresh) {
+                        return Err("`restore` does nothing: the state stays as new".into());
+                    }
+                    compared = true;
+                }
+            }
+        }
+        saved = Some(state);
+        referee.advance(&[Some(action)], Duration::ZERO).map_err(untried)?;
+        if referee.is_over() {
+            break;
+        }
+    }
+    Ok(if compared { "ok" } else { "no error, but its states did not show what `restore` does" })
+}
+
+enum Finding {
+    Kept,
+    /// The state was like a new one anyway, or cannot be saved before the first turn.
+    Unknown,
+    Ignored,
+    Lost(String),
+}
+
+/// A new worker that has been given `saved`, and what became of the state.
+fn hand_over(
+    build: &Build,
+    original: &mut Worker,
+    saved: &Checkpoint,
+) -> Result<(Worker, Finding), String> {
+    let restore = |worker: &mut Worker| {
+        worker.restore(saved, &mut Output::default()).map_err(|failure| {
+            format!("its state could not be restored: {}", failure.into_fault().text)
+        })
+    };
+    let mut heir = start(build)?;
+    if let Ok(before) = save(&mut heir) {
+        restore(&mut heir)?;
+        if let Ok(after) = save(&mut heir) {
+            let states = [saved, &save(original)?, &before, &after].map(decode);
+            let [saved, _, before, after] = &states;
+            let finding = match lost(states.each_ref()) {
+                Some(_) if alike(before, after) => Finding::Ignored,
+                Some(path) if path.is_empty() => Finding::Lost("a part of the state".into()),
+                Some(path) => Finding::Lost(format!("`{}`", path.trim_start_matches('.'))),
+                None if alike(saved, before) => Finding::Unknown,
+                None => Finding::Kept,
+            };
+            return Ok((heir, finding));
+        }
+    }
+    // A game never asks for a save before the first turn, so a strategy need not be ready for one.
+    let mut heir = start(build)?;
+    restore(&mut heir)?;
+    Ok((heir, Finding::Unknown))
+}
+
+/// The path to a part of the state that was not taken back. `saved` and `again` are the original's
+/// state, first and last; a part in which they differ comes from a clock or from chance. Between
+/// them, `before` and `after` are a new instance's on either side of its `restore`.
+fn lost([saved, again, before, after]: [&Value; 4]) -> Option<String> {
+    if alike(saved, after) {
+        return None;
+    }
+    let is_steady = alike(saved, again);
+    match (saved, after) {
+        (Value::Map(fields), Value::Map(_)) => fields.iter().find_map(|(key, saved)| {
+            let [again, before, after] = [again, before, after].map(|state| {
+                state.as_map()?.iter().find(|(other, _)| other == key).map(|(_, value)| value)
+            });
+            let rest = match after {
+                Some(after) => lost([saved, again?, before.unwrap_or(&Value::Nil), after])?,
+                None => again.map(|_| String::new())?,
+            };
+            Some(format!(".{}{rest}", key.as_str().map_or_else(|| key.to_string(), Into::into)))
+        }),
+        (Value::Array(items), Value::Array(kept))
+            if items.len() == kept.len()
+                && before.as_array().is_some_and(|fresh| fresh.len() == items.len()) =>
+        {
+            (0..items.len()).find_map(|index| {
+                let rest = lost([saved, again, before, after].map(|state| &state[index]))?;
+                Some(format!("[{index}]{rest}"))
+            })
+        }
+        (Value::Array(items), Value::Array(kept)) if kept.len() < items.len() => {
+            is_steady.then(String::new)
+        }
+        _ => (is_steady && alike(before, after)).then(String::new),
+    }
+}
+
+/// Equal but for order, which a hash map or set does not keep.
+fn alike(one: &Value, other: &Value) -> bool {
+    fn spell(value: &Value) -> String {
+        let mut parts: Vec<String> = match value {
+            Value::Array(items) => items.iter().map(spell).collect(),
+            Value::Map(fields) => {
+                fields.iter().map(|(key, value)| format!("{key}:{}", spell(value))).collect()
+            }
+            _ => return value.to_string(),
+        };
+        parts.sort();
+        format!("[{}]", parts.join(","))
+    }
+    one == other || spell(one) == spell(other)
+}
+
+/// The API saves MessagePack. Any other state is compared as a whole.
+fn decode(checkpoint: &Checkpoint) -> Value {
+    let bytes = wire::decode::<wire::Saved>(&checkpoint.0)
+        .map_or_else(|_| checkpoint.0.clone(), |saved| saved.state);
+    let mut rest = bytes.as_slice();
+    let value = rmpv::decode::read_value(&mut rest).ok().filter(|_| rest.is_empty());
+    value.unwrap_or(Value::Binary(bytes))
+}
+
+fn start(build: &Build) -> Result<Worker, String> {
+    let output = &mut Output::default();
+    let mut worker =
+        Worker::spawn(&build.code, &build.conditions, Moment::NEVER).map_err(untried)?;
+    worker.load(output).map_err(|failure| failure.while_("loading").text)?;
+    worker.start(&build.start(0), output).map_err(|failure| failure.while_("starting").text)?;
+    Ok(worker)
+}
+
+fn act(worker: &mut Worker, referee: &dyn Referee, budget: Budget) -> Result<Vec<u8>, String> {
+    let reply = worker.act(&referee.view(0), budget, &mut Notes::default());
+    let action = reply.action.map_err(|fault| fault.text)?;
+    worker.rest();
+    referee.check(&action)?;
+    Ok(action)
+}
+
+fn save(worker: &mut Worker) -> Result<Checkpoint, String> {
+    worker.save(&mut Output::default()).map_err(unsaved)
+}
+
+fn untried(void: Void) -> String {
+    format!("not tried: {void}")
+}
+
+fn unsaved(failure: Failure) -> String {
+    format!("its state was not saved: {}", failure.into_fault().text)
+}
