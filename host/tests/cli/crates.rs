@@ -1,39 +1,16 @@
 //! Crates made by `new`, built and watched by the host with the real cargo.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use crate::CALM;
-use crate::harness::{Running, Sandbox, assert_has, events, letters, workspace};
+use crate::harness::{Running, Sandbox, assert_has, code_blocks, events, letters, target};
 
-/// A target folder that outlives the test, so that dependencies are compiled once.
-fn target(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
-}
-
-/// A shell with `turncoat` on its path, in which cargo builds without the network.
 fn shell(sandbox: &Sandbox, target: &Path, script: &str) -> Running {
-    let mut command: Command = sandbox.program("bash");
-    let binaries = Path::new(crate::harness::TURNCOAT).parent().unwrap();
-    command
-        .args(["-ec", &format!("PATH={binaries:?}:$PATH\n{script}")])
-        .env("CARGO_TARGET_DIR", target);
-    command.env("CARGO_NET_OFFLINE", "true");
-    for role in ["AUTHOR", "COMMITTER"] {
-        command
-            .env(format!("GIT_{role}_NAME"), "test")
-            .env(format!("GIT_{role}_EMAIL"), "test@localhost");
-    }
-    Running::new(&mut command)
+    Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target))
 }
 
-/// The code blocks of the tutorial that are in `language`.
 fn tutorial(language: &str) -> Vec<String> {
-    let page = std::fs::read_to_string(workspace().join("docs/tutorial.md")).unwrap();
-    page.split("```")
-        .filter_map(|block| block.strip_prefix(&format!("{language}\n")))
-        .map(str::to_owned)
-        .collect()
+    code_blocks("docs/tutorial.md", language)
 }
 
 #[test]

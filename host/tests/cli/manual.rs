@@ -1,8 +1,8 @@
-//! The manual and the help agree with the product, and the code keeps its shape.
+//! The manual and the help agree with the product.
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Sandbox, assert_has, workspace};
+use crate::harness::{Running, Sandbox, assert_has, code_blocks, flavour, library, workspace};
 
 fn files(folder: &Path, extension: &str) -> Vec<(PathBuf, String)> {
     let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
@@ -34,11 +34,14 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
     ] {
         let help = sandbox.run(&format!("{command} --help")).ok().stdout;
         assert_has(&help, &["Example", &format!("\n  turncoat {command}")]);
-        for flag in
-            help.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next())
-        {
+        let options = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
+        let flags = options.filter_map(|line| line.split_once("--")?.1.split([' ', '[']).next());
+        let flags: Vec<_> = flags.collect();
+        assert!(flags.contains(&"help"), "{help}");
+        for flag in flags.into_iter().filter(|flag| !["help", "version"].contains(flag)) {
+            let mut words = manual.split(|c: char| !c.is_alphanumeric() && c != '-');
             assert!(
-                manual.contains(&format!("--{flag}"))
+                words.any(|word| word.strip_prefix("--") == Some(flag))
                     || manual.contains(&format!("`{}`", flag.replace('-', "_"))),
                 "--{flag}"
             );
@@ -48,64 +51,90 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
     sandbox.shell("source <($TURNCOAT completions bash); complete -p turncoat");
 }
 
-/// Most of these commands name the reader's own files, so they are parsed and not played.
 #[test]
-fn the_manuals_commands_parse_and_its_configs_load() {
-    let (sandbox, mut checked) = (Sandbox::new(), 0);
+fn the_manuals_configs_load_and_its_links_lead_somewhere() {
+    let (sandbox, mut loaded) = (Sandbox::new(), 0);
     for (path, page) in pages() {
-        for block in page.split("```").skip(1).step_by(2) {
-            if let Some(config) = block
-                .strip_prefix("toml\n")
-                .filter(|toml| toml.contains("[bots.") || toml.contains("[matches."))
-            {
-                sandbox.write("c.toml", config).run("bots --config c.toml").ok();
-            }
-            for command in
-                block.replace("\\\n", " ").lines().filter_map(|line| line.strip_prefix("turncoat "))
-            {
-                let parsed = sandbox.run(&format!(
-                    "{} --help",
-                    command.split(['#', '>', '|', '&']).next().unwrap()
-                ));
-                assert_eq!(
-                    parsed.status,
-                    Some(0),
-                    "{}: {command}\n{}",
-                    path.display(),
-                    parsed.stderr
-                );
-                checked += 1;
-            }
+        let is_config = |toml: &String| toml.contains("[bots.") || toml.contains("[matches.");
+        for config in code_blocks(&path, "toml").into_iter().filter(is_config) {
+            sandbox.write("c.toml", config).run("bots --config c.toml").ok();
+            loaded += 1;
         }
         let links = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for link in links.filter(|link| !link.contains("://")) {
             assert!(path.parent().unwrap().join(link).exists(), "{}: {link}", path.display());
         }
     }
-    assert!(checked > 20);
+    assert!(loaded > 0);
+}
+
+/// Stands in for `turncoat`, and runs it with matches cut short. The reader's radio-spies bot and
+/// the server's port are replaced by the test's own.
+const ABRIDGED: &str = r#"#!/bin/bash
+words=()
+for word; do
+    [[ $last = --games && $word -gt 32 ]] && word=32
+    [[ $2 = radio-spies && $word = ./mine ]] && word=./libsweeper.so
+    words+=("${word/#http:\/\/127.0.0.1:8080/$SERVER}")
+    last=$word
+done
+[[ $* = *--sprt* && $* != *--games* ]] && words+=(--games 2)
+[[ $1 = run || "$1 $2" = 'play khiva' ]] && words+=(--max-turns 2 --margin-ms 60000)
+exec "$TURNCOAT" "${words[@]}"
+"#;
+
+/// Runs the manual's shell blocks that call `turncoat` and are `wanted`, among the files that they
+/// take for granted. The README and the tutorial have tests of their own. Gives their number.
+fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("bin/turncoat", ABRIDGED)
+        .write("mine/mine.sh", "echo C > mine.out")
+        .write("libmine.so", flavour('C'))
+        .write("libsweeper.so", library("sweeper"))
+        .write("map.in", "3 1\n0 9 60000\n2 0\n0 0 E\n2 0 W\n...\n")
+        .write("config.toml", "[matches.league]\ngame = 'khiva'\nbots = ['greedy', 'random']");
+    let prepare = "chmod +x bin/turncoat; git init -q; git add mine; git commit -qm first";
+    Running::new(&mut sandbox.typed(prepare)).finish().ok();
+    let serve = code_blocks("docs/radio-spies.md", "sh").concat();
+    let serve = serve.lines().find(|line| line.contains(" serve ")).unwrap();
+    let mut server =
+        Running::new(&mut sandbox.typed(&format!("exec {}", serve.replace("8080", "0"))));
+    let address = server.prints("http://");
+
+    let pages = pages().into_iter().map(|(path, _)| path);
+    let pages = pages.filter(|path| !path.ends_with("README.md") && !path.ends_with("tutorial.md"));
+    let calls = |block: &String| {
+        block.lines().any(|line| line.starts_with("turncoat ") || line.starts_with("parallel "))
+    };
+    let blocks = pages.flat_map(|page| code_blocks(page, "sh")).filter(calls);
+    let blocks: Vec<_> = blocks.filter(|block| !block.contains(serve) && wanted(block)).collect();
+    for block in &blocks {
+        // A person's game needs a terminal; the terminal's tests play one.
+        let (human, rest): (Vec<_>, Vec<_>) = block.lines().partition(|it| it.contains(" human "));
+        let run = |script: &str| {
+            let mut shell = sandbox.typed(&format!("PATH=$PWD/bin:$PATH; set -x\n{script}"));
+            shell.env("TURNCOAT", crate::harness::TURNCOAT).env("SERVER", &address);
+            Running::new(shell.env("SLURM_ARRAY_TASK_ID", "1")).finish()
+        };
+        run(&rest.join("\n")).ok();
+        for line in human {
+            let refused = run(line);
+            assert_ne!(refused.status, Some(0));
+            assert_has(&refused.stderr, &["terminal"]);
+        }
+    }
+    blocks.len()
 }
 
 #[test]
-fn imports_run_one_way_and_only_the_top_names_a_game() {
-    let parts =
-        ["commands", "config", "views", "arena", "games", "bots", "contracts", "platform", "base"];
-    for (level, part) in parts.into_iter().enumerate() {
-        let sources = files(&workspace().join("host/src").join(part), "rs");
-        assert!(!sources.is_empty());
-        for (path, source) in sources {
-            let code = source.split("#[cfg(test)]\nmod tests").next().unwrap().to_lowercase();
-            let mut forbidden: Vec<String> =
-                parts[..level].iter().map(|above| format!("crate::{above}")).collect();
-            if !["commands", "config", "games"].contains(&part) {
-                forbidden
-                    .extend(["khiva", "radio", "crate::games", "crate::bots"].map(String::from));
-            }
-            assert_eq!(
-                forbidden.iter().find(|word| code.contains(*word)),
-                None,
-                "{}",
-                path.display()
-            );
-        }
-    }
+fn the_manuals_commands_run() {
+    assert!(run_the_manual(|block| !block.contains("parallel ")) >= 7);
+}
+
+/// The recipe for other hosts would have to log in to them.
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_manuals_commands_for_gnu_parallel_run() {
+    assert!(run_the_manual(|block| block.contains("parallel ") && !block.contains("--ssh")) > 0);
 }

@@ -1,0 +1,108 @@
+//! `new` in a clone, in an empty folder and in cargo workspaces, and what a match leaves there.
+
+use crate::CALM;
+use crate::harness::{Running, Sandbox, assert_has};
+
+/// Every file and folder, with a hash of each file.
+fn listing(sandbox: &Sandbox) -> String {
+    sandbox.shell("find . -type d | sort; find . -type f -exec cksum {} + | sort").stdout
+}
+
+/// The members of the workspace in `folder`, once cargo has resolved their dependencies.
+fn members(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let script = format!("cd {folder}; cargo tree --workspace --depth 0 --prefix none");
+    let tree = Running::new(&mut sandbox.typed(&script)).finish().ok().stdout;
+    tree.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned())).collect()
+}
+
+fn in_workspace(manifest: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cargo.toml", format!("[workspace]\nresolver = '3'\n{manifest}\n"));
+    sandbox
+}
+
+#[test]
+fn a_bot_made_in_a_clone_uses_the_clones_api() {
+    let sandbox = Sandbox::new();
+    sandbox.clone_repository();
+    sandbox.run("new mine --game khiva").ok();
+    assert_has(&members(&sandbox, "mine").join(" "), &["mine", "turncoat-bundled"]);
+    assert_has(&sandbox.read("mine/Cargo.toml"), &["\"../plugin-api\""]);
+    assert!(!sandbox.path("turncoat-api").exists());
+}
+
+#[test]
+fn a_bot_joins_any_workspace_that_does_not_exclude_it() {
+    for (manifest, path) in [
+        ("", "mine"),
+        ("members = ['*']", "mine"),
+        ("members = ['*']", "bots/mine"),
+        ("members = ['./*']", "a/b/mine"),
+        ("members = ['bots/*']", "bots/mine"),
+        ("members = ['bots/*']", "bots/old/mine"),
+        ("members = ['bots/mine']", "bots/mine"),
+        ("members = []", "'it\"s/mine'"),
+    ] {
+        let sandbox = in_workspace(manifest);
+        sandbox.run(&format!("new {path} --game khiva")).ok();
+        assert!(members(&sandbox, ".").contains(&"mine".into()), "{manifest}: {path}");
+    }
+    let sandbox = in_workspace("exclude = ['apart']");
+    let before = sandbox.read("Cargo.toml");
+    sandbox.run("new apart/mine --game khiva").ok();
+    assert!(members(&sandbox, "apart/mine").contains(&"mine".into()));
+    assert_eq!(sandbox.read("Cargo.toml"), before);
+
+    let sandbox = in_workspace("members = ['*']");
+    sandbox.shell("mkdir mine; cd mine; $TURNCOAT new . --game radio-spies");
+    assert!(members(&sandbox, ".").contains(&"mine".into()));
+}
+
+#[test]
+fn a_second_bot_joins_the_first_in_a_folder_that_a_pattern_made_it_exclude() {
+    let sandbox = in_workspace("members = ['*']");
+    sandbox.run("new bots/one --game khiva").ok();
+    sandbox.run("new bots/two --game khiva").ok();
+    assert_has(&members(&sandbox, ".").join(" "), &["one", "two"]);
+}
+
+#[test]
+fn a_failed_new_changes_nothing() {
+    let refused = |sandbox: &Sandbox, path: &str, cause: &str| {
+        let before = listing(sandbox);
+        sandbox.run(&format!("new {path} --game khiva")).fails(1, &[cause]);
+        assert_eq!(listing(sandbox), before);
+    };
+    let sandbox = in_workspace("# ours\r\nmembers = []");
+    sandbox.run("new v1/mine --game khiva").ok();
+    refused(&sandbox, "v2/mine", "two packages named `mine`");
+    refused(&sandbox, "absent/..", "not empty");
+    refused(&sandbox, "Cargo.toml/mine", "cannot create");
+    refused(&in_workspace("members = ['gone']"), "bots/mine", "gone");
+    refused(&in_workspace("members = ["), "bots/mine", "Cargo.toml");
+    let sandbox = in_workspace("");
+    sandbox.write("turncoat-api", "a file in the way");
+    refused(&sandbox, "bots/mine", "turncoat-api");
+}
+
+#[test]
+fn a_run_does_not_break_a_workspace_of_every_folder() {
+    let sandbox = in_workspace("members = ['*']");
+    sandbox.run("new mine --game khiva").ok();
+    sandbox.record(&format!("play khiva greedy random --max-turns 2 {CALM}"));
+    assert!(members(&sandbox, ".").contains(&"mine".into()));
+    assert_has(&sandbox.run("report").ok().stdout, &["greedy"]);
+}
+
+#[test]
+fn a_match_with_out_writes_nothing_else_and_is_the_latest_run() {
+    let sandbox = Sandbox::new();
+    sandbox.record(&format!("play khiva greedy random --max-turns 2 --out r {CALM}"));
+    assert_eq!(sandbox.shell("ls -A").stdout, "r\n");
+    assert_has(&sandbox.run("replay").ok().stdout, &["greedy"]);
+    sandbox.record(&format!("play radio-spies random {CALM}"));
+    assert_has(&sandbox.run("report --json").ok().stdout, &["radio-spies"]);
+    sandbox.record(&format!("play khiva greedy random --max-turns 3 --out s {CALM}"));
+    assert_has(&sandbox.run("report").ok().stdout, &["greedy"]);
+    sandbox.shell("mkdir elsewhere; cd elsewhere; if $TURNCOAT report; then exit 1; fi");
+}

@@ -1,0 +1,1 @@
+echo X > mumbler.out
