@@ -78,8 +78,47 @@ fn endless_printing_is_capped_and_still_times_out() {
         program_survives("yes | tr -d '\\n'", SHORT, "timeout", "2 s"),
     ] {
         let (_, log) = events(&record, "log").into_iter().find(|&(turn, _)| turn == 1).unwrap();
-        assert!(log.len() < 17_000 && log.contains("bytes left out"), "{}", log.len());
+        assert!(log.len() <= 16 * 1024 && log.contains("bytes left out"), "{}", log.len());
     }
+}
+
+#[test]
+fn bytes_that_are_no_text_do_not_swell_a_turns_log() {
+    let sandbox = with_unruly("");
+    for (name, bytes) in [("some", 10_000), ("many", 65_536)] {
+        script(&sandbox, name, 0, &format!("head -c {bytes} /dev/zero | tr '\\0' '\\377'"));
+    }
+    let record =
+        sandbox.record(&format!("play khiva some.sh many.sh --map m --max-turns 1 {CALM}"));
+    let lengths: Vec<usize> = events(&record, "log").iter().map(|(_, log)| log.len()).collect();
+    assert!(matches!(lengths[..], [10_000, 16_000..=16_384]), "{lengths:?}");
+}
+
+#[test]
+fn memory_that_a_bots_processes_share_counts_once() {
+    let sandbox = with_unruly("");
+    for (name, child) in [("idle", "pass"), ("busy", "own = b'y' * (60 << 20)")] {
+        let program = format!(
+            "import os, time\nshared = b'x' * (60 << 20)\nready, tell = os.pipe()\n\
+             for _ in range(3):\n  if os.fork() == 0:\n    {child}\n    os.write(tell, b'.')\n    \
+             time.sleep(60)\n    os._exit(0)\n  os.read(ready, 1)\n\
+             time.sleep(1)\nopen('{name}.out', 'w').write('C')\n"
+        );
+        sandbox.write(&format!("{name}.py"), program);
+    }
+    let record = sandbox.record(&format!(
+        "play khiva idle.py busy.py --map m --max-turns 1 --memory-mb 150 {CALM}"
+    ));
+    assert_eq!((letters(&record, 0), letters(&record, 1)), ("C".into(), "-".into()), "{record}");
+    assert_has(&events(&record, "crash")[0].1, &["more than 150 MB"]);
+}
+
+#[test]
+fn asking_again_has_no_time_limit_if_the_game_had_none() {
+    let sandbox = with_unruly("");
+    script(&sandbox, "slow", 0, "sleep 1");
+    sandbox.record("play khiva slow.sh still --map m --max-turns 1 --budget-ms 0");
+    assert_has(&sandbox.run("replay --turn 0 --seat 0 --ask slow.sh").ok().stdout, &["plays C"]);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! The radio-spies client, against scripted servers on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use crate::harness::{Finished, Running, Sandbox, assert_has, flavour};
 use crate::practice_server::serve;
@@ -15,8 +16,22 @@ const MISS: &str = "200 here: 0\nstations: 1\nattempts: 1\n";
 /// Plays a bot that probes a1, b1, c1 and so on against a server that gives these replies: a
 /// status and a body, `drop` to hang up, or `stall` to say nothing. Gives the requests too.
 fn play(replies: &[&str]) -> (Finished, Vec<String>) {
+    let (server, requests) = scripted(replies, &["POST /base/radio-spies.php HTTP/1.1"]);
+    let sandbox = with_unruly("");
+    let finished = sandbox.run(&format!(
+        "play radio-spies bot --url http://{server}/base/ --token ' {TOKEN}\n' --json {CALM}"
+    ));
+    assert!(!finished.stdout.contains(TOKEN) && !finished.stderr.contains(TOKEN), "{finished:?}");
+    if !finished.stdout.is_empty() {
+        assert_eq!(sandbox.run("replay").ok().stderr, "");
+    }
+    (finished, requests.try_iter().collect())
+}
+
+/// A server that wants these `lines` in each request's head. Gives its address and the bodies.
+fn scripted(replies: &[&str], lines: &'static [&str]) -> (SocketAddr, mpsc::Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/base/", listener.local_addr().unwrap());
+    let address = listener.local_addr().unwrap();
     let (replies, (sender, requests)) =
         (replies.iter().map(|reply| reply.to_string()).collect::<Vec<_>>(), mpsc::channel());
     std::thread::spawn(move || {
@@ -28,7 +43,7 @@ fn play(replies: &[&str]) -> (Finished, Vec<String>) {
                 .map(Result::unwrap)
                 .take_while(|line| !line.is_empty())
                 .collect();
-            assert_eq!(head[0], "POST /base/radio-spies.php HTTP/1.1");
+            assert!(lines.iter().all(|line| head.iter().any(|sent| sent == line)), "{head:?}");
             let length =
                 head.iter().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
             let mut body = vec![0; length.parse().unwrap()];
@@ -43,28 +58,31 @@ fn play(replies: &[&str]) -> (Finished, Vec<String>) {
             }
             stalled.extend((reply == "stall").then_some(stream));
         }
+        // A stalled request stays open for as long as the client waits.
+        stalled.into_iter().for_each(|mut stream| drop(stream.read(&mut [0])));
     });
-    let sandbox = with_unruly("");
-    let finished = sandbox
-        .run(&format!("play radio-spies bot --url {url} --token ' {TOKEN}\n' --json {CALM}"));
-    assert!(!finished.stdout.contains(TOKEN) && !finished.stderr.contains(TOKEN), "{finished:?}");
-    if !finished.stdout.is_empty() {
-        assert_eq!(sandbox.run("replay").ok().stderr, "");
-    }
-    (finished, requests.try_iter().collect())
+    (address, requests)
 }
 
 #[test]
 fn setbacks_are_retried_and_the_servers_count_is_kept() {
     let twice = "200 here: 0\nstations: 1\nattempts: 2\n";
-    let (played, requests) =
-        play(&["503 busy", OPENING, "429 slow down", "drop", twice, "stall", "200 end: An5wer+/"]);
+    let (played, requests) = play(&[
+        "503 too busy for ab+c/d",
+        OPENING,
+        "429 slow down",
+        "drop",
+        twice,
+        "stall",
+        "200 end: An5wer+/",
+    ]);
     let probe = |square| format!("token: {TOKEN}\nsquare: {square}\n");
     let opening = format!("token: {TOKEN}\n");
     assert_eq!(
         requests,
         [opening.clone(), opening, probe("a1"), probe("a1"), probe("a1"), probe("b1"), probe("b1")]
     );
+    assert_has(&played.stderr, &["503", "too busy for [token]", "slow down"]);
     let record = played.ok().records().remove(0);
     assert_eq!(
         (&record["answer"], &record["attempts"], &record["size"]),
@@ -84,7 +102,7 @@ fn a_game_that_breaks_off_says_why_and_keeps_its_probes() {
             1,
         ),
         (&["200 here: 0\nstations: 5\nattempts: 2"], &["contradict each other"], 2),
-        (&["drop", "200 error: game is not started"], &["may have been lost on the way"], 1),
+        (&["200 end: time is out"], &["says: time is out", "0 of 1 found"], 1),
         (&["400 \u{1b}[2Jno such token ab+c/d"], &["status 400", "no such token [token]"], 1),
         (&[&huge], &["limit of 64 KiB"], 1),
     ];
@@ -98,6 +116,90 @@ fn a_game_that_breaks_off_says_why_and_keeps_its_probes() {
             "{phrases:?}"
         );
     }
+}
+
+#[test]
+fn only_an_earned_answer_is_a_win() {
+    let three = "200 size: 3\nspies: 3";
+    for (opening, end) in [
+        (three, "time is out"),
+        (three, "An5wer"),
+        (OPENING, "timeout"),
+        (OPENING, "An5wer\nhere: 0\nstations: 1"),
+        (OPENING, "An5wer\nattempts: 25"),
+    ] {
+        let played = play(&[opening, &format!("200 end: {end}")]).0;
+        let record = played.fails(1, &[end.lines().next().unwrap()]).records().remove(0);
+        assert!(record["won"] == false && record["answer"].is_null(), "{record}");
+    }
+}
+
+#[test]
+fn a_connection_that_fails_voids_the_game() {
+    let (played, _) = play(&[OPENING, "drop", "200 error: game is not started"]);
+    assert_eq!(played.fails(1, &["is void", "may have been lost on the way"]).stdout, "");
+}
+
+#[test]
+fn an_interrupted_request_leaves_no_record() {
+    let (server, requests) = scripted(&[OPENING, "stall"], &["POST /radio-spies.php HTTP/1.1"]);
+    let sandbox = Sandbox::new();
+    let host = sandbox.spawn(&format!(
+        "play radio-spies greedy --url http://{server}/GAME-NAME.php --token t --json --out r {CALM}"
+    ));
+    assert_eq!(requests.iter().take(2).count(), 2);
+    assert_eq!(host.interrupt().fails(130, &[]).stdout, "");
+    assert_eq!(std::fs::read_to_string(sandbox.path("r")).unwrap_or_default(), "");
+}
+
+#[test]
+fn plain_http_goes_through_its_own_proxy_as_a_plain_request() {
+    let sandbox = Sandbox::new();
+    let play = |url: &str, variables: &[(&str, String)]| {
+        let mut command =
+            sandbox.command(&format!("play radio-spies greedy --url {url} --token t {CALM}"));
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
+        let played = Running::new(command.envs(variables.iter().cloned())).finish();
+        assert_has(&played.ok().stdout, &["answer: An5wer"]);
+    };
+    let game = [OPENING, "200 end: An5wer"];
+    let head = &[
+        "POST http://127.0.0.2:81/radio-spies.php HTTP/1.1",
+        "host: 127.0.0.2:81",
+        "proxy-authorization: Basic bWU6cHc=",
+    ];
+    let (proxy, _requests) = scripted(&game, head);
+    let (unwanted, _none) = scripted(&["403 wrong proxy"], &[]);
+    let unwanted = || format!("http://{unwanted}");
+    play(
+        "http://127.0.0.2:81",
+        &[("http_proxy", format!("http://me:pw@{proxy}")), ("HTTPS_PROXY", unwanted())],
+    );
+
+    // The same loopback address, under a spelling that is not exempt from proxies.
+    for variables in [
+        vec![("HTTPS_PROXY", unwanted())],
+        vec![("http_proxy", unwanted()), ("no_proxy", "127.1".into())],
+    ] {
+        let (server, _requests) = scripted(&game, &["POST /radio-spies.php HTTP/1.1"]);
+        play(&format!("http://127.1:{}", server.port()), &variables);
+    }
+}
+
+#[test]
+fn an_address_that_drops_packets_is_given_up() {
+    // Linux drops what comes to a listener whose queue is full.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    rustix::net::listen(&listener, 0).unwrap();
+    let address = listener.local_addr().unwrap();
+    let connect = |_| TcpStream::connect_timeout(&address, Duration::from_millis(200)).ok();
+    let _queued: Vec<_> = (0..8).map_while(connect).collect();
+    let played =
+        Sandbox::new().run(&format!("play radio-spies greedy --url http://{address} --token t"));
+    let played = played.fails(1, &["timeout", "gave up after"]);
+    assert!(played.stderr.matches("trying again").count() <= 2, "{}", played.stderr);
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod records;
 mod reload;
 mod saved_files;
 mod tournaments;
+mod void;
 
 use harness::{Sandbox, flavour};
 

@@ -1,6 +1,6 @@
 //! The HTTP client for the puzzle's server.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -8,12 +8,18 @@ use turncoat_plugin_api::radio_spies::{Square, View};
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::proxy::Route;
 use super::reply::{Heard, Response, redact};
 use super::{PAGE, TIME_LIMIT};
 use crate::base::limits::HTTP_REPLY;
 use crate::base::{interrupt, notice, text};
+use crate::contracts::Void;
 
 const REQUEST_TIME: Duration = Duration::from_secs(10);
+/// Within a request's time, so that one which was never sent is told from one with no reply.
+const CONNECT_TIME: Duration = Duration::from_secs(7);
+/// How the wiki writes the page of any puzzle.
+const ANY_PAGE: &str = "/game-name.php";
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 /// An address at which nothing has ever answered is more likely mistyped than down.
@@ -21,7 +27,7 @@ const FIRST_CONTACT: Duration = Duration::from_secs(15);
 
 #[derive(Clone)]
 pub struct Server {
-    agent: ureq::Agent,
+    route: Route,
     address: Uri,
     token: String,
 }
@@ -36,10 +42,13 @@ pub struct Session {
 
 enum Setback {
     Fatal(String),
-    /// Worth another try. `connected` is whether the request may have reached the server.
+    Oversized,
+    /// Worth another try. `connected` is whether the request may have reached the server, and
+    /// `answered` whether a status came back.
     Passing {
         cause: String,
         connected: bool,
+        answered: bool,
         wait: Duration,
     },
 }
@@ -49,6 +58,8 @@ impl Server {
     pub fn address(text: &str) -> Option<Uri> {
         let (base, query) = text.split_at(text.find('?').unwrap_or(text.len()));
         let base = base.trim_end_matches('/');
+        let is_any = base.to_ascii_lowercase().ends_with(ANY_PAGE);
+        let base = if is_any { &base[..base.len() - ANY_PAGE.len()] } else { base };
         let page = if base.ends_with(".php") { "" } else { PAGE };
         let address: Uri = format!("{base}{page}{query}").parse().ok()?;
         (matches!(address.scheme_str()?, "http" | "https") && !address.host()?.is_empty())
@@ -56,17 +67,14 @@ impl Server {
     }
 
     pub fn new(address: Uri, token: &str) -> Self {
-        let mut config = ureq::Agent::config_builder()
+        let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             // A redirect would turn the POST into a GET, or take the token elsewhere.
             .max_redirects(0)
-            .timeout_global(Some(REQUEST_TIME))
+            .timeout_connect(Some(CONNECT_TIME))
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .user_agent(concat!("turncoat/", env!("CARGO_PKG_VERSION")));
-        if matches!(address.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            config = config.proxy(None);
-        }
-        Self { agent: config.build().into(), address, token: token.to_owned() }
+        Self { route: Route::new(&address, config), address, token: token.to_owned() }
     }
 
     /// The address without a password or a query, which may be secret.
@@ -79,35 +87,38 @@ impl Server {
     pub fn begin(&self) -> Result<(Session, View), String> {
         let mut session =
             Session { server: self.clone(), began: Instant::now(), latency: Duration::ZERO };
-        let (response, _) = session.request(None)?;
-        let view = response.opening(&self.token)?;
+        let (response, _) = session.request(None).map_err(|void| void.to_string())?;
+        let view = response?.opening(&self.token)?;
         // The server's clock started with the request that it answered.
         session.began = Instant::now() - session.latency;
         Ok((session, view))
     }
 
     /// One request, on a thread of its own so that Ctrl-C need not wait for it.
-    fn post(&self, body: String) -> Result<Response, Setback> {
+    fn post(&self, body: String, time: Duration) -> Result<Response, Setback> {
         let (server, (sender, receiver)) = (self.clone(), mpsc::channel());
-        let spawned =
-            std::thread::Builder::new().spawn(move || sender.send(server.post_blocking(&body)));
-        spawned.map_err(|error| Setback::Fatal(error.to_string()))?;
+        let spawned = std::thread::Builder::new()
+            .spawn(move || sender.send(server.post_blocking(&body, time)));
+        spawned
+            .map_err(|error| Setback::Fatal(Void::cannot("start a thread", &error).to_string()))?;
         interrupt::receive(&receiver).unwrap_or_else(|| Err(Setback::Fatal("interrupted".into())))
     }
 
-    fn post_blocking(&self, body: &str) -> Result<Response, Setback> {
-        let mut reply = self.agent.post(&self.address).content_type("text/plain").send(body)?;
+    fn post_blocking(&self, body: &str, time: Duration) -> Result<Response, Setback> {
+        let request = self.route.post().config().timeout_global(Some(time)).build();
+        let mut reply = request.content_type("text/plain").send(body)?;
         let status = reply.status();
         let header = |name| reply.headers().get(name).and_then(|value| value.to_str().ok());
         if status == 429 || status.is_server_error() {
             let wait = Duration::from_secs(
                 header("retry-after").and_then(|it| it.parse().ok()).unwrap_or(0),
             );
-            return Err(Setback::Passing {
-                cause: format!("the server answered {status}"),
-                connected: true,
-                wait,
-            });
+            let mut start = Vec::new();
+            // The status stands, however much of the body arrives.
+            let _ = reply.body_mut().as_reader().take(HTTP_REPLY.0 as u64).read_to_end(&mut start);
+            let said = Response { status: status.as_u16(), body: text::decode(&start) };
+            let cause = format!("the server answered {status}: {:?}", said.start(&self.token));
+            return Err(Setback::Passing { cause, connected: true, answered: true, wait });
         }
         if let Some(location) = header("location").filter(|_| status.is_redirection()) {
             return Err(Setback::Fatal(format!(
@@ -125,9 +136,7 @@ impl From<ureq::Error> for Setback {
             BodyExceedsLimit, ConnectionFailed, HostNotFound, Io, Protocol, Timeout,
         };
         let connected = match &error {
-            BodyExceedsLimit(_) => {
-                return Self::Fatal(format!("the reply is larger than the limit of {HTTP_REPLY}"));
-            }
+            BodyExceedsLimit(_) => return Self::Oversized,
             Io(cause) if cause.kind() == ErrorKind::InvalidData => {
                 return Self::Fatal(format!("TLS failed: {cause}"));
             }
@@ -137,13 +146,16 @@ impl From<ureq::Error> for Setback {
                     ErrorKind::ConnectionReset | ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe
                 )
             }
-            HostNotFound | ConnectionFailed => false,
+            HostNotFound
+            | ConnectionFailed
+            | Timeout(ureq::Timeout::Resolve | ureq::Timeout::Connect) => false,
             Timeout(_) | Protocol(_) => true,
             _ => return Self::Fatal(format!("the request failed: {error}")),
         };
         Self::Passing {
             cause: format!("the request failed: {error}"),
             connected,
+            answered: false,
             wait: Duration::ZERO,
         }
     }
@@ -155,49 +167,63 @@ impl Session {
         TIME_LIMIT.saturating_sub(self.began.elapsed()).saturating_sub(self.latency * probes)
     }
 
-    /// `last` is whether this probe could end the game.
-    pub fn probe(&mut self, square: Square, last: bool) -> Result<Heard, String> {
+    /// What the server said, or why that is no reading. `last` is whether this probe could end the
+    /// game.
+    pub fn probe(&mut self, square: Square, last: bool) -> Result<Result<Heard, String>, Void> {
         let (response, repeated) = self.request(Some(square))?;
-        response.heard(square, &self.server.token).map_err(|cause| match last && repeated {
-            true => format!(
-                "{cause}; the answer token may have been lost on the way, so play the game again"
-            ),
-            false => cause,
-        })
+        match response.and_then(|response| response.heard(square, &self.server.token)) {
+            Err(cause) if last && repeated => {
+                Err(Void::new(format!("{cause}; the answer token may have been lost on the way")))
+            }
+            heard => Ok(heard),
+        }
     }
 
-    /// The reply, and whether the server may have seen the request more than once.
-    fn request(&mut self, square: Option<Square>) -> Result<(Response, bool), String> {
+    /// The reply if it can be taken in, and whether the server may have seen the request more than
+    /// once.
+    fn request(
+        &mut self,
+        square: Option<Square>,
+    ) -> Result<(Result<Response, String>, bool), Void> {
         let token = &self.server.token;
         let body = format!(
             "token: {token}\n{}",
             square.map(|square| format!("square: {square}\n")).unwrap_or_default()
         );
         let (mut pause, mut repeated) = (FIRST_PAUSE, false);
+        let mut patience = if square.is_some() { TIME_LIMIT } else { FIRST_CONTACT };
         loop {
             let sent = Instant::now();
-            let (cause, wait) = match self.server.post(body.clone()) {
+            let time = match square {
+                Some(_) => REQUEST_TIME,
+                None => REQUEST_TIME.min(patience.saturating_sub(self.began.elapsed())),
+            };
+            let (cause, wait) = match self.server.post(body.clone(), time) {
                 Ok(response) => {
                     self.latency = sent.elapsed();
-                    return Ok((response, repeated));
+                    return Ok((Ok(response), repeated));
                 }
-                Err(Setback::Fatal(cause)) => return Err(redact(&cause, token)),
-                Err(Setback::Passing { cause, connected, wait }) => {
+                Err(Setback::Oversized) => {
+                    let cause = format!("the reply is larger than the limit of {HTTP_REPLY}");
+                    return Ok((Err(cause), repeated));
+                }
+                Err(Setback::Fatal(cause)) => return Err(Void::new(redact(&cause, token))),
+                Err(Setback::Passing { cause, connected, answered, wait }) => {
+                    patience = if answered { TIME_LIMIT } else { patience };
                     repeated |= connected;
                     (redact(&cause, token), wait.max(pause))
                 }
             };
-            let patience = if square.is_some() || repeated { TIME_LIMIT } else { FIRST_CONTACT };
             if wait >= patience.saturating_sub(self.began.elapsed()) {
-                return Err(format!(
+                return Err(Void::new(format!(
                     "{cause}; gave up after {}",
                     text::duration(self.began.elapsed())
-                ));
+                )));
             }
             notice::warn(format_args!("{cause}; trying again in {}", text::duration(wait)));
             interrupt::sleep(wait);
             if interrupt::is_raised() {
-                return Err("interrupted".into());
+                return Err(Void::new("interrupted"));
             }
             pause = (pause * 2).min(LONGEST_PAUSE);
         }

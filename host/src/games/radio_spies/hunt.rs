@@ -9,7 +9,7 @@ use turncoat_plugin_api::wire;
 
 use super::TIME_LIMIT;
 use super::client::Session;
-use super::reply::Heard;
+use super::reply::{Heard, is_answer};
 use crate::contracts::{
     Axes, Cell, Outcome, Picture, Record, Referee, Reopened, Token, TokenKind, Void,
 };
@@ -88,19 +88,26 @@ impl Hunt {
 
     /// Takes in a server's reply, and tells whether it ends the game.
     fn hear(&mut self, square: Square, heard: Heard) -> Option<Ending> {
-        let last_find = (heard.end.is_some() && self.view.hidden() == 1)
+        // These two are the puzzle's replies to the last find. Any other `end` proves no hit.
+        let follows_find = |end: &str| is_answer(end) || end.eq_ignore_ascii_case("game is lost");
+        let last_find = (heard.end.as_ref().is_some_and(|(end, _)| follows_find(end))
+            && self.view.hidden() == 1)
             .then(|| Probe::of(square, &self.view.found().chain([square]).collect::<Vec<_>>()));
         if let Some(probe) = heard.probe.or(last_find) {
             self.add(probe, heard.attempts);
         }
+        let (found, spies) = (self.view.found().count(), self.view.spies());
+        let attempts = self.view.attempts();
         match heard.end {
-            Some((end, message))
-                if end.to_lowercase().split([' ', ',', '.', '!']).any(|word| word == "lost") =>
-            {
-                let message = message.map(|message| format!(" ({message})")).unwrap_or_default();
-                Some(Err(format!("the server says: {end}{message}")))
+            Some((end, _)) if is_answer(&end) && found == spies && attempts <= MAX_ATTEMPTS => {
+                Some(Ok(end))
             }
-            Some((answer, _)) => Some(Ok(answer)),
+            Some((end, message)) => {
+                let message = message.map(|message| format!(" ({message})")).unwrap_or_default();
+                Some(Err(format!(
+                    "the server says: {end}{message}; {found} of {spies} found, attempts: {attempts}"
+                )))
+            }
             None if contradicts(&self.view, PROOF_TIME) => Some(Err(format!(
                 "the server's readings contradict each other: no layout fits them after the probe at {square}"
             ))),
@@ -176,7 +183,7 @@ impl Referee for Hunt {
                 self.add(probe, None);
             }
             Source::Server(session) => {
-                let heard = session.probe(square, self.view.hidden() == 1);
+                let heard = session.probe(square, self.view.hidden() == 1)?;
                 self.ending =
                     heard.map_or_else(|cause| Some(Err(cause)), |heard| self.hear(square, heard));
             }

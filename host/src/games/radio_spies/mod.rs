@@ -7,6 +7,7 @@ mod fields;
 mod hunt;
 mod layouts;
 mod practice;
+mod proxy;
 mod reply;
 mod request;
 mod stage;

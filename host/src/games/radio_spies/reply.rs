@@ -67,17 +67,27 @@ impl Response {
         Ok(Heard { probe, attempts: fields.number("attempts"), end })
     }
 
+    /// The body's start on one line, to be quoted.
+    pub fn start(&self, token: &str) -> String {
+        text::clip(&redact(&self.body, token).split_whitespace().collect::<Vec<_>>().join(" "), 200)
+    }
+
     fn unexpected(&self, expected: &str, token: &str) -> String {
-        let start = text::clip(
-            &redact(&self.body, token).split_whitespace().collect::<Vec<_>>().join(" "),
-            200,
-        );
+        let start = self.start(token);
         let what = if self.is_html() { "an HTML page" } else { "a reply" };
         format!(
             "expected {expected}, but the server sent {what} with status {}: {start:?}",
             self.status
         )
     }
+}
+
+/// Whether what `end` says could be an answer token: one word, and none that tells of a failure.
+pub fn is_answer(end: &str) -> bool {
+    const FAILURES: [&str; 8] =
+        ["lost", "lose", "timeout", "expired", "error", "fail", "failed", "false"];
+    let is_failure = |word: &str| FAILURES.iter().any(|it| it.eq_ignore_ascii_case(word));
+    !end.contains(char::is_whitespace) && !end.split(['-', '_', ',', '.', '!', ':']).any(is_failure)
 }
 
 /// Takes the user's token out of what a server echoes. A few letters are no secret, and taking
