@@ -1,5 +1,5 @@
 //! Lists the sources that the binary carries: the API's, which `turncoat new` writes out, and the
-//! bundled strategies', whose hash names their build. The folders are symbolic links, which
+//! bundled strategies', whose hashes name their builds. The folders are symbolic links, which
 //! `cargo package` follows.
 
 use std::error::Error;

@@ -10,6 +10,7 @@ use super::stats::{Sequence, Standings, Tally, Verdict};
 use super::store::Store;
 use super::table::Table;
 use crate::base::{Problem, Result, interrupt, lock, notice, text};
+use crate::bots::current_build;
 use crate::contracts::{Event, Record, Spectator};
 
 /// After this many, faults are left to the standings and the records.
@@ -74,8 +75,11 @@ impl<'a> Pass<'a> {
             let now = |entry: usize| {
                 editions.get(entry).map(|edition| edition.build.as_str()).unwrap_or_default()
             };
-            let mut old =
-                record.seats.iter().filter(|seat| seat.build != now(seat.entry)).peekable();
+            let mut old = record
+                .seats
+                .iter()
+                .filter(|seat| current_build(&record.game, seat) != now(seat.entry))
+                .peekable();
             if old.peek().is_some() {
                 changed.extend(
                     old.map(|seat| (seat.bot.clone(), seat.build.clone(), now(seat.entry))),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::index_set::IndexSet;
+use crate::bots::current_build;
 use crate::contracts::Record;
 
 /// The games met so far, by their keys: match, index and builds.
@@ -13,8 +14,11 @@ impl Seen {
     /// Tells whether the game is new.
     pub fn insert(&mut self, record: &Record) -> bool {
         // Sorted, so that a map's rotations share a set; the index fixes who sits where.
-        let mut builds: Vec<_> =
-            record.seats.iter().map(|seat| (seat.entry, &seat.build)).collect();
+        let mut builds: Vec<_> = record
+            .seats
+            .iter()
+            .map(|seat| (seat.entry, current_build(&record.game, seat)))
+            .collect();
         builds.sort();
         let reloads: Vec<_> =
             record.reloads().map(|event| (event.turn, event.seat, &event.build)).collect();

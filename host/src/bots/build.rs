@@ -1,14 +1,16 @@
 //! From a bot's description to code that is known to load and to start.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use turncoat_plugin_api::wire::{self, Listing};
 
+use super::inputs::Inputs;
 use super::program::Program;
+use super::spec::spelling;
 use super::worker::Failure;
-use super::{Conditions, Source, Spec, Worker, cache, cargo, revision};
-use crate::base::{Problem, Result, embedded, limits, notice, short_hash, text};
+use super::{Conditions, Source, Spec, Worker, bundled, cache, cargo, revision};
+use crate::base::{Problem, Result, limits, notice, short_hash, text};
 use crate::contracts::{Edition, EventKind, FileProtocol, Profile};
 use crate::platform::{Library, Moment, Output, files};
 
@@ -16,7 +18,7 @@ use crate::platform::{Library, Moment, Output, files};
 #[derive(Clone)]
 pub enum Code {
     Bundled,
-    Library { copy: Arc<Library>, hash: String, origin: PathBuf },
+    Library { copy: Arc<Library>, hash: String, origin: PathBuf, inputs: Arc<Inputs> },
     Program(Arc<Program>, &'static dyn FileProtocol),
 }
 
@@ -26,9 +28,7 @@ impl Code {
         let obtained = match &spec.revision {
             Some(revision) => revision::obtain(&spec.source, revision, game, conditions),
             None => Self::from_source(&spec.source, game, conditions).map(|(code, bytes)| {
-                if let Some(path) = spec.source.path() {
-                    cache::keep_build(path, &code.hash(), &bytes);
-                }
+                code.keep(&spec.source, &bytes);
                 code
             }),
         };
@@ -44,7 +44,7 @@ impl Code {
         match source {
             Source::Bundled => Ok((Self::Bundled, Vec::new())),
             Source::Library(path) => Self::from_file(path),
-            Source::Crate(folder) => Self::from_file(&cargo::build(folder, None, conditions)?),
+            Source::Crate(folder) => Self::from_crate(folder, None, conditions),
             Source::Program(program) => {
                 let protocol = game.and_then(|game| game.programs).ok_or_else(|| {
                     Problem::new(format!(
@@ -59,8 +59,22 @@ impl Code {
         }
     }
 
+    /// A copy of the library that a crate builds, and its bytes. `target` is as in [`cargo::build`].
+    pub(super) fn from_crate(
+        folder: &Path,
+        target: Option<&Path>,
+        conditions: &Conditions,
+    ) -> Result<(Self, Vec<u8>)> {
+        let built = cargo::build(folder, target, conditions)?;
+        Self::copy(&built.library, built.inputs)
+    }
+
     /// A copy of a library, and its bytes.
     pub fn from_file(path: &Path) -> Result<(Self, Vec<u8>)> {
+        Self::copy(path, Inputs::default())
+    }
+
+    fn copy(path: &Path, inputs: Inputs) -> Result<(Self, Vec<u8>)> {
         let bytes = files::read_regular(path, limits::LIBRARY_FILE)
             .map_err(|error| Problem::file("read", path, error))?;
         let copy = Library::seal(&bytes).map_err(|error| Problem::file("load", path, error))?;
@@ -69,6 +83,7 @@ impl Code {
                 copy: Arc::new(copy),
                 hash: short_hash(&bytes),
                 origin: path.to_owned(),
+                inputs: Arc::new(inputs),
             },
             bytes,
         ))
@@ -81,16 +96,19 @@ impl Code {
         }
     }
 
-    pub(super) fn hash(&self) -> String {
-        // By their sources, so that hosts compiled on different machines agree.
-        static BUNDLED: LazyLock<String> = LazyLock::new(|| {
-            let sources = embedded::API.iter().chain(embedded::BUNDLED);
-            short_hash(sources.map(|&(_, text)| text).collect::<String>().as_bytes())
-        });
+    /// `None` for bundled code, in which each strategy has a hash of its own.
+    fn hash(&self) -> Option<&str> {
         match self {
-            Self::Bundled => BUNDLED.clone(),
-            Self::Library { hash, .. } => hash.clone(),
-            Self::Program(program, _) => program.hash.clone(),
+            Self::Bundled => None,
+            Self::Library { hash, .. } => Some(hash),
+            Self::Program(program, _) => Some(&program.hash),
+        }
+    }
+
+    /// Keeps the library's `bytes`, so that `source@HASH` brings them back.
+    pub(super) fn keep(&self, source: &Source, bytes: &[u8]) {
+        if let (Some(path), Self::Library { hash, .. }) = (source.path(), self) {
+            cache::keep_build(path, hash, bytes);
         }
     }
 
@@ -155,14 +173,15 @@ impl Build {
         let strategy = strategy.map_err(|problem| {
             problem.under(format!("bot {:?} cannot play {}", spec.name, game.id))
         })?;
-        let edition = Edition { build: code.hash(), strategy, params: spec.params.clone() };
-        Ok(Self {
-            name: spec.name.clone(),
-            code,
-            edition,
-            conditions: conditions.clone(),
-            game: game.id,
-        })
+        let chosen = strategy.as_deref().unwrap_or_default();
+        let build = code.hash().map_or_else(|| bundled::hash(game.id, chosen), str::to_owned);
+        // One bot has one name, in whatever letter case its strategy was typed.
+        let name = match &spec.strategy {
+            Some(typed) => spec.name.replacen(&format!(":{typed}"), &format!(":{chosen}"), 1),
+            None => spec.name.clone(),
+        };
+        let edition = Edition { build, strategy, params: spec.params.clone() };
+        Ok(Self { name, code, edition, conditions: conditions.clone(), game: game.id })
     }
 
     /// Tries `code` as `spec` describes it, so that what cannot play fails before any game.
@@ -209,19 +228,21 @@ fn choose(spec: &Spec, strategies: &[Listing], game: &str, origin: &str) -> Resu
     let names: Vec<&str> =
         strategies.iter().filter(|one| one.game == game).map(|one| one.name.as_str()).collect();
     let source = spec.source.path().map_or_else(|| spec.name.clone(), text::shell_word);
+    let wanted = spec.strategy.as_ref().unwrap_or(&spec.name);
+    if let Some(name) = spelling(wanted, names.iter().copied()) {
+        return Ok(name.to_owned());
+    }
     match (&spec.strategy, names.as_slice(), strategies.first()) {
         (_, [], None) => Err(Problem::new(format!("{origin} exports no strategy"))),
         (_, [], Some(Listing { game: other, .. })) => {
             Err(Problem::new(format!("{origin} exports strategies for {other} only"))
                 .hint(format!("turncoat play {other} {source}")))
         }
-        (Some(wanted), ..) if names.contains(&wanted.as_str()) => Ok(wanted.clone()),
         (Some(wanted), ..) => {
             Err(Problem::new(format!("{origin} has no {game} strategy named {wanted:?}"))
                 .suggest(wanted, names))
         }
         (None, [only], _) => Ok((*only).to_owned()),
-        (None, ..) if names.contains(&spec.name.as_str()) => Ok(spec.name.clone()),
         (None, [first, ..], _) => {
             Err(Problem::new(format!("{origin} exports several: {}", names.join(", ")))
                 .hint(format!("{source}:{first}, or `strategy = {first:?}` in the config")))

@@ -29,9 +29,7 @@ fn touch(path: &Path) -> io::Result<()> {
 
 /// Keeps a library built from `source`. A cache that cannot be written stops no match.
 pub fn keep_build(source: &Path, hash: &str, library: &[u8]) {
-    if !library.is_empty()
-        && let Ok(shelf) = shelf("builds", source, BOTS)
-    {
+    if let Ok(shelf) = shelf("builds", source, BOTS) {
         let path = shelf.join(hash).with_extension("so");
         let _ = touch(&path).or_else(|_| files::write_atomically(&path, library));
         files::prune(&shelf, BUILDS_PER_BOT, BYTES_PER_BOT);

@@ -1,100 +1,214 @@
-//! Asks cargo to build a plugin's crate, and where its sources are.
+//! Has cargo build a plugin's crate from its sources as they are now.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{DependencyKind, Message, Metadata};
+use cargo_metadata::{Artifact, Message};
 
-use super::{Conditions, Tool};
+use super::freshness::{Ledger, Package};
+use super::inputs::Inputs;
+use super::layout::Layout;
+use super::{Conditions, Tool, lock};
 use crate::base::{Problem, Result, notice};
+use crate::platform::files;
 
-/// Builds the crate in `folder`, and gives its library. `target` overrides cargo's target folder.
-pub fn build(folder: &Path, target: Option<&Path>, conditions: &Conditions) -> Result<PathBuf> {
-    let manifest = folder.join("Cargo.toml");
-    let manifest =
-        manifest.canonicalize().map_err(|error| Problem::file("read", &manifest, error))?;
-    let mut arguments: Vec<OsString> =
-        ["cargo", "build", "--lib", "--color=never", "--message-format=json-render-diagnostics"]
-            .map(Into::into)
-            .into();
-    arguments.extend(["--manifest-path".into(), manifest.clone().into()]);
-    arguments.push(
-        if conditions.debug { "--config=profile.dev.debug=true" } else { "--release" }.into(),
-    );
-    arguments.extend(target.into_iter().flat_map(|target| ["--target-dir".into(), target.into()]));
-    let show = |line: &str| {
-        if !line.trim_start().starts_with("Finished") {
-            notice::say(line);
-        }
+/// A crate's library, which no other host overwrites while this lives.
+pub struct Built {
+    pub library: PathBuf,
+    pub inputs: Inputs,
+    _locks: Vec<File>,
+}
+
+/// Builds the crate in `folder`. `target` overrides cargo's target folder.
+pub fn build(folder: &Path, target: Option<&Path>, conditions: &Conditions) -> Result<Built> {
+    let folder = folder.canonicalize().map_err(|error| Problem::file("read", folder, error))?;
+    let variables = Vec::from_iter(target.map(|target| ("CARGO_TARGET_DIR", target.as_os_str())));
+    let cargo = Cargo { folder: &folder, variables: &variables, conditions };
+    let layout = Layout::of(&folder, &variables);
+    let Some(outputs) = &layout.outputs else {
+        cargo.compile()?;
+        return Err(Problem::new(format!("`cargo metadata` fails in {}", folder.display())));
     };
-    // Run in the crate's folder, so that its `.cargo/config.toml` and toolchain file count.
-    let messages = Tool::new(folder, arguments).limit(conditions.build_time).stream(show)?;
+    let _locks = hold(outputs)?;
+    let [_, intermediate] = outputs;
+    let mut ledger = Ledger::open(intermediate.join(format!(".turncoat-{}.json", cargo.profile())));
+    let packages = layout.names.into_iter().map(|(folder, name)| Package { name, folder });
+    let mut packages: Vec<Package> = packages.collect();
+    let mut doubted = BTreeSet::new();
+    let mut cleaned = BTreeSet::new();
 
-    let artifacts =
-        Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) if artifact.target.is_cdylib() => {
-                Some(artifact)
-            }
-            _ => None,
+    // Every round but the last doubts or cleans one more package.
+    loop {
+        let stale = packages.iter().filter(|package| !ledger.trusts(package));
+        let stale: BTreeSet<String> = stale.map(|package| package.name.clone()).collect();
+        ledger.forget(&stale);
+        remove_fingerprints(intermediate, cargo.profile(), &stale);
+        doubted.extend(stale);
+
+        let began = ledger.save()?;
+        let trusted = packages.clone();
+        let compiled = cargo.compile();
+        ledger.check_off(&packages);
+        ledger.save()?;
+        let compiled = compiled?;
+        let library = compiled.library(&folder)?;
+        let mut inputs = Inputs::listed_beside(&library, outputs)
+            .map_err(|error| Problem::file("read", &library.with_extension("d"), error))?;
+        inputs.packages = compiled.open_ended;
+
+        // What cargo did not compile must be what the ledger vouched for.
+        let unproven = compiled.artifacts.iter().filter(|(package, artifact)| {
+            let known = |file: &_| ledger.knows(Path::new(file), package);
+            artifact.fresh && !(trusted.contains(package) && artifact.filenames.iter().all(known))
         });
-    let own = artifacts.filter(|artifact| {
-        artifact.manifest_path.canonicalize().is_ok_and(|path| path == manifest)
-    });
-    let library =
-        own.flat_map(|artifact| artifact.filenames).find(|file| file.extension() == Some("so"));
-    library.map(Into::into).ok_or_else(|| {
-        Problem::new(format!("{} builds no plugin library", manifest.display()))
-            .hint("add `crate-type = [\"cdylib\"]` under `[lib]`")
-    })
-}
-
-/// Where a crate's sources are, as far as its manifests can be read.
-#[derive(Default)]
-pub struct Layout {
-    /// The crate's folder and those of its path dependencies.
-    pub folders: BTreeSet<PathBuf>,
-    /// The manifests and lock files of their workspaces.
-    pub files: BTreeSet<PathBuf>,
-}
-
-pub fn layout(folder: &Path) -> Layout {
-    let mut layout = Layout::default();
-    let mut packages: Vec<cargo_metadata::Package> = Vec::new();
-    let mut pending: Vec<PathBuf> = folder.canonicalize().into_iter().collect();
-    while let Some(folder) = pending.pop() {
-        if !layout.folders.insert(folder.clone()) {
-            continue;
-        }
-        let manifest = folder.join("Cargo.toml");
-        if !packages.iter().any(|package| package.manifest_path == manifest)
-            && let Ok(json) =
-                Tool::new(&folder, ["cargo", "metadata", "--no-deps", "--format-version=1"]).run()
-            && let Ok(workspace) = serde_json::from_str::<Metadata>(&json)
+        let unproven: BTreeSet<&Package> = unproven.map(|(package, _)| package).collect();
+        for (package, artifact) in
+            compiled.artifacts.iter().filter(|(it, _)| !unproven.contains(it))
         {
-            layout.files.extend(
-                ["Cargo.toml", "Cargo.lock"].map(|name| workspace.workspace_root.join(name).into()),
-            );
-            packages.extend(workspace.packages);
+            for file in &artifact.filenames {
+                ledger.record(file.as_std_path(), package, &inputs, began);
+            }
         }
-        let package = packages.iter().find(|package| package.manifest_path == manifest);
-        let built = package.into_iter().flat_map(|package| &package.dependencies);
-        let built = built.filter(|dependency| dependency.kind != DependencyKind::Development);
-        pending
-            .extend(built.filter_map(|dependency| dependency.path.as_ref()?.canonicalize().ok()));
+        let names: BTreeSet<String> = unproven.iter().map(|it| it.name.clone()).collect();
+        ledger.forget(&names);
+        ledger.save()?;
+        if names.is_empty() {
+            return Ok(Built { library, inputs, _locks });
+        }
+        packages.extend(unproven.into_iter().filter(|it| !trusted.contains(it)).cloned());
+        // Another cargo came in between, or this one keeps its fingerprints elsewhere.
+        for name in names.intersection(&doubted) {
+            if !cleaned.insert(name.clone()) {
+                return Err(Problem::new(format!("cargo will not compile {name} anew"))
+                    .hint(format!("stop other builds in {}", intermediate.display())));
+            }
+            cargo.tool("clean", &["--package", name]).run()?;
+        }
     }
-    layout
 }
 
-/// The files that went into `library`, from the list that cargo writes beside it. It alone knows
-/// of those that `include_str!` and `#[path]` bring in.
-pub fn inputs(library: &Path) -> Vec<PathBuf> {
-    let rule = std::fs::read_to_string(library.with_extension("d")).unwrap_or_default();
-    let inputs =
-        rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |(_, inputs)| inputs);
-    // What a build script generates is written anew by the build itself.
-    let built = library.parent().unwrap_or(library);
-    let words = inputs.replace("\\ ", "\0");
-    let paths = words.split(' ').map(|word| PathBuf::from(word.replace('\0', " ")));
-    paths.filter(|path| path.is_file() && !path.starts_with(built)).collect()
+/// Locks cargo's folders, in an order that all hosts agree on.
+fn hold(outputs: &[PathBuf]) -> Result<Vec<File>> {
+    let mut folders = BTreeSet::new();
+    for folder in outputs {
+        let create = || {
+            if !folder.exists() {
+                fs::create_dir_all(folder)?;
+                // Cargo keeps a folder out of backups only if it made the folder itself.
+                let tag = "Signature: 8a477f597d28d172789f06886806bc55\n";
+                fs::write(folder.join("CACHEDIR.TAG"), tag)?;
+            }
+            folder.canonicalize()
+        };
+        folders.insert(create().map_err(|error| Problem::file("create", folder, error))?);
+    }
+    folders.iter().map(|folder| lock::hold(folder)).collect()
+}
+
+/// Makes cargo compile the packages with `names` again. Unlike `cargo clean`, this leaves the
+/// compiler's incremental state. The caller sees from cargo's messages whether it worked.
+fn remove_fingerprints(intermediate: &Path, profile: &str, names: &BTreeSet<String>) {
+    if names.is_empty() {
+        return;
+    }
+    let list = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    let platforms = list(intermediate).map(|entry| entry.path()).chain([intermediate.to_owned()]);
+    for unit in platforms.flat_map(|folder| list(&folder.join(profile).join(".fingerprint"))) {
+        let name = unit.file_name();
+        if name.to_string_lossy().rsplit_once('-').is_some_and(|(name, _)| names.contains(name)) {
+            let _ = files::remove(&unit.path());
+        }
+    }
+}
+
+struct Cargo<'a> {
+    folder: &'a Path,
+    variables: &'a [(&'a str, &'a OsStr)],
+    conditions: &'a Conditions,
+}
+
+/// What one run of cargo says of the packages that it builds from paths.
+#[derive(Default)]
+struct Compiled {
+    artifacts: Vec<(Package, Artifact)>,
+    /// As [`Inputs::packages`].
+    open_ended: BTreeSet<PathBuf>,
+}
+
+impl Cargo<'_> {
+    /// The name of the profile's folder.
+    fn profile(&self) -> &'static str {
+        if self.conditions.debug { "debug" } else { "release" }
+    }
+
+    /// Runs in the crate's folder, so that its `.cargo/config.toml` and toolchain file count.
+    fn tool(&self, command: &str, options: &[&str]) -> Tool<'_> {
+        let profile =
+            if self.conditions.debug { "--config=profile.dev.debug=true" } else { "--release" };
+        let words = ["cargo", command, profile, "--color=never"].into_iter();
+        let words = words.chain(options.iter().copied()).map(OsString::from);
+        let manifest = ["--manifest-path".into(), self.folder.join("Cargo.toml").into()];
+        Tool::new(self.folder, words.chain(manifest))
+            .variables(self.variables)
+            .limit(self.conditions.build_time)
+    }
+
+    fn compile(&self) -> Result<Compiled> {
+        let options = [
+            "--lib",
+            "--message-format=json-render-diagnostics",
+            "--config=build.dep-info-basedir='/'",
+        ];
+        let messages = self.tool("build", &options).stream(|line| {
+            if !line.trim_start().starts_with("Finished") {
+                notice::say(line);
+            }
+        })?;
+        let mut compiled = Compiled::default();
+        for message in Message::parse_stream(messages.as_bytes()).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => {
+                    compiled.artifacts.extend(package_of(&artifact).map(|it| (it, artifact)))
+                }
+                Message::BuildScriptExecuted(run) => {
+                    let own =
+                        compiled.artifacts.iter().find(|it| it.1.package_id == run.package_id);
+                    let Some((package, _)) = own else { continue };
+                    let said = fs::read(run.out_dir.with_file_name("output")).unwrap_or_default();
+                    if !String::from_utf8_lossy(&said).contains(":rerun-if-") {
+                        compiled.open_ended.insert(package.folder.clone());
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(compiled)
+    }
+}
+
+impl Compiled {
+    /// The plugin library of the package in `folder`.
+    fn library(&self, folder: &Path) -> Result<PathBuf> {
+        let own =
+            self.artifacts.iter().filter(|it| it.0.folder == folder && it.1.target.is_cdylib());
+        let mut files = own.flat_map(|(_, artifact)| &artifact.filenames);
+        files.find(|file| file.extension() == Some("so")).map(Into::into).ok_or_else(|| {
+            Problem::new(format!(
+                "{} builds no plugin library",
+                folder.join("Cargo.toml").display()
+            ))
+            .hint("add `crate-type = [\"cdylib\"]` under `[lib]`")
+        })
+    }
+}
+
+/// The package, if it is built from a path. Its id is `path+URL#NAME@VERSION`, or
+/// `path+URL#VERSION` if its folder has its name.
+fn package_of(artifact: &Artifact) -> Option<Package> {
+    let (_, fragment) = artifact.package_id.repr.strip_prefix("path+")?.rsplit_once('#')?;
+    let folder = artifact.manifest_path.parent()?;
+    let name = fragment.split_once('@').map(|(name, _)| name).or(folder.file_name())?;
+    Some(Package { name: name.to_owned(), folder: folder.canonicalize().ok()? })
 }

@@ -1,10 +1,10 @@
 //! `BOT@REV`: a bot as it was in an earlier build, or at a git revision.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Code, Conditions, Source, Tool, cache, cargo};
-use crate::base::{Problem, Result, interrupt, notice, short_hash};
+use super::{Code, Conditions, Source, Tool, cache, lock};
+use crate::base::{Problem, Result, notice, short_hash};
 use crate::contracts::Profile;
 use crate::platform::files;
 
@@ -23,8 +23,13 @@ pub fn obtain(
     let named = |(hash, _): &&(String, PathBuf)| {
         revision.len() >= SHORTEST_HASH && hash.starts_with(revision)
     };
-    if let Some((_, library)) = kept.iter().find(named) {
-        return Ok(Code::from_file(library)?.0);
+    match kept.iter().filter(named).collect::<Vec<_>>()[..] {
+        [] => {}
+        [(_, library)] => return Ok(Code::from_file(library)?.0),
+        [(one, _), (other, _), ..] => {
+            return Err(Problem::new(format!("{revision} could be build {one} or build {other}"))
+                .hint("give more digits"));
+        }
     }
     let commit = Commit::find(path, revision).map_err(|problem| {
         let hashes: Vec<&str> = kept.iter().take(8).map(|(hash, _)| hash.as_str()).collect();
@@ -37,9 +42,11 @@ pub fn obtain(
 
     let shelf = cache::revisions(&commit.repository)
         .map_err(|error| Problem::new(format!("cannot use the cache: {error}")))?;
-    let _lock = lock(&shelf)?;
+    // A repository has one checkout.
+    let _lock = lock::hold(&shelf)?;
     let key = format!("{} {} {}", commit.id, commit.within.display(), conditions.debug);
-    let libraries = shelf.join("libraries");
+    // Not `libraries`, where the first release may have left another crate's code.
+    let libraries = shelf.join("verified");
     let cached = libraries.join(short_hash(key.as_bytes())).with_extension("so");
     if let Ok((code, _)) = Code::from_file(&cached) {
         return Ok(code);
@@ -53,28 +60,12 @@ pub fn obtain(
         return Ok(Code::from_source(&source.moved_to(old), game, conditions)?.0);
     };
     notice::say(format_args!("building {} as of {revision} ({:.8})", path.display(), commit.id));
-    let (code, bytes) =
-        Code::from_file(&cargo::build(&old, Some(&shelf.join("target")), conditions)?)?;
+    let (code, bytes) = Code::from_crate(&old, Some(&shelf.join("target")), conditions)?;
     // Without the copy, the next run only has to build again.
     let _ = fs::create_dir_all(&libraries).and_then(|()| files::write_atomically(&cached, &bytes));
     files::prune(&libraries, LIBRARIES_PER_REPOSITORY, u64::MAX);
-    cache::keep_build(path, &code.hash(), &bytes);
+    code.keep(source, &bytes);
     Ok(code)
-}
-
-/// Hosts take turns at a repository's one checkout.
-fn lock(shelf: &Path) -> Result<File> {
-    let refuse = |error| Problem::file("lock", shelf, error);
-    let folder = File::open(shelf).map_err(refuse)?;
-    loop {
-        match folder.try_lock() {
-            Ok(()) => return Ok(folder),
-            Err(TryLockError::WouldBlock) if !interrupt::is_raised() => {
-                interrupt::sleep(interrupt::GLANCE)
-            }
-            Err(error) => return Err(refuse(error.into())),
-        }
-    }
 }
 
 struct Commit {

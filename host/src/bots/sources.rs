@@ -4,15 +4,17 @@
 //! hash of the content, so reading, touching and saving the same text change nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::Duration;
-use std::{fs, io};
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
-use super::{Code, Source, cargo, program};
+use super::inputs::{self, Inputs, hash};
+use super::layout::Layout;
+use super::{Code, Source, program};
 use crate::base::interrupt;
 use crate::platform::files;
 
@@ -27,6 +29,7 @@ type Stamps = BTreeMap<PathBuf, [i64; 4]>;
 pub struct Sources {
     files: BTreeSet<PathBuf>,
     crates: BTreeSet<PathBuf>,
+    inputs: Inputs,
     program: Option<PathBuf>,
     stamps: Stamps,
     hashes: BTreeMap<PathBuf, blake3::Hash>,
@@ -45,31 +48,48 @@ impl Sources {
                 let _ = sender.try_send(path);
             }
         });
-        let (files, crates, stamps, hashes) = Default::default();
-        let mut sources =
-            Self { files, crates, program: None, stamps, hashes, watcher: watcher.ok(), hints };
+        let (files, crates, inputs, stamps, hashes) = Default::default();
+        let mut sources = Self {
+            files,
+            crates,
+            inputs,
+            program: None,
+            stamps,
+            hashes,
+            watcher: watcher.ok(),
+            hints,
+        };
         sources.files.extend(config.map(absolute));
-        sources.follow(source, None);
+        sources.follow(source);
         sources
     }
 
     /// Takes in files that belong to `source` and were not known, without calling that a change.
-    /// `code` is what it has just been built into.
-    pub fn follow(&mut self, source: &Source, code: Option<&Code>) {
+    pub fn follow(&mut self, source: &Source) {
         let known = self.scan();
         match source {
             Source::Bundled => {}
             Source::Library(path) => drop(self.files.insert(absolute(path))),
             Source::Program(spec) => self.program = Some(absolute(&spec.path)),
             Source::Crate(folder) => {
-                let layout = cargo::layout(folder);
+                let layout = Layout::of(folder, &[]);
                 self.crates.extend(layout.folders);
                 self.files.extend(layout.files);
-                if let Some(Code::Library { origin, .. }) = code {
-                    self.files.extend(cargo::inputs(origin));
-                }
             }
         }
+        self.adopt(&known);
+    }
+
+    /// The same for the files that `code` has just been built from.
+    pub fn include(&mut self, code: Option<&Code>) {
+        let Some(Code::Library { inputs, .. }) = code else { return };
+        let known = self.scan();
+        self.inputs.paths.extend(inputs.paths.iter().cloned());
+        self.inputs.packages.extend(inputs.packages.iter().cloned());
+        self.adopt(&known);
+    }
+
+    fn adopt(&mut self, known: &Stamps) {
         for (path, stamp) in self.scan().into_iter().filter(|(path, _)| !known.contains_key(path)) {
             if let Ok(hash) = hash(&path) {
                 self.hashes.entry(path.clone()).or_insert(hash);
@@ -135,16 +155,8 @@ impl Sources {
     /// Lists the files, and watches their folders anew: a watch dies with its folder.
     fn scan(&mut self) -> Stamps {
         let mut paths: Vec<PathBuf> = self.files.iter().cloned().collect();
-        for folder in &self.crates {
-            let entries =
-                WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_source);
-            paths.extend(
-                entries
-                    .flatten()
-                    .filter(|entry| !entry.file_type().is_dir())
-                    .map(DirEntry::into_path),
-            );
-        }
+        paths.extend(self.inputs.files());
+        paths.extend(self.crates.iter().flat_map(|folder| inputs::walk(folder, is_source)));
         if let Some(path) = &self.program {
             let (root, files) = program::listing(path).unwrap_or_default();
             paths.extend(files.iter().map(|file| root.join(file)).chain([path.clone()]));
@@ -173,20 +185,6 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// Whether an entry under a crate's folder is Rust source, a manifest, or a folder that may hold them.
 fn is_source(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    if entry.depth() == 0 {
-        true
-    } else if name.starts_with('.') {
-        false
-    } else if entry.file_type().is_dir() {
-        // Target folders, whatever they are called, and other crates.
-        !["CACHEDIR.TAG", ".rustc_info.json", "Cargo.toml"]
-            .iter()
-            .any(|mark| entry.path().join(mark).exists())
-    } else {
-        name.ends_with(".rs") || name == "Cargo.toml"
-    }
-}
-
-fn hash(path: &Path) -> io::Result<blake3::Hash> {
-    Ok(blake3::Hasher::new().update_reader(files::open(path)?)?.finalize())
+    (entry.file_type().is_dir() || name.ends_with(".rs") || name == "Cargo.toml")
+        && inputs::is_in_package(entry)
 }

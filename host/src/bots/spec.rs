@@ -1,6 +1,6 @@
 //! A bot as the user described it, and the conditions that it runs under.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -58,6 +58,14 @@ impl Spec {
         (&self.source, &self.strategy, &self.revision, &self.params)
             == (&other.source, &other.strategy, &other.revision, &other.params)
     }
+}
+
+/// The one of `names` that `typed` means: itself, or else the only one that differs in letter case.
+pub fn spelling<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = typed.to_lowercase();
+    let alike: BTreeSet<&str> =
+        names.into_iter().filter(|name| name.to_lowercase() == lower).collect();
+    alike.get(typed).or(alike.first().filter(|_| alike.len() == 1)).copied()
 }
 
 impl Source {

@@ -35,9 +35,10 @@ pub fn watch(
         }
         notice::error(&problem);
         notice::say("waiting for a change; Ctrl-C ends");
-        watch.sources.follow(followed(&watch.spec), None);
+        watch.sources.follow(followed(&watch.spec));
         watch.await_change().ok_or(problem)?;
     }
+    watch.sources.include(watch.code.as_ref());
     let bot = Bot::new(watch.build()?);
     let watched = bot.clone();
     let spawned = std::thread::Builder::new().spawn(move || watch.keep_up(&watched));
@@ -77,7 +78,8 @@ impl Watch {
     fn keep_up(mut self, bot: &Bot) {
         loop {
             // Between builds, where the time that cargo takes to answer delays nobody.
-            self.sources.follow(followed(&self.spec), self.code.as_ref());
+            self.sources.include(self.code.as_ref());
+            self.sources.follow(followed(&self.spec));
             if self.await_change().is_none() {
                 return;
             }

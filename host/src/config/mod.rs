@@ -3,6 +3,7 @@
 pub mod settings;
 
 mod file;
+mod naming;
 mod node;
 mod pattern;
 mod plan;

@@ -146,7 +146,11 @@ fn entries(request: &Request, config: &Config) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (text, place) in &request.bots {
         let placed = |problem: Problem| problem.at(place.as_ref());
-        if text == HUMAN {
+        let is_other = || {
+            config.bots.iter().any(|(spec, _)| spec.name == *text)
+                || request.base.join(text).exists()
+        };
+        if text == HUMAN || text.eq_ignore_ascii_case(HUMAN) && !is_other() {
             entries.push(Entry::Human);
         } else if let Some(paths) = super::pattern::expand(text, &request.base).map_err(placed)? {
             entries.extend(
@@ -166,25 +170,6 @@ fn entries(request: &Request, config: &Config) -> Result<Vec<Entry>> {
             entries.len()
         )));
     }
-    tell_apart(&mut entries);
+    super::naming::tell_apart(&mut entries);
     Ok(entries)
-}
-
-/// Gives different bots that came out with one name their paths as names.
-fn tell_apart(entries: &mut [Entry]) {
-    let mut specs: Vec<&mut Spec> = Vec::new();
-    for entry in entries {
-        if let Entry::Bot { spec, .. } = entry {
-            specs.push(spec);
-        }
-    }
-    let clashes =
-        |spec: &Spec| specs.iter().any(|other| other.name == spec.name && !other.plays_like(spec));
-    let clashing: Vec<bool> = specs.iter().map(|spec| clashes(spec)).collect();
-    for (spec, _) in specs.iter_mut().zip(clashing).filter(|(_, clashes)| *clashes) {
-        if let Some(path) = spec.source.path() {
-            let suffix = spec.name.find([':', '@']).map_or("", |start| &spec.name[start..]);
-            spec.name = format!("{}{suffix}", path.display());
-        }
-    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Config;
 use crate::base::{Problem, Result};
-use crate::bots::{Source, Spec};
+use crate::bots::{Source, Spec, spelling};
 use crate::contracts::Game;
 use crate::games;
 use crate::views::terminal::HUMAN;
@@ -35,8 +35,9 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Option<&dyn Game>
             .detail(format!("there is no {}", base.join(source).display())));
     }
     let problem = Problem::new(format!("there is no bot named {source:?}"));
-    if let Some(other) =
-        games::ALL.iter().find(|other| bundled(Some(**other)).any(|name| name == source))
+    if let Some(other) = games::ALL
+        .iter()
+        .find(|other| bundled(Some(**other)).any(|name| name.eq_ignore_ascii_case(source)))
     {
         return Err(problem.detail(format!("it is a strategy for {} only", other.profile().id)));
     }
@@ -72,7 +73,13 @@ fn find(
         }));
     }
     let path = base.join(source);
-    Ok(path.exists().then(|| at(path)))
+    if path.exists() {
+        return Ok(Some(at(path)));
+    }
+    // Only now, so that a folder named `Greedy` is not taken for the bundled bot.
+    let configured = config.bots.iter().map(|(spec, _)| spec.name.as_str());
+    let name = spelling(source, configured).or_else(|| spelling(source, bundled(game)));
+    name.map_or(Ok(None), |name| find(name, base, config, game))
 }
 
 /// A bot from the config, if its code exists.
@@ -84,10 +91,10 @@ fn configured(spec: &Spec, game: Option<&dyn Game>) -> Result<Spec> {
             "bot {name:?} does not exist: there is no {}",
             path.display()
         ))),
-        None if bundled(None).any(|name| name == strategy) => {
-            Ok(Spec { strategy: Some(strategy.clone()), ..spec.clone() })
-        }
         None => {
+            if let Some(strategy) = spelling(strategy, bundled(None)) {
+                return Ok(Spec { strategy: Some(strategy.to_owned()), ..spec.clone() });
+            }
             let lacks = format!("bot {name:?} has no `plugin` or `program`");
             Err(Problem::new(format!("{lacks}, and no bundled strategy is named {strategy:?}"))
                 .suggest(strategy, bundled(game)))

@@ -11,6 +11,7 @@ mod faults;
 mod games;
 mod golden;
 mod http_client;
+mod identity;
 mod inspecting;
 mod manual;
 mod new;

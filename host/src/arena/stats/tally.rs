@@ -9,6 +9,7 @@ use super::mean::Mean;
 use super::notable::Notables;
 use super::rating::{Meeting, Ratings};
 use super::standings::{Pair, Row, Standings};
+use crate::bots::current_build;
 use crate::contracts::{EventKind, Record, SeatResult};
 
 /// Samples stay open for games that come late, until they hold this many sums between them.
@@ -110,7 +111,8 @@ impl Tally {
 
     /// Enters what concerns one seat alone, and gives its bot's number.
     fn book(&mut self, record: &Record, seat: &SeatResult) -> usize {
-        let key = (seat.bot.clone(), if self.pool { String::new() } else { seat.build.clone() });
+        let build = if self.pool { "" } else { current_build(&record.game, seat) };
+        let key = (seat.bot.clone(), build.to_owned());
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             let faults = EventKind::FAULTS.map(|kind| (kind.name(), 0)).into();
@@ -178,7 +180,7 @@ impl Tally {
         let row = |(number, Account { row, builds, shares, mean, times }): (usize, Account)| {
             let builds: Vec<String> = builds.into_iter().collect();
             let label = if namesakes(&row.bot) {
-                format!("{} ({})", row.bot, builds.concat())
+                format!("{} ({})", row.bot, builds.join("+"))
             } else {
                 row.bot.clone()
             };

@@ -1,0 +1,59 @@
+//! Gives different bots different names, since results go by name.
+
+use std::path::{Component, Path};
+
+use super::Entry;
+use crate::bots::Spec;
+use crate::views::terminal::HUMAN;
+
+/// A bot, with the text that named it unless a pattern did.
+type Named<'a> = (Option<&'a str>, &'a mut Spec);
+
+/// Renames bots that came out with one name: by their paths, failing that as they were typed, and
+/// failing that by number. Names are part of a match's hash, so this order must stay.
+pub fn tell_apart(entries: &mut [Entry]) {
+    let has_human = entries.iter().any(|entry| matches!(entry, Entry::Human));
+    let mut bots: Vec<Named> = Vec::new();
+    for entry in entries {
+        if let Entry::Bot { text, spec } = entry {
+            bots.push((text.as_deref(), spec));
+        }
+    }
+    let clashes = |spec: &Spec, others: &[Named]| {
+        has_human && spec.name == HUMAN
+            || others.iter().any(|(_, other)| other.name == spec.name && !other.plays_like(spec))
+    };
+    for rename in [by_path, as_typed] {
+        let renamed = |bot: &Named| clashes(bot.1, &bots).then(|| rename(bot)).flatten();
+        let names: Vec<Option<String>> = bots.iter().map(renamed).collect();
+        for ((_, spec), name) in bots.iter_mut().zip(names) {
+            spec.name = name.unwrap_or_else(|| spec.name.clone());
+        }
+    }
+    for index in 0..bots.len() {
+        let (name, mut number) = (bots[index].1.name.clone(), 1);
+        while clashes(bots[index].1, &bots[..index]) {
+            number += 1;
+            bots[index].1.name = format!("{name}#{number}");
+        }
+    }
+}
+
+fn by_path((_, spec): &Named) -> Option<String> {
+    let suffix = spec.name.find([':', '@']).map_or("", |start| &spec.name[start..]);
+    Some(format!("{}{suffix}", recognisable(spec.source.path()?)))
+}
+
+fn as_typed((text, _): &Named) -> Option<String> {
+    text.map(str::to_owned)
+}
+
+/// `path`, or if that is all dots, the last two parts of where it leads.
+fn recognisable(path: &Path) -> String {
+    if path.components().any(|part| matches!(part, Component::Normal(_))) {
+        return path.display().to_string();
+    }
+    let full = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let above = full.ancestors().nth(2);
+    above.and_then(|above| full.strip_prefix(above).ok()).unwrap_or(&full).display().to_string()
+}
