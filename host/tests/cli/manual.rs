@@ -110,19 +110,11 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
     let blocks = pages.flat_map(|page| code_blocks(page, "sh")).filter(calls);
     let blocks: Vec<_> = blocks.filter(|block| !block.contains(serve) && wanted(block)).collect();
     for block in &blocks {
-        // A person's game needs a terminal; the terminal's tests play one.
-        let (human, rest): (Vec<_>, Vec<_>) = block.lines().partition(|it| it.contains(" human "));
-        let run = |script: &str| {
-            let mut shell = sandbox.typed(&format!("PATH=$PWD/bin:$PATH; set -x\n{script}"));
-            shell.env("TURNCOAT", crate::harness::TURNCOAT).env("SERVER", &address);
-            Running::new(shell.env("SLURM_ARRAY_TASK_ID", "1")).finish()
-        };
-        run(&rest.join("\n")).ok();
-        for line in human {
-            let refused = run(line);
-            assert_ne!(refused.status, Some(0));
-            assert_has(&refused.stderr, &["terminal"]);
-        }
+        // Where a person plays, the person keeps turning.
+        let script = format!("PATH=$PWD/bin:$PATH; exec < <(yes C); set -x\n{block}");
+        let mut shell = sandbox.typed(&script);
+        shell.env("TURNCOAT", crate::harness::TURNCOAT).env("SERVER", &address);
+        Running::new(shell.env("SLURM_ARRAY_TASK_ID", "1")).finish().ok();
     }
     blocks.len()
 }
