@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::stats::Bounds;
 use super::{Format, Schedule, Shard};
 use crate::base::short_hash;
-use crate::contracts::{Budget, Edition, Entrant, Game, Round, Stage};
+use crate::contracts::{Bounds, Budget, Edition, Entrant, Game, Round, Stage};
 
 /// The settings that every game has.
 #[derive(Debug, Clone)]
@@ -26,6 +25,8 @@ pub struct Terms {
     pub jobs: usize,
     pub shard: Shard,
     pub sprt: Option<Bounds>,
+    /// Whether any verdict but "better" fails the command.
+    pub require_better: bool,
     /// The least time per turn.
     pub delay: Duration,
     /// Whether records keep what bots print and note.
@@ -87,7 +88,8 @@ impl Match {
 
     pub fn round(&self, index: u64) -> Round {
         let (games, boards) = (self.schedule().games_per_round(), self.stage.boards());
-        Round { index: index / games, games, board: (boards > 1).then_some(index / games % boards) }
+        let boards = (boards > 1).then_some(boards);
+        Round { index: index / games, games, board: boards.map(|it| index / games % it), boards }
     }
 
     pub fn editions(&self) -> Vec<Edition> {

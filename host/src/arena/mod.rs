@@ -21,4 +21,4 @@ pub use pass::{Pass, Summary};
 pub use reader::{holds_records, read_file};
 pub use replay::Replay;
 pub use schedule::{Format, Schedule, Shard};
-pub use seen::Seen;
+pub use seen::{Seen, Sighting};

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::Match;
 use super::index_set::IndexSet;
-use super::stats::{Sequence, Standings, Tally, Verdict};
+use super::stats::{Question, Standings, Tally};
 use super::store::Store;
 use super::table::Table;
 use crate::base::{Problem, Result, interrupt, lock, notice, text};
@@ -25,14 +25,14 @@ pub struct Pass<'a> {
 
 struct Sums {
     tally: Tally,
-    test: Option<Sequence>,
     games: u64,
     last: Option<Record>,
 }
 
 pub struct Summary {
     pub standings: Standings,
-    pub verdict: Option<Verdict>,
+    /// Whether a sequential test wants no more games.
+    pub test_has_ended: bool,
     /// The games counted, those found in the store included.
     pub games: u64,
     pub last: Option<Record>,
@@ -43,14 +43,7 @@ pub struct Summary {
 impl Sums {
     fn add(&mut self, record: Record, store: &Store) {
         self.tally.add(&record, store.path());
-        if let Some(test) = &mut self.test {
-            test.add(&record);
-        }
         (self.games, self.last) = (self.games + 1, Some(record));
-    }
-
-    fn is_decided(&self) -> bool {
-        self.test.as_ref().is_some_and(Sequence::is_decided)
     }
 }
 
@@ -59,8 +52,9 @@ impl<'a> Pass<'a> {
     /// all the same, but not stored twice.
     pub fn resume(matchup: &'a Match, store: &'a mut Store, again: bool) -> Result<Self> {
         let (id, editions, terms) = (matchup.id(), matchup.editions(), &matchup.terms);
-        let test = terms.sprt.map(|bounds| Sequence::new(bounds, matchup.stage.seats() == 1));
-        let mut sums = Sums { tally: Tally::new(false), test, games: 0, last: None };
+        let builds = editions.iter().map(|edition| edition.build.clone()).enumerate().collect();
+        let question = terms.sprt.map(|bounds| Question { bounds, builds });
+        let mut sums = Sums { tally: Tally::new(false).asking(question), games: 0, last: None };
         let (mut stored, mut changed) = (IndexSet::default(), BTreeSet::new());
         store.scan(|store, record| {
             let wanted = record.index < matchup.games()
@@ -113,7 +107,7 @@ impl<'a> Pass<'a> {
         let (terms, editions, skips) = (&matchup.terms, matchup.editions(), sums.games > 0);
         let indices = terms.shard.indices(matchup.games(), matchup.stage.seats());
         let pending = Mutex::new(indices.filter(|&index| !(skips && stored.contains(index))));
-        let (ended, faults) = (AtomicBool::new(sums.is_decided()), AtomicU64::new(0));
+        let (ended, faults) = (AtomicBool::new(sums.tally.test_has_ended()), AtomicU64::new(0));
         let stop = || ended.load(Ordering::Relaxed) || interrupt::is_raised() || abort();
         let incident = |index: u64, bot: &str, event: &Event| {
             let is_counted = event.kind.is_fault() && spectator.is_none();
@@ -134,10 +128,10 @@ impl<'a> Pass<'a> {
                     stored.contains(index) && unchanged && record.reloads().next().is_none();
                 let appended = if is_stored { Ok(()) } else { store.append(&line) };
                 // Shown even if it could not be stored: it may hold an answer token.
-                finished(&record, &line, sums.test.as_ref().map(Sequence::llr));
+                finished(&record, &line, sums.tally.llr());
                 appended?;
                 sums.add(record, store);
-                ended.fetch_or(sums.is_decided(), Ordering::Relaxed);
+                ended.fetch_or(sums.tally.test_has_ended(), Ordering::Relaxed);
             }
             Ok(())
         };
@@ -157,8 +151,8 @@ impl<'a> Pass<'a> {
 
         let (_, sums, _) = &mut *lock(&books);
         Summary {
+            test_has_ended: sums.tally.test_has_ended(),
             standings: std::mem::replace(&mut sums.tally, Tally::new(false)).standings(),
-            verdict: sums.test.as_ref().map(Sequence::verdict),
             games: sums.games,
             last: sums.last.take(),
             failure: lock(&failure).take(),

@@ -72,6 +72,8 @@ impl<'a> Table<'a> {
             name: matchup.terms.name.clone(),
             round: Some(round),
             budget_ms: matchup.terms.budget.millis(),
+            sprt: matchup.terms.sprt,
+            higher_is_better: false,
             ticket: matchup.unrepeatable.then(ticket),
             seats,
             won: outcome.won,

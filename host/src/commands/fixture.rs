@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::lineup::Recruiter;
+use crate::arena::stats::{Obstacle, Verdict};
 use crate::arena::store::Store;
 use crate::arena::{Match, Pass, Replay, Summary};
 use crate::base::{Problem, Result, interrupt, notice};
@@ -11,7 +12,7 @@ use crate::config::{Config, Entry, Plan};
 use crate::contracts::{Edition, Record, Spectator};
 use crate::views::progress::Progress;
 use crate::views::terminal::{self, Human, Live, LiveSetup};
-use crate::views::{announcement, plain, results};
+use crate::views::{announcement, plain, results, verdict};
 
 pub struct Fixture {
     matchup: Match,
@@ -28,6 +29,8 @@ pub struct Fixture {
     played: Vec<Edition>,
     /// The last finished pass, in a line.
     previous: Option<String>,
+    /// That of the last pass.
+    verdict: Option<Verdict>,
     /// Results held back while the live view has the terminal.
     unprinted: Vec<String>,
 }
@@ -88,12 +91,18 @@ impl Fixture {
             stays_open,
             played,
             previous,
+            verdict: None,
             unprinted,
         })
     }
 
     pub fn is_watched(&self) -> bool {
         self.recruiter.watch
+    }
+
+    /// Whether a verdict of "better" is required, and the last pass did not bring it.
+    pub fn falls_short(&self) -> bool {
+        self.matchup.terms.require_better && !self.verdict.as_ref().is_some_and(Verdict::is_better)
     }
 
     pub fn was_live(&self) -> bool {
@@ -141,6 +150,9 @@ impl Fixture {
     }
 
     fn pass(&mut self, store: &mut Store, answered: &mut bool) -> Result<Summary> {
+        if self.verdict.take().is_some() && self.played != self.matchup.editions() {
+            notice::say("a new build restarts the test");
+        }
         self.played = self.matchup.editions();
         let Self { matchup, live, played, unprinted, json, .. } = self;
         let again = live.as_ref().is_some_and(Live::take_restart);
@@ -149,6 +161,7 @@ impl Fixture {
         if live.is_none() {
             notice::say(announcement::prospect(matchup, pass.resumed()));
         }
+        announcement::warnings(matchup).into_iter().for_each(notice::warn);
         let lines = if let View::Lines(pace) = self.view {
             Some(plain::Lines { pace, boards: self.has_human })
         } else {
@@ -158,8 +171,9 @@ impl Fixture {
             .as_ref()
             .map(|live| live as &dyn Spectator)
             .or(lines.as_ref().map(|lines| lines as _));
-        let mut progress = (self.view == View::Bar && matchup.share() > 1)
-            .then(|| Progress::new(pass.resumed(), matchup.share()));
+        let mut progress = (self.view == View::Bar && matchup.share() > 1).then(|| {
+            Progress::new(pass.resumed(), matchup.terms.sprt.is_none().then(|| matchup.share()))
+        });
         let retests =
             self.recruiter.watch && matchup.terms.sprt.is_some() && !matchup.stage.is_remote();
         let abort = || {
@@ -193,10 +207,22 @@ impl Fixture {
         Ok(pass.play(spectator, &abort, &mut finished))
     }
 
-    fn conclude(&mut self, summary: Summary) -> Result<()> {
+    fn conclude(&mut self, mut summary: Summary) -> Result<()> {
         let (game, games) = (self.matchup.game, self.matchup.share());
-        let decided = summary.verdict.is_some_and(|verdict| verdict.finding.is_some());
-        let complete = summary.games >= games || decided;
+        let measure = game.profile().measures[0];
+        let complete = summary.games >= games || summary.test_has_ended;
+        self.verdict = summary.standings.sprt.clone().filter(|_| complete);
+        if let Some(Verdict { obstacle: Some(Obstacle::NeverMoved { bot, reason }), .. }) =
+            &self.verdict
+        {
+            let problem =
+                Problem::new(format!("{bot} never made a move, so there is nothing to test"));
+            // A watched bot may yet be mended.
+            match self.is_watched() {
+                true => notice::error(&problem.detail(reason)),
+                false => summary.failure = summary.failure.or(Some(problem.detail(reason))),
+            }
+        }
         let (mut report, mut line) = match summary.last.filter(|_| games == 1) {
             Some(record) => {
                 let reloaded =
@@ -205,15 +231,13 @@ impl Fixture {
                 (results::game(&Replay::new(game, record)?), line)
             }
             None => (
-                results::standings(game.profile(), &summary.standings),
+                results::standings(measure, &summary.standings),
                 results::standings_line(&summary.standings),
             ),
         };
-        if let (Some(verdict), [first, second, ..]) =
-            (&summary.verdict, self.matchup.entrants.as_slice())
-        {
-            line = results::verdict(game.profile(), verdict, [first.name(), second.name()]);
-            report += &format!("\n\n{line}");
+        if let Some(sentence) = verdict::sentence(measure, &summary.standings) {
+            report += &format!("\n\n{sentence}");
+            line = sentence;
         }
         if self.is_watched() && complete {
             let builds: Vec<&str> =

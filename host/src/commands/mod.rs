@@ -13,6 +13,7 @@ mod play;
 mod practice;
 mod replay;
 mod report;
+mod report_input;
 mod vendor;
 mod workspace;
 
@@ -37,6 +38,8 @@ enum Ending {
     Success,
     /// It has said what went wrong already.
     Failure,
+    /// A verdict of "better" was required, and did not come.
+    NotBetter,
     Interrupted,
 }
 
@@ -81,6 +84,7 @@ fn host(began: Moment) -> ExitCode {
         }
         (Ok(Ending::Success), _) => 0,
         (Ok(Ending::Failure), _) => 1,
+        (Ok(Ending::NotBetter), _) => 3,
         (Ok(Ending::Interrupted), _) => signals::INTERRUPTED,
         (Err(_), _) if interrupt::is_raised() => signals::INTERRUPTED,
         (Err(problem), _) => {
@@ -97,7 +101,7 @@ fn run(cli: Cli, flags: &crate::contracts::Settings, began: Moment) -> Result<En
         Command::Play(arguments) => return play::play(&arguments, flags, config),
         Command::Check(arguments) => return check::check(&arguments, flags, config),
         Command::Replay(arguments) => return replay::replay(&arguments, flags, config),
-        Command::Report(arguments) => report::report(&arguments, config)?,
+        Command::Report(arguments) => return report::report(&arguments, config),
         Command::New(arguments) => new::new(&arguments)?,
         Command::Bots(arguments) => bots::list(arguments.game, config)?,
         Command::Khiva(KhivaCommand::Turn(arguments)) => {

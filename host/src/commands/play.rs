@@ -90,10 +90,14 @@ fn play_all(
             ending = Ending::Failure;
         }
     }
+    let judged = |fixtures: &[Fixture]| match ending {
+        Ending::Success if fixtures.iter().any(Fixture::falls_short) => Ending::NotBetter,
+        _ => ending,
+    };
     if !fixtures.iter().any(Fixture::is_watched) {
         // Quitting the live view is how a person leaves a game.
         let stopped = interrupt::is_raised() && !fixtures.iter().any(Fixture::was_live);
-        return Ok(if stopped { Ending::Interrupted } else { ending });
+        return Ok(if stopped { Ending::Interrupted } else { judged(&fixtures) });
     }
     let mut told = false;
     while !interrupt::is_raised() {
@@ -107,5 +111,5 @@ fn play_all(
         }
     }
     fixtures.iter_mut().for_each(Fixture::close);
-    Ok(ending)
+    Ok(judged(&fixtures))
 }

@@ -1,16 +1,16 @@
 //! `report`: standings from record files.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use crate::arena::stats::Tally;
-use crate::arena::{self, Seen, recent};
+use super::{Ending, report_input};
+use crate::arena::recent;
+use crate::arena::stats::{Standings, Verdict};
 use crate::base::{Problem, Result, notice, text};
 use crate::config::Config;
 use crate::games;
-use crate::views::{html, results, spreadsheet};
+use crate::views::{html, results, spreadsheet, verdict};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Count all builds of one name as one bot
     #[arg(long)]
     pool: bool,
+    /// Exit with 3 unless there is a sequential test, and every verdict is better
+    #[arg(long)]
+    require_better: bool,
     /// Write a self-contained page instead
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
@@ -42,41 +45,43 @@ enum Format {
     Csv,
 }
 
-pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
+pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Ending> {
     let files = if arguments.files.is_empty() {
         vec![recent::latest(&Config::home_of(config))?]
     } else {
         arguments.files.clone()
     };
-    let (mut tallies, mut seen, mut duplicates) = (BTreeMap::new(), Seen::default(), 0u64);
-    for file in &files {
-        arena::read_file(file, |record| {
-            if seen.insert(&record) {
-                let key = (record.game.clone(), record.match_id.clone());
-                tallies.entry(key).or_insert_with(|| Tally::new(arguments.pool)).add(&record, file);
-            } else {
-                duplicates += 1;
-            }
-        })?;
-    }
-    if tallies.is_empty() {
+    let matches = report_input::standings(&files, arguments.pool)?;
+    if matches.is_empty() {
         return Err(Problem::new(format!("there are no records in {}", files[0].display())));
     }
-    if duplicates > 0 {
-        notice::say(format_args!("dropped {}", text::count(duplicates, "duplicate")));
+    let mut verdicts = matches.iter().filter_map(|it| it.sprt.as_ref()).peekable();
+    let better = verdicts.peek().is_some() && verdicts.all(Verdict::is_better);
+    show(arguments, matches)?;
+    Ok(if arguments.require_better && !better { Ending::NotBetter } else { Ending::Success })
+}
+
+fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
+    // Standings need no game. One that is known names the score, and gives a page its replays.
+    let sections: Vec<_> = matches.into_iter().map(|it| (games::find(&it.game).ok(), it)).collect();
+    let standings = sections.iter().map(|(_, standings)| standings);
+    if arguments.html.is_some() || !matches!(arguments.format, Format::Table) {
+        for standings in standings.clone() {
+            for warning in &standings.warnings {
+                notice::warn(format_args!("match {}: {}", standings.match_id, warning.text));
+            }
+        }
     }
-    let section =
-        |((game, _), tally): ((String, _), Tally)| Ok((games::find(&game)?, tally.standings()));
-    let sections = tallies.into_iter().map(section).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &arguments.html {
         return super::write_page(path, &html::report_page(&sections));
     }
-    let standings = sections.iter().map(|(_, standings)| standings);
     match arguments.format {
         Format::Table => {
-            let tables = sections
-                .iter()
-                .map(|(game, standings)| results::standings(game.profile(), standings));
+            let tables = sections.iter().map(|(game, standings)| {
+                let measure = results::measure(*game);
+                let verdict = verdict::sentence(measure, standings).map(|it| format!("\n\n{it}"));
+                results::standings(measure, standings) + &verdict.unwrap_or_default()
+            });
             notice::print(tables.collect::<Vec<_>>().join("\n\n\n"));
         }
         Format::Json => {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Config, roster};
-use crate::arena::stats::Bounds;
 use crate::arena::{Format, Shard, Terms};
 use crate::base::seed::SEED_LIMIT;
 use crate::base::{Place, Problem, Result, notice, text};
 use crate::bots::{Conditions, Spec};
-use crate::contracts::{Budget, Game, Settings, Stage};
+use crate::contracts::{Bounds, Budget, Game, Settings, Stage};
 use crate::views::terminal::HUMAN;
 
 const DAY_MS: u64 = 86_400_000;
@@ -70,17 +69,17 @@ impl Plan {
             shard: settings
                 .parse("shard", "I/N with I from 1 to N, such as 2/8", Shard::parse)?
                 .unwrap_or(Shard::WHOLE),
-            sprt: settings.parse(
-                "sprt",
-                "two numbers with the lower first, such as 0,20",
-                Bounds::parse,
-            )?,
+            sprt: settings.parse("sprt", Bounds::EXPECTED, Bounds::parse)?,
+            require_better: settings.switch("require_better").unwrap_or(false),
             delay: delay.unwrap_or_default(),
             logs: settings.switch("logs").unwrap_or(true),
         };
         if terms.sprt.is_some() && terms.shard != Shard::WHOLE {
             return Err(settings
                 .refuse("shard", "cannot go with `sprt`, which needs every game in one place"));
+        }
+        if terms.require_better && terms.sprt.is_none() {
+            return Err(settings.refuse("require_better", "needs `sprt`, such as --sprt 0,20"));
         }
         let (out, watch) = (settings.path("out"), settings.switch("watch").unwrap_or(false));
         let skip_broken = settings.switch("skip_broken").unwrap_or(false);

@@ -100,6 +100,12 @@ pub const COMMON: &[Setting] = &[
         "LOW,HIGH",
         "test the first bot against the second, and stop once decided",
     ),
+    Setting::new(
+        "require_better",
+        Kind::Switch,
+        "BOOL",
+        "exit with 3 unless the verdict of `sprt` is better",
+    ),
     Setting::new("shard", Kind::Text, "I/N", "play only share I of N, counted from 1"),
     Setting::new(
         "skip_broken",

@@ -12,7 +12,7 @@ pub use game::{
     Controls, FileProtocol, Game, Outcome, Profile, Referee, Reopened, Stage, Starter, Trial,
 };
 pub use picture::{Axes, Cell, Picture, Token, TokenKind};
-pub use record::{Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Values};
+pub use record::{Bounds, Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Values};
 pub use seat::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat};
 pub use settings::{Given, Kind, Setting, Settings};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};

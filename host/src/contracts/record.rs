@@ -26,6 +26,12 @@ pub struct Record {
     pub round: Option<Round>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget_ms: Option<u64>,
+    /// The bounds of the sequential test that it was played for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Bounds>,
+    /// In a game for one seat, whether its score is a gain and not a cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub higher_is_better: bool,
     /// Tells apart games against a server, each of which is new.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
@@ -51,9 +57,39 @@ pub struct Record {
 pub struct Round {
     pub index: u64,
     pub games: u64,
-    /// Which of the match's given maps it is. Rounds that share one are one statistical sample.
+    /// Which of the match's given maps it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub board: Option<u64>,
+    /// How many maps the match was given, if several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub boards: Option<u64>,
+}
+
+/// For a sequential test: the gain that would be none, and the gain worth having.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    #[serde(serialize_with = "as_typed")]
+    pub low: f64,
+    #[serde(serialize_with = "as_typed")]
+    pub high: f64,
+}
+
+/// Writes 20 and not 20.0.
+fn as_typed<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    match *number as i64 {
+        whole if whole as f64 == *number => serializer.serialize_i64(whole),
+        _ => serializer.serialize_f64(*number),
+    }
+}
+
+impl Bounds {
+    pub const EXPECTED: &str = "two numbers from -1000 to 1000 with the lower first, such as 0,20";
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let (low, high) = text.split_once(',')?;
+        let (low, high): (f64, f64) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+        (-1000.0 <= low && low < high && high <= 1000.0).then_some(Self { low, high })
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -142,14 +178,29 @@ impl Record {
         self.events.iter().filter(|event| event.kind == EventKind::Reload)
     }
 
-    /// Whether one bot played against the game itself, and so has a cost instead of opponents.
+    /// Whether one bot played against the game itself, and so has a score but no opponents.
     pub fn is_solo(&self) -> bool {
         self.seats.len() == 1
     }
 
+    /// A solo seat's score, turned so that more is better.
+    pub fn merit(&self, seat: &SeatResult) -> f64 {
+        if self.higher_is_better { seat.standing_score() } else { -seat.standing_score() }
+    }
+
+    /// A hash of how the game went: its board, moves and results, but not its times or logs.
+    pub fn course(&self) -> u64 {
+        let result = |it: &SeatResult| (it.entry, it.score, it.counted, it.rank, it.faults, it.out);
+        let results: Vec<_> = self.seats.iter().map(result).collect();
+        let details: std::collections::BTreeMap<_, _> = self.details.iter().collect();
+        let hash =
+            blake3::hash(&serde_json::to_vec(&(results, self.won, details)).unwrap_or_default());
+        u64::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
+    }
+
     /// A record without a round is taken as one of its own.
     pub fn round(&self) -> Round {
-        self.round.unwrap_or(Round { index: self.index, games: 1, board: None })
+        self.round.unwrap_or(Round { index: self.index, games: 1, board: None, boards: None })
     }
 }
 

@@ -8,13 +8,37 @@ pub fn title(matchup: &Match) -> String {
     matchup.terms.name.as_ref().map_or_else(|| id.to_owned(), |name| format!("{name} ({id})"))
 }
 
+/// What will make the results mean less than they seem to.
+pub fn warnings(matchup: &Match) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let (Some(_), [first, second, ..]) = (matchup.terms.sprt, matchup.entrants.as_slice())
+        && first.edition() == second.edition()
+    {
+        warnings.push(format!(
+            "{} and {} are the same code with the same parameters, so any difference is chance",
+            first.name(),
+            second.name()
+        ));
+    }
+    let (games, round) = (matchup.games(), matchup.schedule().games_per_round());
+    if 1 < games && games < round && round > matchup.stage.seats() as u64 {
+        warnings.push(format!(
+            "a round is {round} games, so {games} are unbalanced: the first bots play the most; \
+             play whole rounds, with fewer seats or bots if need be"
+        ));
+    }
+    warnings
+}
+
 /// How many games are to come, and how long they can take.
 pub fn prospect(matchup: &Match, resumed: u64) -> String {
     let left = matchup.share().saturating_sub(resumed);
     let up_to = if matchup.terms.sprt.is_some() { "up to " } else { "" };
     let stored =
         if resumed > 0 { format!(", {resumed} of them already recorded") } else { String::new() };
-    let longest = matchup.longest(left).filter(|_| left > 0 && !matchup.unrepeatable);
+    // A sequential test mostly ends long before its last game.
+    let is_foreseeable = left > 0 && !matchup.unrepeatable && matchup.terms.sprt.is_none();
+    let longest = matchup.longest(left).filter(|_| is_foreseeable);
     let longest = longest.map(|time| {
         format!("; at most {} if every turn takes its whole budget", text::duration(time))
     });

@@ -8,3 +8,4 @@ pub mod progress;
 pub mod results;
 pub mod spreadsheet;
 pub mod terminal;
+pub mod verdict;

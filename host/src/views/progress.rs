@@ -15,9 +15,16 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(done: u64, games: u64) -> Self {
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
-        let bar = ProgressBar::new(games).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    /// `games` is `None` for a sequential test, whose end is not known.
+    pub fn new(done: u64, games: Option<u64>) -> Self {
+        let (bar, template) = match games {
+            Some(games) => {
+                (ProgressBar::new(games), "{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
+            }
+            None => (ProgressBar::no_length(), "{pos} games in {elapsed}  {wide_msg}"),
+        };
+        let style = ProgressStyle::with_template(template);
+        let bar = bar.with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let bar = bar.with_position(done).with_finish(ProgressFinish::AndClear);
         bar.reset_eta();
         let shown = bar.clone();

@@ -1,14 +1,19 @@
-//! Results as text: one game, standings, and a sequential test's verdict.
+//! Results as text: one game, and standings.
 
 use super::{columns, plain};
 use crate::arena::Replay;
-use crate::arena::stats::{Estimate, Finding, Row, Standings, Verdict};
+use crate::arena::stats::{Estimate, Row, Standings};
 use crate::base::text;
-use crate::contracts::{Profile, Record};
+use crate::contracts::{Game, Record};
 
 /// Beyond this many pairs, the table is left to the JSON and the page.
 const PAIRS_SHOWN: usize = 45;
 const BAR: u64 = 30;
+
+/// What a game calls its score.
+pub fn measure(game: Option<&dyn Game>) -> &'static str {
+    game.map_or("score", |game| game.profile().measures[0])
+}
 
 /// The final board, and how each seat did.
 pub fn game(replay: &Replay) -> String {
@@ -67,20 +72,28 @@ fn percent(share: Option<f64>) -> String {
     share.map_or_else(|| "-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// As `5 ± 2`, or as `5 (1 to 6)` if the interval is longer on one side.
 fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
-    let Some(Estimate { value, margin }) = estimate else { return "-".into() };
-    let margin =
-        margin.map(|margin| format!(" ± {:.decimals$}", margin * scale)).unwrap_or_default();
-    format!("{:.decimals$}{margin}", value * scale)
+    let Some(Estimate { value, margin, low, high }) = estimate else { return "-".into() };
+    let (Some(margin), Some(low), Some(high)) = (margin, low, high) else {
+        return format!("{:.decimals$}", value * scale);
+    };
+    // Enough decimals that no margin shows as 0.
+    let decimals = decimals.max(-(margin * scale).log10().floor() as usize).min(12);
+    let figure = |number: f64| format!("{:.decimals$}", number * scale);
+    match (high + low - 2.0 * value).abs() < margin / 50.0 {
+        true => format!("{} ± {}", figure(value), figure(margin)),
+        false => format!("{} ({} to {})", figure(value), figure(low), figure(high)),
+    }
 }
 
-pub fn standings(profile: &Profile, standings: &Standings) -> String {
+pub fn standings(measure: &str, standings: &Standings) -> String {
     let Standings { game, match_id, name, solo, games, samples, reloaded, .. } = standings;
     let (name, boards) = (
         name.as_deref().unwrap_or(game),
-        text::count(*samples, if *solo { "layout" } else { "map" }),
+        text::count(standings.boards, if *solo { "layout" } else { "map" }),
     );
-    let remark = if *samples < 2 { "too few for intervals" } else { "± gives 95% intervals" };
+    let remark = if *samples < 2 { "too few for intervals" } else { "intervals are 95%" };
     let mut parts = vec![format!(
         "{}, match {match_id}: {} on {boards}; {remark}",
         text::one_line(name),
@@ -89,11 +102,17 @@ pub fn standings(profile: &Profile, standings: &Standings) -> String {
     if *reloaded > 0 {
         parts[0] += &format!("\n{} with a reload left out", text::count(*reloaded, "game"));
     }
+    if let Some(scope) = &standings.scope {
+        parts[0] += &format!("\n{scope}");
+    }
+    for warning in &standings.warnings {
+        parts[0] += &format!("\nwarning: {}", text::one_line(&warning.text));
+    }
     if *games > 0 {
-        parts.push(bots(profile, standings));
+        parts.push(bots(measure, standings));
     }
     if !standings.pairs.is_empty() && standings.pairs.len() <= PAIRS_SHOWN {
-        parts.push(pairs(profile, standings));
+        parts.push(pairs(measure, standings));
     }
     parts.extend(
         standings
@@ -101,7 +120,7 @@ pub fn standings(profile: &Profile, standings: &Standings) -> String {
             .iter()
             .filter(|row| row.games >= 10 && *solo)
             .take(4)
-            .map(|row| distribution(profile, row)),
+            .map(|row| distribution(measure, row)),
     );
     if !standings.notable.is_empty() {
         parts.push(notable(standings));
@@ -109,7 +128,7 @@ pub fn standings(profile: &Profile, standings: &Standings) -> String {
     parts.join("\n\n")
 }
 
-fn bots(profile: &Profile, standings: &Standings) -> String {
+fn bots(measure: &str, standings: &Standings) -> String {
     let row = |row: &Row| {
         let kinds = row
             .faults
@@ -132,7 +151,7 @@ fn bots(profile: &Profile, standings: &Standings) -> String {
         ]
         .concat()
     };
-    let measure = format!(">{}", profile.measures[0]);
+    let measure = format!(">{measure}");
     let results: &[&str] =
         if standings.solo { &[&measure, ">won"] } else { &[">Elo", ">points", ">share"] };
     let header =
@@ -140,7 +159,7 @@ fn bots(profile: &Profile, standings: &Standings) -> String {
     columns::layout(&header, standings.bots.iter().map(row))
 }
 
-fn pairs(profile: &Profile, standings: &Standings) -> String {
+fn pairs(measure: &str, standings: &Standings) -> String {
     let rows = standings.pairs.iter().map(|pair| {
         let result = if standings.solo {
             interval(pair.difference, 1.0, 2)
@@ -156,7 +175,7 @@ fn pairs(profile: &Profile, standings: &Standings) -> String {
             result,
         ]
     });
-    let difference = format!(">difference in {}", profile.measures[0]);
+    let difference = format!(">difference in {measure}");
     let results = if standings.solo {
         [">better", ">equal", ">worse", &difference]
     } else {
@@ -166,30 +185,23 @@ fn pairs(profile: &Profile, standings: &Standings) -> String {
 }
 
 /// A histogram of at most a dozen bars.
-fn distribution(profile: &Profile, row: &Row) -> String {
-    let scores = || row.distribution.keys().copied();
-    let (least, most) = (scores().min().unwrap_or(0), scores().max().unwrap_or(0));
-    let step = (most - least) / 12 + 1;
-    let bucket = |start: u64| {
-        (
-            start,
-            row.distribution
-                .range(start..=start.saturating_add(step - 1))
-                .map(|(_, games)| games)
-                .sum(),
-        )
-    };
-    let buckets: Vec<(u64, u64)> = (least..=most).step_by(step as usize).map(bucket).collect();
-    let tallest = buckets.iter().map(|&(_, games)| games).max().unwrap_or(1);
-    let bars = buckets.into_iter().map(|(start, games)| {
-        let range = if step == 1 {
-            start.to_string()
-        } else {
-            format!("{start}-{}", start.saturating_add(step - 1))
-        };
+fn distribution(measure: &str, row: &Row) -> String {
+    let counts = row.distribution.counts();
+    let [least, most] = [counts.first(), counts.last()].map(|it| it.map_or(0.0, |it| it.0));
+    let whole = counts.iter().all(|(score, _)| score.fract() == 0.0);
+    let step = if whole { ((most - least) / 12.0).floor() + 1.0 } else { (most - least) / 12.0 };
+    let place = |score: f64| (((score - least) / step) as usize).min(11);
+    let mut buckets = vec![0; place(most) + 1];
+    counts.iter().for_each(|&(score, games)| buckets[place(score)] += games);
+    let tallest = buckets.iter().copied().max().unwrap_or(1).max(1);
+    let bars = buckets.into_iter().enumerate().map(|(place, games)| {
+        let start = least + place as f64 * step;
+        let [from, to] = [start, start + step - f64::from(whole)].map(|it| text::number(it, 4));
+        let dash = if least < 0.0 { " to " } else { "-" };
+        let range = if from == to { from } else { format!("{from}{dash}{to}") };
         vec![range, games.to_string(), "#".repeat((games * BAR).div_ceil(tallest) as usize)]
     });
-    columns::layout(&[&format!(">{}", profile.measures[0]), ">games", &row.label], bars)
+    columns::layout(&[&format!(">{measure}"), ">games", &row.label], bars)
 }
 
 fn notable(standings: &Standings) -> String {
@@ -210,36 +222,4 @@ fn notable(standings: &Standings) -> String {
         ]
     });
     columns::layout(&["worth a look", "scores", "to see it"], rows)
-}
-
-/// The test's outcome, in one sentence.
-pub fn verdict(profile: &Profile, verdict: &Verdict, [first, second]: [&str; 2]) -> String {
-    let Verdict { bounds, elo, finding, llr, mean, games } = *verdict;
-    let unit = if elo { "Elo".to_owned() } else { format!("{} saved", profile.measures[0]) };
-    let (low, high) = (bounds.low, bounds.high);
-    let claim = match finding {
-        Some(Finding::High) if low >= 0.0 => format!(
-            "{first} is better than {second}: the evidence is for a gain of {high} {unit} over one of {low}"
-        ),
-        Some(Finding::High) => format!(
-            "{first} passes against {second}: the evidence is for a gain of {high} {unit} over one of {low}"
-        ),
-        Some(Finding::Low) => format!(
-            "{first} is not better than {second} by {high} {unit}: the evidence is for a gain of {low} or less"
-        ),
-        Some(Finding::Between) => format!(
-            "{first} is about level with {second}: its gain lies between {low} and {high} {unit}"
-        ),
-        None => format!("It is not yet clear whether {first} is better than {second}"),
-    };
-    let seen = match mean {
-        Some(mean) if elo => format!("it scored {:.1}% in ", 100.0 * mean),
-        Some(mean) => format!("{mean:.2} {unit} on average in "),
-        None => String::new(),
-    };
-    text::one_line(&format!(
-        "{claim} ({seen}{}; LLR {llr:.2}, limits ±{:.2}).",
-        text::count(games, "game"),
-        Verdict::THRESHOLD
-    ))
 }

@@ -22,6 +22,7 @@ mod readme;
 mod records;
 mod reload;
 mod saved_files;
+mod statistics;
 mod tournaments;
 mod void;
 

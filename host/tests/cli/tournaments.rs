@@ -116,8 +116,7 @@ fn the_sequential_test_ends_in_one_sentence_whatever_the_jobs() {
     assert!(better.starts_with("greedy is better than random"), "{better}");
     assert_eq!(better, verdict("khiva greedy random --sprt 0,50 --jobs 2"));
     assert!(
-        verdict("khiva random greedy --sprt -10,50")
-            .starts_with("random is not better than greedy")
+        verdict("khiva random greedy --sprt -10,50").starts_with("random is worse than greedy")
     );
     assert!(
         verdict("radio-spies greedy random --sprt 0,20")

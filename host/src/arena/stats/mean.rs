@@ -5,21 +5,39 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
     pub value: f64,
-    /// Half the width of the 95% interval; `None` with fewer than two samples.
+    /// How far the 95% interval reaches, on its longer side. There is none with fewer than two
+    /// samples, nor if all are equal and the scale has no ends to say how they might differ.
     pub margin: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
 }
+
+/// Scores are taken as if so many more samples had been all wins, and as many all losses, after
+/// Agresti and Coull. That keeps an interval honest when samples are few or all alike.
+pub const CAUTION: f64 = 2.0;
 
 impl Estimate {
     /// Rounded, so that the order in which games were read leaves no trace.
-    pub fn new(value: f64, variance: f64, samples: u64) -> Self {
-        let round = |number: f64| (number * 1e4).round() / 1e4 + 0.0;
-        let margin = (samples > 1).then(|| round(student(samples - 1) * variance.max(0.0).sqrt()));
-        Self { value: round(value), margin }
+    pub fn new(value: f64, ends: Option<(f64, f64)>) -> Self {
+        let margin = ends.map(|(low, high)| (value - low).max(high - value));
+        let decimals = margin.map_or(4.0, |it| (1.0 - it.log10().floor()).clamp(4.0, 15.0));
+        let unit = 10f64.powi(decimals as i32);
+        let round = |number: f64| (number * unit).round() / unit + 0.0;
+        let (low, high) = ends.map(|(low, high)| (round(low), round(high))).unzip();
+        Self { value: round(value), margin: margin.map(round), low, high }
+    }
+
+    pub fn around(value: f64, margin: Option<f64>) -> Self {
+        Self::new(value, margin.map(|margin| (value - margin, value + margin)))
+    }
+
+    pub fn at_least(self, least: f64) -> Self {
+        Self { low: self.low.map(|low| low.max(least)), ..self }
     }
 }
 
 /// The 97.5% point of Student's t distribution: tabulated, then by Fisher's expansion.
-fn student(freedom: u64) -> f64 {
+pub fn student(freedom: u64) -> f64 {
     let tabulated = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365].get(freedom as usize - 1);
     let (z, n) = (1.959_964_f64, freedom as f64);
     let expanded = z
@@ -52,19 +70,73 @@ impl Mean {
         Self { total: whole * self.games - self.total, products, ..self }
     }
 
-    /// The mean per game. Its variance comes from how whole samples scatter around it.
-    pub fn estimate(&self) -> Option<Estimate> {
+    /// The mean per game, and its standard error from how whole samples scatter around it.
+    fn spread(&self) -> (f64, Option<f64>) {
         let (mean, [tt, tg, gg], samples) =
             (self.total / self.games, self.products, self.samples as f64);
         let scatter = tt - 2.0 * mean * tg + mean * mean * gg;
-        let variance = scatter * samples / (samples - 1.0) / (self.games * self.games);
-        (self.samples > 0).then(|| Estimate::new(mean, variance, self.samples))
+        // Less than this is what rounding leaves of samples that are all equal.
+        let varies = self.samples > 1 && scatter > 1e-12 * tt;
+        (mean, varies.then(|| (scatter * samples / (samples - 1.0)).sqrt() / self.games))
+    }
+
+    /// For values on a scale without ends.
+    pub fn estimate(&self) -> Option<Estimate> {
+        let (mean, error) = self.spread();
+        let margin = error.map(|error| student(self.samples - 1) * error);
+        (self.samples > 0).then(|| Estimate::around(mean, margin))
+    }
+
+    /// For values from 0 to 1.
+    pub fn score(&self) -> Option<Estimate> {
+        let (mean, games) = (self.total / self.games, self.games / self.samples as f64);
+        let mut cautious = *self;
+        for _ in 0..CAUTION as u32 {
+            cautious.add(0.0, games);
+            cautious.add(games, games);
+        }
+        let (centre, error) = cautious.spread();
+        let margin =
+            error.filter(|_| self.samples > 1).map(|it| student(cautious.samples - 1) * it);
+        let ends =
+            margin.map(|it| ((centre - it).max(0.0).min(mean), (centre + it).min(1.0).max(mean)));
+        (self.samples > 0).then(|| Estimate::new(mean, ends))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::seed::Dice;
+
+    #[test]
+    fn a_scores_interval_covers_the_truth_however_few_or_alike_the_samples() {
+        let mut dice = Dice::new("score", &[]);
+        for samples in [2, 3, 5, 10, 30, 100] {
+            for (won, drawn) in [(50, 0), (28, 0), (85, 0), (98, 0), (5, 95), (30, 60)] {
+                let truth = (won as f64 + drawn as f64 / 2.0) / 100.0;
+                let covers = |_: &u32| {
+                    let mut mean = Mean::default();
+                    for roll in (0..samples).map(|_| dice.below(100)) {
+                        mean.add(f64::from(roll < won) + f64::from(roll < won + drawn), 2.0);
+                    }
+                    let score = mean.score().unwrap();
+                    let (low, high) = (score.low.unwrap(), score.high.unwrap());
+                    assert!(0.0 <= low && low < high && high <= 1.0, "{score:?}");
+                    (low..=high).contains(&truth)
+                };
+                let covered = (0..1000).filter(covers).count();
+                assert!(covered >= 930, "{covered} of 1000 for {samples} samples of {truth}");
+            }
+        }
+    }
+
+    #[test]
+    fn equal_samples_on_an_open_scale_have_no_interval() {
+        let mut mean = Mean::default();
+        (0..50).for_each(|_| mean.add(-0.1, 1.0));
+        assert_eq!(mean.estimate(), Some(Estimate::new(-0.1, None)));
+    }
 
     #[test]
     fn repeating_a_sample_within_itself_does_not_narrow_the_interval() {

@@ -11,7 +11,7 @@ const PER_REASON: usize = 3;
 
 #[derive(Clone, Serialize)]
 pub struct Notable {
-    /// `lost`, `lopsided`, `longest` or `faulted`.
+    /// `lost`, `lopsided`, `longest`, `lowest` or `faulted`.
     pub reason: &'static str,
     pub index: u64,
     pub summary: String,
@@ -69,13 +69,16 @@ impl Notables {
 fn assess(record: &Record) -> Option<(&'static str, f64)> {
     let faults: f64 = record.seats.iter().map(|seat| f64::from(seat.faults)).sum();
     let scores = || record.seats.iter().map(SeatResult::standing_score);
-    let (least, most) = (scores().fold(f64::MAX, f64::min), scores().fold(0.0, f64::max));
-    let gap = (most - least) / scores().sum::<f64>().max(1.0);
+    let (least, most) = (scores().fold(f64::MAX, f64::min), scores().fold(f64::MIN, f64::max));
+    let gap = (most - least) / scores().map(f64::abs).sum::<f64>().max(f64::MIN_POSITIVE);
+    let cost = -record.merit(&record.seats[0]);
     let first = record.seats.iter().filter(|seat| seat.entry == 0).map(|seat| seat.rank).min();
     match record.won {
         _ if faults > 0.0 => Some(("faulted", faults)),
-        Some(false) => Some(("lost", most)),
-        Some(true) => Some(("longest", most)),
+        Some(false) => Some(("lost", cost)),
+        Some(true) if !record.higher_is_better => Some(("longest", cost)),
+        Some(true) => Some(("lowest", cost)),
+        None if record.is_solo() => Some(("lowest", cost)),
         None if first.is_some_and(|rank| rank > 1) => Some(("lost", gap)),
         None => (gap > 0.0).then_some(("lopsided", gap)),
     }

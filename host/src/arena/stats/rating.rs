@@ -1,4 +1,4 @@
-//! Bradley-Terry ratings on the Elo scale, with intervals that take each map as one sample.
+//! Bradley-Terry ratings on the Elo scale, with intervals that take each round as one sample.
 //!
 //! The intervals are the sandwich estimate. It needs each sample's residuals under the final
 //! ratings; those are linear in the sample's points, so samples with the same pairings need only
@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Estimate;
+use super::mean::{CAUTION, Estimate, student};
 
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 
@@ -26,6 +26,14 @@ struct Moments {
     samples: u64,
     points: BTreeMap<usize, f64>,
     products: BTreeMap<(usize, usize), f64>,
+}
+
+/// Imagined samples of a pair, as many won outright by one as by the other. See [`CAUTION`].
+struct Caution {
+    bots: (usize, usize),
+    /// Of each kind.
+    samples: f64,
+    games: f64,
 }
 
 #[derive(Default)]
@@ -54,10 +62,54 @@ impl Ratings {
     /// Each bot's rating, with a mean of 0. Every bot is given one draw against a bot rated 0,
     /// which keeps a perfect score finite.
     pub fn fit(&self, bots: usize) -> Vec<Estimate> {
+        let (cautions, most_opponents) = self.cautions(bots);
+        let ((strengths, _), (centres, inverse)) =
+            (self.solve(bots, &[]), self.solve(bots, &cautions));
+        let samples: u64 = self.0.values().map(|moments| moments.samples).sum();
+        let freedom = samples.saturating_sub(1) + (2.0 * CAUTION / most_opponents) as u64;
+        let scatter = self.scatter(&centres, samples, &cautions);
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / bots as f64;
+        let average: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
+        let rating = |bot: usize| {
+            let weights: Vec<f64> =
+                inverse[bot].iter().zip(&average).map(|(own, average)| own - average).collect();
+            let variance =
+                dot(&weights, &scatter.iter().map(|row| dot(row, &weights)).collect::<Vec<_>>());
+            let (value, centre) =
+                (strengths[bot] - mean(&strengths), centres[bot] - mean(&centres));
+            // The interval lies around the cautious fit, and the margin must reach all of it.
+            let margin = || student(freedom) * variance.max(0.0).sqrt() + (value - centre).abs();
+            Estimate::around(ELO * value, (samples > 1).then(|| ELO * margin()))
+        };
+        (0..bots).map(rating).collect()
+    }
+
+    /// Each bot's imagined samples are shared out among its opponents. Gives the most of those too.
+    fn cautions(&self, bots: usize) -> (Vec<Caution>, f64) {
+        let mut pairs = BTreeMap::<(usize, usize), (f64, f64)>::new();
+        for (pairings, moments) in &self.0 {
+            for &(bots, games) in pairings {
+                let (all_games, samples) = pairs.entry(bots).or_default();
+                *all_games += games as f64 * moments.samples as f64;
+                *samples += moments.samples as f64;
+            }
+        }
+        let mut opponents = vec![0.0_f64; bots];
+        pairs.keys().flat_map(|&(i, j)| [i, j]).for_each(|bot| opponents[bot] += 1.0);
+        let caution = |((i, j), (games, samples)): ((usize, usize), (f64, f64))| Caution {
+            bots: (i, j),
+            samples: CAUTION / opponents[i].min(opponents[j]),
+            games: games / samples,
+        };
+        (pairs.into_iter().map(caution).collect(), opponents.iter().copied().fold(1.0, f64::max))
+    }
+
+    /// The likeliest strengths, by Newton's method, and the inverse of the information there.
+    fn solve(&self, bots: usize, cautions: &[Caution]) -> (Vec<f64>, Matrix) {
         let mut strengths = vec![0.0; bots];
         let mut inverse = Matrix::new();
         for _ in 0..200 {
-            let (gradient, information) = self.slope(&strengths);
+            let (gradient, information) = self.slope(&strengths, cautions);
             inverse = invert(information);
             let step: Vec<f64> = inverse.iter().map(|row| dot(row, &gradient)).collect();
             let longest = step.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
@@ -69,22 +121,11 @@ impl Ratings {
                 break;
             }
         }
-        let samples: u64 = self.0.values().map(|moments| moments.samples).sum();
-        let scatter = self.scatter(&strengths, samples);
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / bots as f64;
-        let average: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
-        let rating = |bot: usize| {
-            let weights: Vec<f64> =
-                inverse[bot].iter().zip(&average).map(|(own, average)| own - average).collect();
-            let variance =
-                dot(&weights, &scatter.iter().map(|row| dot(row, &weights)).collect::<Vec<_>>());
-            Estimate::new(ELO * (strengths[bot] - mean(&strengths)), ELO * ELO * variance, samples)
-        };
-        (0..bots).map(rating).collect()
+        (strengths, inverse)
     }
 
     /// The log-likelihood's gradient, and its negated second derivatives.
-    fn slope(&self, strengths: &[f64]) -> (Vec<f64>, Matrix) {
+    fn slope(&self, strengths: &[f64], cautions: &[Caution]) -> (Vec<f64>, Matrix) {
         let mut gradient: Vec<f64> =
             strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
         let mut information = diagonal(strengths.iter().map(|&it| chance(it) * chance(-it)));
@@ -97,16 +138,20 @@ impl Ratings {
             for &((i, j), games) in pairings {
                 let gap = strengths[i] - strengths[j];
                 let weight = samples * games as f64 * chance(gap) * chance(-gap);
-                for (row, column, sign) in [(i, i, 1.0), (j, j, 1.0), (i, j, -1.0), (j, i, -1.0)] {
-                    information[row][column] += sign * weight;
-                }
+                link(&mut information, (i, j), weight);
             }
+        }
+        for &Caution { bots: (i, j), samples, games } in cautions {
+            let (chance, games) = (chance(strengths[i] - strengths[j]), 2.0 * samples * games);
+            gradient[i] += games * (0.5 - chance);
+            gradient[j] -= games * (0.5 - chance);
+            link(&mut information, (i, j), games * chance * (1.0 - chance));
         }
         (gradient, information)
     }
 
     /// The summed products of the samples' residuals, and the variance of the given draws.
-    fn scatter(&self, strengths: &[f64], samples: u64) -> Matrix {
+    fn scatter(&self, strengths: &[f64], samples: u64, cautions: &[Caution]) -> Matrix {
         let mut scatter = diagonal(strengths.iter().map(|_| 0.25));
         let correction = samples as f64 / (samples as f64 - 1.0).max(1.0);
         for (pairings, Moments { samples, points, products }) in &self.0 {
@@ -117,7 +162,19 @@ impl Ratings {
                     correction * (product - cross + *samples as f64 * expected[i] * expected[j]);
             }
         }
+        for &Caution { bots: (i, j), samples, games } in cautions {
+            let chance = chance(strengths[i] - strengths[j]);
+            let squares = chance.powi(2) + (1.0 - chance).powi(2);
+            link(&mut scatter, (i, j), samples * games * games * squares);
+        }
         scatter
+    }
+}
+
+/// Adds the variance of something that one bot gains and the other loses.
+fn link(matrix: &mut Matrix, (i, j): (usize, usize), weight: f64) {
+    for (row, column, sign) in [(i, i, 1.0), (j, j, 1.0), (i, j, -1.0), (j, i, -1.0)] {
+        matrix[row][column] += sign * weight;
     }
 }
 
@@ -186,6 +243,28 @@ mod tests {
             (400.0..2000.0).contains(&winner.value) && winner.margin.unwrap() > 0.0,
             "{winner:?}"
         );
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_however_few_or_alike_the_samples() {
+        let mut dice = Dice::new("few", &[]);
+        for samples in [2, 5, 20, 50] {
+            for (won, drawn) in [(50, 0), (75, 0), (97, 0), (4, 96)] {
+                let score = (won as f64 + drawn as f64 / 2.0) / 100.0;
+                let truth = ELO * (score / (1.0 - score)).ln() / 2.0;
+                let covers = |_: &u32| {
+                    let mut ratings = Ratings::default();
+                    for roll in (0..samples).map(|_| dice.below(100)) {
+                        let points = f64::from(roll < won) + f64::from(roll < won + drawn);
+                        ratings.add(&[Meeting { bots: (0, 1), points, games: 2 }]);
+                    }
+                    let first = ratings.fit(2)[0];
+                    (first.value - truth).abs() < first.margin.unwrap()
+                };
+                let covered = (0..200).filter(covers).count();
+                assert!(covered >= 186, "{covered} of 200 for {samples} samples of {score}");
+            }
+        }
     }
 
     /// Each map's four games of a pair go the same way, so counting games as samples would halve

@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use crate::contracts::Bounds;
+
 /// The log-likelihood ratio at which the test stops: ln(0.95 / 0.05).
 pub const THRESHOLD: f64 = 2.944_438_979_166_44;
 /// Evidence this strong against both bounds ends a test that the ratio never would.
 const REFUTED: f64 = 4.0 * THRESHOLD;
-/// A sum of squares that unbounded samples start with, so that a few equal ones prove nothing.
+/// Evidence this strong that the gain is below some figure is plain, though it is looked for
+/// after every sample.
+const PLAIN: f64 = 2.0 * THRESHOLD;
+/// A sum of squares that unbounded samples start with, so that a few equal ones prove nothing. Its
+/// unit is 1 for whole scores, and for others the gap between the bounds.
 const PRIOR_SCATTER: f64 = 16.0;
 const LEAST_SAMPLES: f64 = 5.0;
-
-/// The gain that would be none, and the gain worth having.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bounds {
-    pub low: f64,
-    pub high: f64,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Finding {
@@ -25,30 +24,40 @@ pub enum Finding {
     Between,
 }
 
-impl Bounds {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (low, high) = text.split_once(',')?;
-        let (low, high): (f64, f64) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
-        (-1000.0 <= low && low < high && high <= 1000.0).then_some(Self { low, high })
-    }
-}
-
 #[derive(Clone)]
 pub struct Sprt {
     bounds: Bounds,
     /// Whether samples are scores from 0 to 1 and bounds are in Elo. If not, both are plain gains.
     elo: bool,
-    /// How often each value came, by its bits.
+    /// How often each score came, by its bits. Plain gains need only the sums below.
     samples: BTreeMap<u64, u64>,
+    count: f64,
+    total: f64,
+    squares: f64,
+    whole: bool,
 }
 
 impl Sprt {
     pub fn new(bounds: Bounds, elo: bool) -> Self {
-        Self { bounds, elo, samples: BTreeMap::new() }
+        Self {
+            bounds,
+            elo,
+            samples: BTreeMap::new(),
+            count: 0.0,
+            total: 0.0,
+            squares: 0.0,
+            whole: true,
+        }
     }
 
     pub fn add(&mut self, value: f64, times: u64) {
-        *self.samples.entry(value.to_bits()).or_default() += times;
+        if self.elo {
+            *self.samples.entry(value.to_bits()).or_default() += times;
+        }
+        self.count += times as f64;
+        self.total += times as f64 * value;
+        self.squares += times as f64 * value * value;
+        self.whole &= value.fract() == 0.0;
     }
 
     fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
@@ -56,7 +65,7 @@ impl Sprt {
     }
 
     pub fn mean(&self) -> Option<f64> {
-        (!self.samples.is_empty()).then(|| self.sum(|value| value) / self.sum(|_| 1.0))
+        (self.count > 0.0).then(|| self.total / self.count)
     }
 
     pub fn llr(&self) -> f64 {
@@ -66,11 +75,20 @@ impl Sprt {
     pub fn finding(&self) -> Option<Finding> {
         let (low, high) = (self.misfit(self.bounds.low), self.misfit(self.bounds.high));
         match low - high {
-            _ if self.sum(|_| 1.0) < LEAST_SAMPLES => None,
+            _ if self.count < LEAST_SAMPLES => None,
             THRESHOLD.. => Some(Finding::High),
             llr if llr <= -THRESHOLD => Some(Finding::Low),
+            _ if self.is_below(self.bounds.low.min(0.0)) => Some(Finding::Low),
             _ => (low.min(high) > REFUTED && self.is_between()).then_some(Finding::Between),
         }
+    }
+
+    pub fn is_worse(&self) -> bool {
+        self.count >= LEAST_SAMPLES && self.is_below(0.0)
+    }
+
+    fn is_below(&self, gain: f64) -> bool {
+        self.mean().is_some_and(|mean| mean < self.expected(gain)) && self.misfit(gain) > PLAIN
     }
 
     /// The samples' mean if the true gain is `bound`.
@@ -88,8 +106,9 @@ impl Sprt {
         let Some(mean) = self.mean() else { return 0.0 };
         if !self.elo {
             // A normal distribution of unknown variance.
-            let scatter = |centre: f64| PRIOR_SCATTER + self.sum(|value| (value - centre).powi(2));
-            return self.sum(|_| 0.5) * (scatter(bound) / scatter(mean)).ln();
+            let unit = if self.whole { 1.0 } else { self.bounds.high - self.bounds.low };
+            let scatter = PRIOR_SCATTER * unit * unit + (self.squares - mean * self.total).max(0.0);
+            return self.count / 2.0 * (self.count * (mean - bound).powi(2) / scatter).ln_1p();
         }
         // The likeliest distribution on 0 to 1 with this mean weights each value by
         // 1 / (1 + tilt × (value − mean)). The tilt's range leaves room for results not yet seen.

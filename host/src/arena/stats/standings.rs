@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Estimate, Notable};
+use super::distribution::Distribution;
+use super::{Estimate, Notable, Verdict, Warning};
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -12,11 +13,19 @@ pub struct Standings {
     #[serde(rename = "match")]
     pub match_id: String,
     pub name: Option<String>,
-    /// Whether each bot played alone, for the lowest score.
+    /// Whether each bot played alone.
     pub solo: bool,
+    pub higher_is_better: bool,
     pub games: u64,
-    /// The maps or layouts behind the intervals.
+    /// The rounds behind the intervals.
     pub samples: u64,
+    /// The different maps or layouts.
+    pub boards: u64,
+    /// What the results hold for, if boards were given and not drawn anew for each round.
+    pub scope: Option<String>,
+    pub warnings: Vec<Warning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Verdict>,
     /// Games left out, because a build changed in them.
     pub reloaded: u64,
     /// Best first.
@@ -39,15 +48,15 @@ pub struct Row {
     pub losses: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elo: Option<Estimate>,
-    /// Its mean share of the scores in a game.
+    /// Its mean share of the scores in a game, unless scores can be negative.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub share: Option<f64>,
     /// In a solo game, its mean score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<Estimate>,
     /// In a solo game, how often it had each score.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub distribution: BTreeMap<u64, u64>,
+    #[serde(skip_serializing_if = "Distribution::is_empty")]
+    pub distribution: Distribution,
     pub faults: BTreeMap<&'static str, u64>,
     /// The games in which it ended out.
     pub out: u64,
@@ -55,7 +64,7 @@ pub struct Row {
     pub worst_think_us: u32,
 }
 
-/// How `bot` did against `opponent`, both by label. In a solo game the lower score on a layout wins.
+/// How `bot` did against `opponent`, both by label. In a solo game the better score on a layout wins.
 #[derive(Serialize)]
 pub struct Pair {
     pub bot: String,

@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::Estimate;
+use super::caveats::{Coverage, Warning};
 use super::histogram::Histogram;
-use super::mean::Mean;
 use super::notable::Notables;
-use super::rating::{Meeting, Ratings};
+use super::repetition::Repetition;
+use super::samples::Samples;
+use super::sequence::{Question, Sequence};
+use super::silence::Silence;
 use super::standings::{Pair, Row, Standings};
+use crate::base::text;
 use crate::bots::current_build;
-use crate::contracts::{EventKind, Record, SeatResult};
+use crate::contracts::{EventKind, Record};
 
-/// Samples stay open for games that come late, until they hold this many sums between them.
-const OPEN_SUMS: usize = 20_000;
 /// Shares are added in whole units of this, so that their order cannot matter.
 const SHARE_UNIT: f64 = 1e-9;
 
@@ -24,13 +25,16 @@ pub struct Tally {
     /// By name, and by build unless builds are pooled.
     numbers: BTreeMap<(String, String), usize>,
     bots: Vec<Account>,
-    /// By bots' numbers, the lower first.
-    pairs: BTreeMap<(usize, usize), Rivalry>,
-    /// By whether the match will meet its board again, and then by the board or the round.
-    open: BTreeMap<(bool, u64), Sample>,
-    open_sums: usize,
-    crowded_at: usize,
-    ratings: Ratings,
+    /// By bots' numbers, the lower first: its losses, draws and wins.
+    results: BTreeMap<(usize, usize), [u64; 3]>,
+    rounds: Samples,
+    /// The first round on each board. These are the samples if all others only repeat them.
+    originals: Samples,
+    repetition: Repetition,
+    coverage: Coverage,
+    test: Option<Sequence>,
+    /// Whether a score was negative, which leaves shares without a meaning.
+    negative: bool,
     notables: Notables,
 }
 
@@ -39,78 +43,67 @@ struct Account {
     row: Row,
     builds: BTreeSet<String>,
     shares: u64,
-    mean: Mean,
     times: Histogram,
-}
-
-#[derive(Default)]
-struct Rivalry {
-    /// By the first bot's half points: losses, draws, wins.
-    results: [u64; 3],
-    mean: Mean,
-}
-
-/// The games on one board. A solo bot's scores are summed as a meeting with itself.
-#[derive(Default)]
-struct Sample {
-    missing: i64,
-    sums: BTreeMap<(usize, usize), (f64, u64)>,
+    silence: Silence,
 }
 
 impl Tally {
     /// With `pool`, all builds of one name count as one bot.
     pub fn new(pool: bool) -> Self {
-        Self { pool, crowded_at: OPEN_SUMS, ..Self::default() }
+        Self { pool, ..Self::default() }
+    }
+
+    /// The same, with a sequential test of `question`.
+    pub fn asking(self, question: Option<Question>) -> Self {
+        Self { test: question.map(Sequence::new), ..self }
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.test.as_ref().map(|test| &test.question)
+    }
+
+    pub fn llr(&self) -> Option<f64> {
+        self.test.as_ref().map(Sequence::llr)
+    }
+
+    pub fn test_has_ended(&self) -> bool {
+        self.test.as_ref().is_some_and(Sequence::has_ended)
     }
 
     pub fn add(&mut self, record: &Record, file: &Path) {
         if self.head.game.is_empty() {
             (self.head.game, self.head.match_id) = (record.game.clone(), record.match_id.clone());
             (self.head.name, self.head.solo) = (record.name.clone(), record.is_solo());
+            self.head.higher_is_better = record.higher_is_better || !record.is_solo();
         }
+        self.coverage.add(record);
+        self.test.iter_mut().for_each(|test| test.add(record));
         if record.reloads().next().is_some() {
             self.head.reloaded += 1;
             return;
         }
         self.head.games += 1;
         self.notables.consider(record, file);
-        let numbers: Vec<usize> = record.seats.iter().map(|seat| self.book(record, seat)).collect();
+        let numbers: Vec<usize> =
+            (0..record.seats.len()).map(|seat| self.book(record, seat)).collect();
         for event in record.events.iter().filter(|event| event.kind.is_fault()) {
             *self.bots[numbers[event.seat]].row.faults.entry(event.kind.name()).or_default() += 1;
         }
-
-        let round = record.round();
-        let key = (round.board.is_some(), round.board.unwrap_or(round.index));
-        let sample = self
-            .open
-            .entry(key)
-            .or_insert_with(|| Sample { missing: round.games as i64, ..Sample::default() });
-        sample.missing = sample.missing.saturating_sub(1);
-        self.open_sums -= sample.sums.len();
-        let mut sum = |bots, value: f64| {
-            let (total, games) = sample.sums.entry(bots).or_default();
-            (*total, *games) = (*total + value, *games + 1);
-        };
-        let seats = || numbers.iter().copied().zip(&record.seats);
-        for ((i, one), (j, other)) in seats().flat_map(|one| seats().map(move |other| (one, other)))
-        {
-            if record.is_solo() {
-                sum((i, i), one.standing_score());
-            } else if i < j {
-                let half_points = one.half_points_against(other);
-                self.pairs.entry((i, j)).or_default().results[usize::from(half_points)] += 1;
-                sum((i, j), f64::from(half_points) / 2.0);
+        for (&i, one) in numbers.iter().zip(&record.seats) {
+            for (&j, other) in numbers.iter().zip(&record.seats).filter(|&(&j, _)| i < j) {
+                let half_points = usize::from(one.half_points_against(other));
+                self.results.entry((i, j)).or_default()[half_points] += 1;
             }
         }
-        self.open_sums += sample.sums.len();
-        if self.open_sums + self.open.len() > self.crowded_at {
-            self.close(|&(recurs, _), sample| !recurs && sample.missing <= 0);
-            self.crowded_at = OPEN_SUMS.max(2 * (self.open_sums + self.open.len()));
+        self.rounds.add(record.round().index, record, &numbers);
+        if self.repetition.add(record) {
+            self.originals.add(record.round().board.unwrap_or(0), record, &numbers);
         }
     }
 
     /// Enters what concerns one seat alone, and gives its bot's number.
-    fn book(&mut self, record: &Record, seat: &SeatResult) -> usize {
+    fn book(&mut self, record: &Record, place: usize) -> usize {
+        let seat = &record.seats[place];
         let build = if self.pool { "" } else { current_build(&record.game, seat) };
         let key = (seat.bot.clone(), build.to_owned());
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
@@ -121,137 +114,113 @@ impl Tally {
                 ..Account::default()
             });
         }
-        let Account { row, builds, shares, times, .. } = &mut self.bots[number];
+        let Account { row, builds, shares, times, silence } = &mut self.bots[number];
         builds.insert(seat.build.clone());
+        silence.add(record, place);
         row.games += 1;
         row.out += u64::from(seat.out);
         seat.think_us.iter().flatten().for_each(|&time| times.add(time));
+        self.negative |= seat.score < 0.0;
         if record.is_solo() {
-            *row.distribution.entry(seat.standing_score() as u64).or_default() += 1;
-            *(if record.won == Some(true) { &mut row.wins } else { &mut row.losses }) += 1;
+            row.distribution.add(seat.standing_score());
+            row.wins += u64::from(record.won == Some(true));
+            row.losses += u64::from(record.won == Some(false));
         } else {
             let all: f64 = record.seats.iter().map(|seat| seat.score).sum();
-            *shares += ((seat.score / all).clamp(0.0, 1.0) / SHARE_UNIT) as u64;
+            let share = if all > 0.0 { seat.score / all } else { 1.0 / record.seats.len() as f64 };
+            *shares += (share.clamp(0.0, 1.0) / SHARE_UNIT) as u64;
         }
         number
     }
 
-    fn close(&mut self, ripe: impl Fn(&(bool, u64), &Sample) -> bool) {
-        for (_, sample) in self.open.extract_if(.., |key, sample| ripe(key, sample)) {
-            self.open_sums -= sample.sums.len();
-            self.head.samples += 1;
-            let meeting = |(&bots, &(points, games)): (&_, &_)| Meeting { bots, points, games };
-            let (alone, met): (Vec<_>, Vec<_>) =
-                sample.sums.iter().map(meeting).partition(|it| it.bots.0 == it.bots.1);
-            for meeting in &met {
-                self.pairs
-                    .entry(meeting.bots)
-                    .or_default()
-                    .mean
-                    .add(meeting.points, meeting.games as f64);
-            }
-            if !met.is_empty() {
-                self.ratings.add(&met);
-            }
-            for (place, one) in alone.iter().enumerate() {
-                self.bots[one.bots.0].mean.add(one.points, one.games as f64);
-                for other in &alone[place + 1..] {
-                    let difference =
-                        one.points / one.games as f64 - other.points / other.games as f64;
-                    let rivalry = self.pairs.entry((one.bots.0, other.bots.0)).or_default();
-                    rivalry.results
-                        [usize::from(difference <= 0.0) + usize::from(difference < 0.0)] += 1;
-                    rivalry.mean.add(difference, 1.0);
-                }
-            }
+    pub fn standings(mut self) -> Standings {
+        let repeated = self.repetition.is_total();
+        let samples = if repeated { &mut self.originals } else { &mut self.rounds };
+        let samples = std::mem::take(samples).closed();
+        let mut warnings = self.coverage.warnings(self.test_has_ended());
+        warnings.extend(repeated.then(|| Warning::repeated(self.repetition.repeats)));
+        let rows = self.rows(&samples, &mut warnings);
+        let mut pairs = Vec::new();
+        for (place, bot) in rows.iter().enumerate() {
+            pairs.extend(rows[place + 1..].iter().filter_map(|it| self.pair(&samples, bot, it)));
+        }
+        let given = self.coverage.given_boards().or(repeated.then(|| self.repetition.boards()));
+        let noun = if self.head.solo { "layout" } else { "map" };
+        let scope = given.map(|boards| match boards {
+            1 => format!("these results hold for this {noun} only"),
+            _ => format!("these results hold for these {} only", text::count(boards, noun)),
+        });
+        Standings {
+            samples: samples.count,
+            boards: given.unwrap_or(samples.count),
+            scope,
+            warnings,
+            sprt: self.test.as_ref().map(Sequence::verdict),
+            bots: rows.into_iter().map(|(_, row)| row).collect(),
+            pairs,
+            notable: self.notables.into_list(),
+            ..self.head
         }
     }
 
-    pub fn standings(mut self) -> Standings {
-        self.close(|_, _| true);
-        let solo = self.head.solo;
-        let ratings = if solo || self.pairs.is_empty() {
-            Vec::new()
-        } else {
-            self.ratings.fit(self.bots.len())
-        };
-        let namesakes =
-            |name: &str| self.numbers.keys().filter(|(other, _)| other == name).count() > 1;
-        let row = |(number, Account { row, builds, shares, mean, times }): (usize, Account)| {
-            let builds: Vec<String> = builds.into_iter().collect();
-            let label = if namesakes(&row.bot) {
-                format!("{} ({})", row.bot, builds.join("+"))
-            } else {
-                row.bot.clone()
+    /// Each bot's number and row, the best first.
+    fn rows(&mut self, samples: &Samples, warnings: &mut Vec<Warning>) -> Vec<(usize, Row)> {
+        let Standings { solo, higher_is_better, .. } = self.head;
+        let ratings =
+            if self.results.is_empty() { Vec::new() } else { samples.ratings.fit(self.bots.len()) };
+        let mut silent = BTreeMap::new();
+        let mut rows = Vec::new();
+        for (number, account) in self.bots.drain(..).enumerate() {
+            let Account { mut row, builds, shares, times, silence } = account;
+            row.builds = builds.into_iter().collect();
+            row.label = match self.numbers.keys().filter(|(name, _)| *name == row.bot).count() {
+                1 => row.bot.clone(),
+                _ => format!("{} ({})", row.bot, row.builds.join("+")),
             };
-            let share = (!solo).then(|| {
-                Estimate::new(shares as f64 * SHARE_UNIT / row.games as f64, 0.0, 0).value
-            });
-            let (elo, mean) = (ratings.get(number).copied(), mean.estimate());
-            (
-                number,
-                Row {
-                    label,
-                    builds,
-                    elo,
-                    share,
-                    mean,
-                    median_think_us: times.median(),
-                    worst_think_us: times.worst,
-                    ..row
-                },
-            )
-        };
-        let mut rows: Vec<(usize, Row)> = self.bots.into_iter().enumerate().map(row).collect();
-        for (&(i, j), &Rivalry { results: [losses, draws, wins], .. }) in
-            self.pairs.iter().filter(|_| !solo)
-        {
+            let share = (shares as f64 * SHARE_UNIT / row.games as f64 * 1e4).round() / 1e4;
+            row.share = (!solo && !self.negative).then_some(share);
+            row.elo = ratings.get(number).copied();
+            // A score to be kept low is a count of something.
+            let least = if higher_is_better || self.negative { f64::MIN } else { 0.0 };
+            let mean = samples.means.get(&(number, number)).and_then(|mean| mean.estimate());
+            row.mean = mean.map(|mean| mean.at_least(least));
+            (row.median_think_us, row.worst_think_us) = (times.median(), times.worst);
+            silent.extend(silence.reason().map(|reason| (row.label.clone(), reason.to_owned())));
+            rows.push((number, row));
+        }
+        warnings.extend(silent.iter().map(|(bot, reason)| Warning::never_moved(bot, reason)));
+        for (&(i, j), &[losses, draws, wins]) in &self.results {
             for (bot, wins, losses) in [(i, wins, losses), (j, losses, wins)] {
                 let row = &mut rows[bot].1;
                 (row.wins, row.draws, row.losses) =
                     (row.wins + wins, row.draws + draws, row.losses + losses);
             }
         }
-        let merit =
-            |row: &Row| row.elo.map_or(0.0, |it| it.value) - row.mean.map_or(0.0, |it| it.value);
+        let sign = if higher_is_better { 1.0 } else { -1.0 };
+        let merit = |row: &Row| sign * row.elo.or(row.mean).map_or(0.0, |it| it.value);
         rows.sort_by(|(_, a), (_, b)| {
             merit(b).total_cmp(&merit(a)).then_with(|| a.label.cmp(&b.label))
         });
-
-        let mut pairs = Vec::new();
-        for (place, (i, row)) in rows.iter().enumerate() {
-            for (j, other) in &rows[place + 1..] {
-                pairs.extend(
-                    self.pairs
-                        .get(&(*i.min(j), *i.max(j)))
-                        .map(|it| it.pair(row, other, i > j, solo)),
-                );
-            }
-        }
-        let bots = rows.into_iter().map(|(_, row)| row).collect();
-        Standings { bots, pairs, notable: self.notables.into_list(), ..self.head }
+        rows
     }
-}
 
-impl Rivalry {
-    /// `flipped` is whether `bot` is the second of the two that this was kept for.
-    fn pair(&self, bot: &Row, opponent: &Row, flipped: bool, solo: bool) -> Pair {
-        let [losses, draws, wins] = self.results;
-        let (wins, losses) = if flipped { (losses, wins) } else { (wins, losses) };
-        let mean = if flipped { self.mean.subtracted_from(f64::from(!solo)) } else { self.mean }
-            .estimate();
-        // With two or three maps the interval can be wider than scores can be.
-        let capped =
-            |mean: Estimate| Estimate { margin: mean.margin.map(|margin| margin.min(1.0)), ..mean };
-        let (score, difference) = if solo { (None, mean) } else { (mean.map(capped), None) };
-        Pair {
-            bot: bot.label.clone(),
-            opponent: opponent.label.clone(),
-            wins,
-            draws,
-            losses,
-            score,
-            difference,
+    fn pair(
+        &self,
+        samples: &Samples,
+        (i, bot): &(usize, Row),
+        (j, opponent): &(usize, Row),
+    ) -> Option<Pair> {
+        let Standings { solo, higher_is_better, .. } = self.head;
+        let (key, flipped) = ((*i.min(j), *i.max(j)), i > j);
+        let mut results = *if solo { &samples.comparisons } else { &self.results }.get(&key)?;
+        if flipped != (solo && higher_is_better) {
+            results.reverse();
         }
+        let mean = *samples.means.get(&key)?;
+        let mean = if flipped { mean.subtracted_from(f64::from(!solo)) } else { mean };
+        let (score, difference) = if solo { (None, mean.estimate()) } else { (mean.score(), None) };
+        let [losses, draws, wins] = results;
+        let (bot, opponent) = (bot.label.clone(), opponent.label.clone());
+        Some(Pair { bot, opponent, wins, draws, losses, score, difference })
     }
 }

@@ -16,6 +16,6 @@ pub fn replay_page(replay: &Replay) -> String {
 }
 
 /// A page with one section for each match.
-pub fn report_page(sections: &[(&'static dyn Game, Standings)]) -> String {
+pub fn report_page(sections: &[(Option<&'static dyn Game>, Standings)]) -> String {
     document::page(json!({ "report": report::report(sections) }))
 }

@@ -7,11 +7,12 @@ use crate::arena::Replay;
 use crate::arena::stats::{Notable, Standings};
 use crate::base::limits::Limit;
 use crate::contracts::Game;
+use crate::views::{results, verdict};
 
 /// The films of one report, all together.
 const FILMS: Limit = Limit(4 * 1024 * 1024);
 
-pub fn report(sections: &[(&'static dyn Game, Standings)]) -> Value {
+pub fn report(sections: &[(Option<&'static dyn Game>, Standings)]) -> Value {
     let mut room = FILMS.0;
     let mut showings = vec![Vec::new(); sections.len()];
     let most = sections.iter().map(|(_, standings)| standings.notable.len()).max().unwrap_or(0);
@@ -22,16 +23,18 @@ pub fn report(sections: &[(&'static dyn Game, Standings)]) -> Value {
             showings.extend(notable.map(|notable| showing(*game, notable, &mut room)));
         }
     }
-    let section = |((game, standings), showings): (&(&dyn Game, Standings), Vec<Value>)| {
-        let measure = game.profile().measures[0];
-        json!({ "measure": measure, "standings": standings, "showings": showings })
+    let section = |((game, standings), showings): (&(Option<&dyn Game>, Standings), Vec<Value>)| {
+        let measure = results::measure(*game);
+        let verdict = verdict::sentence(measure, standings);
+        json!({ "measure": measure, "verdict": verdict, "standings": standings, "showings": showings })
     };
     let sections: Vec<Value> = sections.iter().zip(showings).map(section).collect();
     json!({ "limit": FILMS.to_string(), "sections": sections })
 }
 
 /// The game's film, if it can be played again and fits in `room`.
-fn showing(game: &'static dyn Game, notable: &Notable, room: &mut usize) -> Value {
+fn showing(game: Option<&'static dyn Game>, notable: &Notable, room: &mut usize) -> Value {
+    let Some(game) = game else { return json!({ "problem": "its game is not known here" }) };
     let film = match Replay::new(game, notable.record.clone()) {
         Ok(replay) => film::film(&replay),
         Err(problem) => return json!({ "problem": problem.to_string() }),

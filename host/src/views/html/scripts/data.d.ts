@@ -67,6 +67,8 @@ export interface Report {
 
 export interface Section {
   measure: string;
+  /** The outcome of a sequential test, in words. */
+  verdict: string | null;
   standings: Standings;
   /** One for each of `standings.notable`. It is empty if there was no room. */
   showings: { film?: Film; problem?: string }[];
@@ -78,7 +80,11 @@ export interface Standings {
   name: string | null;
   solo: boolean;
   games: number;
+  higher_is_better: boolean;
   samples: number;
+  boards: number;
+  scope: string | null;
+  warnings: { kind: string; text: string }[];
   reloaded: number;
   bots: Row[];
   pairs: Pair[];
@@ -88,6 +94,8 @@ export interface Standings {
 export interface Estimate {
   value: number;
   margin: number | null;
+  low: number | null;
+  high: number | null;
 }
 
 export interface Results {

@@ -36,8 +36,13 @@ export function count(number, noun) {
  */
 export function interval(estimate, decimals, scale = 1) {
   if (!estimate) return "–";
-  const figure = (/** @type {number} */ value) => (value * scale).toFixed(decimals);
-  return figure(estimate.value) + (estimate.margin === null ? "" : ` ± ${figure(estimate.margin)}`);
+  const { value, margin, low, high } = estimate;
+  if (margin === null || low === null || high === null) return (value * scale).toFixed(decimals);
+  // Enough decimals that no margin shows as 0.
+  const places = Math.min(Math.max(decimals, -Math.floor(Math.log10(margin * scale))), 12);
+  const figure = (/** @type {number} */ number) => (number * scale).toFixed(places);
+  const even = Math.abs(high + low - 2 * value) < margin / 50;
+  return figure(value) + (even ? ` ± ${figure(margin)}` : ` (${figure(low)} to ${figure(high)})`);
 }
 
 /**

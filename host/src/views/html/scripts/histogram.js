@@ -1,7 +1,7 @@
 // How often each bot had each score in a solo game, on axes that all the bots share.
 
 import { html } from "./dom.js";
-import { count, extent } from "./format.js";
+import { count, decimal, extent } from "./format.js";
 
 /** @import { Section } from "./data.js" */
 
@@ -13,7 +13,8 @@ export function histograms({ measure, standings: { bots } }) {
   const scores = bots.flatMap((row) => Object.keys(row.distribution ?? {}).map(Number));
   if (scores.length === 0) return null;
   const [least, most] = extent(scores);
-  const step = Math.ceil((most - least + 1) / MOST_BARS);
+  const whole = scores.every(Number.isInteger);
+  const step = whole ? Math.ceil((most - least + 1) / MOST_BARS) : (most - least) / (MOST_BARS - 1) || 1;
   const barOf = (/** @type {number} */ score) => Math.floor((score - least) / step);
   const tallies = bots.map(({ distribution = {} }) => {
     const tally = Array.from({ length: barOf(most) + 1 }, () => 0);
@@ -25,8 +26,9 @@ export function histograms({ measure, standings: { bots } }) {
   /** @type {(games: number, place: number, all: number[]) => HTMLElement} */
   const bar = (games, place, all) => {
     const start = least + place * step;
-    const title = `${step > 1 ? `${start}–${start + step - 1}` : start} ${measure}: ${count(games, "game")}`;
-    const tick = place % Math.ceil(all.length / MOST_TICKS) === 0 && html("span", {}, String(start));
+    const [from, to] = [start, start + step - Number(whole)].map((score) => decimal(score, 4));
+    const title = `${from === to ? from : `${from}–${to}`} ${measure}: ${count(games, "game")}`;
+    const tick = place % Math.ceil(all.length / MOST_TICKS) === 0 && html("span", {}, from);
     return html("div", { title, "--height": games / tallest }, games > 0 && html("i"), tick);
   };
   const figures = tallies.map((tally, bot) => {

@@ -48,13 +48,14 @@ function notableGames({ standings, showings }, limit, exhibits) {
  * @param {Exhibit[]} exhibits
  */
 function matchSection(section, limit, exhibits) {
-  const { measure, standings } = section;
-  const { game, match, name, solo, games, samples, reloaded } = standings;
+  const { measure, verdict, standings } = section;
+  const { game, match, name, solo, games, samples, boards, scope, warnings, reloaded } = standings;
   const facts = [
     name !== null && game,
     `match ${match}`,
-    `${count(games, "game")} on ${count(samples, solo ? "layout" : "map")}`,
+    `${count(games, "game")} on ${count(boards, solo ? "layout" : "map")}`,
     samples < 2 && "too few for intervals",
+    scope,
     reloaded > 0 && `${count(reloaded, "game")} with a reload left out`,
   ];
   const pairing = solo
@@ -64,6 +65,8 @@ function matchSection(section, limit, exhibits) {
     "section",
     { class: "match" },
     html("header", { class: "masthead" }, html("h2", {}, name ?? game), html("span", { class: "faint" }, facts.filter(Boolean).join(" · "))),
+    verdict !== null && html("p", { class: "notice verdict" }, verdict),
+    warnings.map(({ text }) => html("p", { class: "notice warning" }, text)),
     games > 0 && standingsTable(section),
     solo && games > 0 && [subheading("Distribution", `games by ${measure}`), histograms(section)],
     standings.pairs.length > 0 && [subheading("Head to head", pairing), pairTable(section)],

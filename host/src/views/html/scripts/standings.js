@@ -25,7 +25,7 @@ function faultsText({ faults, out }) {
  * @returns {(estimate: Estimate | undefined) => Child}
  */
 function errorBars(estimates) {
-  const ends = (/** @type {Estimate} */ { value, margin }) => [value - (margin ?? 0), value + (margin ?? 0)];
+  const ends = (/** @type {Estimate} */ { value, low, high }) => [low ?? value, high ?? value];
   const [least, most] = extent(estimates.flatMap((estimate) => (estimate ? ends(estimate) : [])));
   const place = (/** @type {number} */ value) => (most > least ? (value - least) / (most - least) : 0.5);
   return (estimate) => {
@@ -47,7 +47,7 @@ function tableCard(style, head, rows) {
 }
 
 /** @param {Section} section */
-export function standingsTable({ measure, standings: { solo, bots } }) {
+export function standingsTable({ measure, standings: { solo, higher_is_better, bots } }) {
   const estimate = (/** @type {Row} */ row) => (solo ? row.mean : row.elo);
   const bar = errorBars(bots.map(estimate));
   const rate = (/** @type {Row} */ { wins, draws, losses }) => percent((wins + draws / 2) / (wins + draws + losses));
@@ -60,7 +60,7 @@ export function standingsTable({ measure, standings: { solo, bots } }) {
   const columns = [
     ["bot", "name", (row) => html("div", {}, html("b", {}, row.label), " ", html("code", {}, row.builds.join(" ")))],
     [solo ? `mean ${measure}` : "Elo", "figure", (row) => interval(estimate(row), solo ? 2 : 0)],
-    [solo ? "95% interval, lower is better" : "95% interval", "bars", (row) => bar(estimate(row))],
+    [solo ? `95% interval, ${higher_is_better ? "higher" : "lower"} is better` : "95% interval", "bars", (row) => bar(estimate(row))],
     ["games", "figure", (row) => String(row.games)],
     [solo ? "won" : "points", "figure", rate],
     ...(solo ? [] : rivalry),
@@ -71,6 +71,11 @@ export function standingsTable({ measure, standings: { solo, bots } }) {
   const head = columns.map(([title, style]) => html("th", { class: style, scope: "col" }, title));
   const cells = (/** @type {Row} */ row) => columns.map(([, style, cell]) => html("td", { class: style }, cell(row)));
   return tableCard("standings", head, bots.map(cells));
+}
+
+/** @type {(estimate: Estimate, whole: number) => Estimate} */
+function subtracted({ value, margin, low, high }, whole) {
+  return { value: whole - value, margin, low: high === null ? null : whole - high, high: low === null ? null : whole - low };
 }
 
 /**
@@ -85,8 +90,8 @@ function reversed({ bot, opponent, wins, draws, losses, score, difference }) {
     wins: losses,
     draws,
     losses: wins,
-    score: score && { ...score, value: 1 - score.value },
-    difference: difference && { ...difference, value: -difference.value },
+    score: score && subtracted(score, 1),
+    difference: difference && subtracted(difference, 0),
   };
 }
 

@@ -1,0 +1,37 @@
+//! Notices a bot that never makes a move, and keeps the reason.
+
+use crate::base::text;
+use crate::contracts::{EventKind, Record};
+
+#[derive(Default)]
+pub struct Silence {
+    moved: bool,
+    /// The first game in which it failed on every turn, and what was said then.
+    first: Option<(u64, String)>,
+}
+
+impl Silence {
+    pub fn add(&mut self, record: &Record, seat: usize) {
+        let result = &record.seats[seat];
+        let asked = result.think_us.iter().flatten().count();
+        // Without times, only a seat that ended out can have failed on every turn.
+        self.moved |= asked > result.faults as usize || asked == 0 && !result.out;
+        if self.moved || self.first.as_ref().is_some_and(|(index, _)| *index <= record.index) {
+            return;
+        }
+        let events = || record.events.iter().filter(|event| event.seat == seat);
+        let Some(fault) = events().find(|event| event.kind.is_fault()) else { return };
+        let mut reason = format!("{}: {}", fault.kind.name(), fault.text);
+        let log = events().find(|event| event.kind == EventKind::Log && event.turn == fault.turn);
+        let last_line = log.and_then(|log| log.text.trim_end().lines().next_back());
+        if let Some(line) = last_line.filter(|line| !reason.contains(line)) {
+            reason += &format!("; it printed: {}", text::clip(line, 300));
+        }
+        self.first = Some((record.index, reason));
+    }
+
+    /// Its first fault, if it has done nothing but fault.
+    pub fn reason(&self) -> Option<&str> {
+        self.first.as_ref().filter(|_| !self.moved).map(|(_, reason)| reason.as_str())
+    }
+}

@@ -1,0 +1,61 @@
+//! A sequential test's outcome in words, the same for the terminal and for pages.
+
+use crate::arena::stats::{Finding, Obstacle, Standings, Verdict};
+use crate::base::text;
+
+/// `measure` names the game's score.
+pub fn sentence(measure: &str, standings: &Standings) -> Option<String> {
+    let verdict = standings.sprt.as_ref()?;
+    let Verdict { bounds, finding, llr, mean, games, bots: [first, second], .. } = verdict;
+    let unit = match (standings.solo, standings.higher_is_better) {
+        (false, _) => "Elo".to_owned(),
+        (true, false) => format!("{measure} saved"),
+        (true, true) => format!("in {measure}"),
+    };
+    let (low, high) = (bounds.low, bounds.high);
+    let evidence = format!("the evidence is for a gain of {high} {unit} over one of {low}");
+    let between = format!("its gain lies between {low} and {high} {unit}");
+    let claim = match (&verdict.obstacle, finding) {
+        (Some(Obstacle::NeverMoved { bot, .. }), _) => {
+            return Some(text::one_line(&format!("There is no verdict: {bot} never made a move.")));
+        }
+        (Some(Obstacle::Repeated), _) => {
+            "There is no verdict: every round repeats the same games, so more would show nothing"
+                .into()
+        }
+        (_, Some(Finding::High)) if low >= 0.0 => {
+            format!("{first} is better than {second}: {evidence}")
+        }
+        (_, Some(Finding::High)) if verdict.worse => {
+            format!("{first} passes against {second}, though it is worse: {evidence}")
+        }
+        (_, Some(Finding::High)) => format!("{first} passes against {second}: {evidence}"),
+        (_, Some(Finding::Between)) if verdict.worse => {
+            format!("{first} is worse than {second}: {between}")
+        }
+        (_, Some(Finding::Between)) if low >= 0.0 => {
+            format!("{first} is ahead of {second}: {between}")
+        }
+        (_, Some(Finding::Between)) => format!("{first} is about level with {second}: {between}"),
+        _ if verdict.worse => format!("{first} is worse than {second}"),
+        (_, Some(Finding::Low)) => format!(
+            "{first} is not better than {second} by {high} {unit}: the evidence is for a gain of {low} or less"
+        ),
+        (_, None) => format!("It is not yet clear whether {first} is better than {second}"),
+    };
+    let seen = match mean {
+        Some(mean) if standings.solo => format!("{mean:.2} {unit} on average in "),
+        Some(mean) => format!("{first} scored {:.1}% in ", 100.0 * mean),
+        None => String::new(),
+    };
+    let scope = standings.scope.as_ref().map(|scope| format!("; {scope}")).unwrap_or_default();
+    let same = match verdict.same_code {
+        true => " Both are the same code with the same parameters, so any difference is chance.",
+        false => "",
+    };
+    Some(text::one_line(&format!(
+        "{claim} ({seen}{}; LLR {llr:.2}, limits ±{:.2}){scope}.{same}",
+        text::count(*games, "game"),
+        Verdict::THRESHOLD
+    )))
+}
