@@ -5,6 +5,7 @@ pub mod recent;
 pub mod stats;
 pub mod store;
 
+mod damage;
 mod index_set;
 mod log;
 mod matchup;
@@ -18,7 +19,7 @@ mod table;
 
 pub use matchup::{Match, Terms};
 pub use pass::{Pass, Summary};
-pub use reader::{holds_records, read_file};
+pub use reader::read_file;
 pub use replay::Replay;
 pub use schedule::{Format, Schedule, Shard};
 pub use seen::{Seen, Sighting};

@@ -6,14 +6,14 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::damage::Damage;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Problem, Result, interrupt, notice, text};
 use crate::contracts::{FORMAT, Record};
-use crate::platform::files;
+use crate::platform::{files, own_files};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-/// How every line that the host writes begins.
-const OPENING: &[u8] = b"{\"format\":";
+const OPENING: &[u8] = own_files::RECORD_OPENING.as_bytes();
 /// Bounds what one record can make the statistics allocate.
 const MOST_SEATS: usize = 64;
 
@@ -23,14 +23,18 @@ pub enum Tail {
     Clean,
     /// With a whole line that lacks its line break.
     Unterminated,
-    /// With the start of a record, from this offset: its writer was killed.
-    Torn(u64),
+    /// With the start of a record, as a kill leaves, or with zeros, as a power cut does.
+    Torn {
+        offset: u64,
+        /// Whether the line before `offset` lacks its line break.
+        unterminated: bool,
+    },
 }
 
 /// Gives `visit` each record of a file that is only read.
 pub fn read_file(path: &Path, visit: impl FnMut(Record)) -> Result<()> {
     let file = files::open(path).map_err(|error| Problem::file("read", path, error))?;
-    if let Tail::Torn(_) = read(file, path, visit)? {
+    if let Tail::Torn { .. } = read(file, path, visit)? {
         notice::warn(format_args!(
             "{} ends with an unfinished record, which is left out",
             path.display()
@@ -42,6 +46,7 @@ pub fn read_file(path: &Path, visit: impl FnMut(Record)) -> Result<()> {
 pub fn read(source: impl Read, path: &Path, mut visit: impl FnMut(Record)) -> Result<Tail> {
     let mut source = BufReader::with_capacity(1 << 16, source);
     let (mut line, mut offset, mut tail) = (Vec::new(), 0, Tail::Clean);
+    let (mut damage, mut has_records) = (None::<Damage>, false);
     for number in 1u64.. {
         let refuse = |cause: String| {
             Problem::new(format!("{}:{number}: this is not a game record: {cause}", path.display()))
@@ -51,28 +56,51 @@ pub fn read(source: impl Read, path: &Path, mut visit: impl FnMut(Record)) -> Re
         match length.map_err(|error| Problem::file("read", path, error))? {
             0 => break,
             length if length > RECORD_LINE.0 => {
-                return Err(refuse(format!("it is longer than the limit of {RECORD_LINE}")));
+                let problem = refuse(format!("it is longer than the limit of {RECORD_LINE}"));
+                damage.get_or_insert_with(|| Damage::new(problem, &line[..400])).add(number);
+                break;
             }
             _ if interrupt::is_raised() => return Err(Problem::new("interrupted")),
             _ => {}
         }
-        tail = if line.ends_with(b"\n") { Tail::Clean } else { Tail::Unterminated };
-        let json = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line).trim_ascii();
+        let is_last = !line.ends_with(b"\n");
+        let written = line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        tail = match is_last {
+            true if written < line.len() => {
+                Tail::Torn { offset: offset + written as u64, unterminated: written > 0 }
+            }
+            true => Tail::Unterminated,
+            false => Tail::Clean,
+        };
+        let json = &line[..written];
+        let json = json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json).trim_ascii();
         match parse(json) {
             _ if json.is_empty() => {}
-            Ok(record) => visit(record),
-            Err(_) if tail == Tail::Unterminated && is_torn(json) => return Ok(Tail::Torn(offset)),
-            Err(_) if json.starts_with(b"\xff\xfe") || json.starts_with(b"\xfe\xff") => {
+            Ok(_) if damage.is_some() => has_records = true,
+            Ok(record) => {
+                has_records = true;
+                visit(record);
+            }
+            Err(_) if is_last && is_torn(json) => tail = Tail::Torn { offset, unterminated: false },
+            Err(_)
+                if number == 1
+                    && (json.starts_with(b"\xff\xfe") || json.starts_with(b"\xfe\xff")) =>
+            {
                 return Err(refuse("the file is UTF-16".into()).hint("iconv -f UTF-16 -t UTF-8"));
             }
+            // Such a line is whole, and nobody must be told to drop it.
+            Err(cause) if format_of(json) > FORMAT => {
+                return Err(refuse(cause).hint("update Turncoat"));
+            }
             Err(cause) => {
-                let start = text::clip(&String::from_utf8_lossy(&json[..json.len().min(400)]), 60);
-                return Err(refuse(cause).detail(format!("the line begins {start:?}")));
+                if !damage.get_or_insert_with(|| Damage::new(refuse(cause), json)).add(number) {
+                    break;
+                }
             }
         }
         offset += line.len() as u64;
     }
-    Ok(tail)
+    damage.map_or(Ok(tail), |damage| Err(damage.explain(path, has_records)))
 }
 
 /// A torn line is dropped, so one that begins with a whole record is never taken for one.
@@ -82,15 +110,17 @@ fn is_torn(json: &[u8]) -> bool {
     cut_short && (json.starts_with(OPENING) || OPENING.starts_with(json))
 }
 
-fn parse(json: &[u8]) -> Result<Record, String> {
+fn format_of(json: &[u8]) -> u32 {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
+    serde_json::from_slice::<Version>(json).map_or(FORMAT, |version| version.format)
+}
+
+fn parse(json: &[u8]) -> Result<Record, String> {
     let record = serde_json::from_slice::<Record>(json);
-    let version =
-        || serde_json::from_slice::<Version>(json).map_or(FORMAT, |version| version.format);
-    let format = record.as_ref().map_or_else(|_| version(), |record| record.format);
+    let format = record.as_ref().map_or_else(|_| format_of(json), |record| record.format);
     if format > FORMAT {
         return Err(format!("it has format {format}, which takes a later release of Turncoat"));
     }
@@ -103,14 +133,6 @@ fn parse(json: &[u8]) -> Result<Record, String> {
         Some(event) => Err(format!("an event names seat {}, which it does not have", event.seat)),
         None => Ok(record),
     }
-}
-
-/// Whether `path` is a file that begins like a record.
-pub fn holds_records(path: &Path) -> bool {
-    let mut start = [0; OPENING.len()];
-    path.is_file()
-        && files::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == OPENING
 }
 
 #[cfg(test)]
@@ -143,7 +165,9 @@ mod tests {
     fn fuzz_records() {
         crate::base::fuzz::run(&GOLDEN.lines().map(str::as_bytes).collect::<Vec<_>>(), |bytes| {
             let (mut tally, mut description) = (Tally::new(false), String::new());
+            let mut records = 0;
             let tail = read(bytes, Path::new("f"), |record| {
+                records += 1;
                 tally.add(&record, Path::new("f"));
                 let replay =
                     crate::games::find(&record.game).and_then(|game| Replay::new(game, record));
@@ -152,7 +176,20 @@ mod tests {
                 });
                 description = format!("{ending:?}");
             });
-            assert!(tally.standings().games <= bytes.len() as u64);
+            assert!(tally.standings().games <= records);
+            // Mending a file as the store does loses no record, and leaves room for the next.
+            let mended = match tail {
+                Ok(Tail::Torn { offset, unterminated }) => Some((offset as usize, unterminated)),
+                Ok(ref tail) => Some((bytes.len(), *tail == Tail::Unterminated)),
+                Err(_) => None,
+            };
+            if let Some((length, unterminated)) = mended {
+                let line_break = if unterminated { "\n" } else { "" };
+                let longer = [&bytes[..length], line_break.as_bytes(), GOLDEN.as_bytes()].concat();
+                let mut found = 0;
+                read(longer.as_slice(), Path::new("f"), |_| found += 1).unwrap();
+                assert_eq!(found, records + GOLDEN.lines().count() as u64);
+            }
             description
                 + &tail.err().map(|problem| problem.to_string().split_off(30)).unwrap_or_default()
         });

@@ -57,7 +57,10 @@ pub(super) fn make_room(runs: &Path) -> io::Result<()> {
     } else if above.ends_with("turncoat/runs") {
         files::prune(above, HOMES_KEPT, u64::MAX);
     }
-    files::prune(runs, RUNS_KEPT - 1, RUN_BYTES);
+    // A file that someone named and put here is theirs to remove.
+    let is_run =
+        |name: &str| name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') == ".jsonl";
+    files::prune_among(runs, RUNS_KEPT - 1, RUN_BYTES, is_run);
     Ok(())
 }
 

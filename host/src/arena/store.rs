@@ -9,6 +9,7 @@ use super::recent::{self, RUN_BYTES};
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Problem, Result, notice};
 use crate::contracts::Record;
+use crate::platform::own_files;
 
 pub struct Store {
     path: PathBuf,
@@ -31,6 +32,7 @@ impl Store {
     /// found it to be a record file.
     pub fn named(path: &Path) -> Result<Self> {
         let refuse = |error| Problem::file("write", path, error);
+        own_files::declare(path);
         fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(refuse)?;
         let file =
             File::options().read(true).append(true).create(true).open(path).map_err(refuse)?;
@@ -74,12 +76,15 @@ impl Store {
         match tail {
             Tail::Clean => {}
             Tail::Unterminated => file.write_all(b"\n").map_err(refuse)?,
-            Tail::Torn(offset) => {
+            Tail::Torn { offset, unterminated } => {
                 notice::say(format_args!(
                     "{} ended with an unfinished record, now dropped",
                     self.path.display()
                 ));
                 file.set_len(offset).map_err(refuse)?;
+                if unterminated {
+                    file.write_all(b"\n").map_err(refuse)?;
+                }
             }
         }
         self.length = file.metadata().map_err(refuse)?.len();

@@ -14,7 +14,7 @@ use walkdir::DirEntry;
 
 use super::inputs::{self, Inputs, hash};
 use super::layout::Layout;
-use super::{Code, Source, program};
+use super::{Code, ProgramSpec, Source, program};
 use crate::base::interrupt;
 use crate::platform::files;
 
@@ -30,7 +30,7 @@ pub struct Sources {
     files: BTreeSet<PathBuf>,
     crates: BTreeSet<PathBuf>,
     inputs: Inputs,
-    program: Option<PathBuf>,
+    program: Option<ProgramSpec>,
     stamps: Stamps,
     hashes: BTreeMap<PathBuf, blake3::Hash>,
     watcher: Option<RecommendedWatcher>,
@@ -70,7 +70,9 @@ impl Sources {
         match source {
             Source::Bundled => {}
             Source::Library(path) => drop(self.files.insert(absolute(path))),
-            Source::Program(spec) => self.program = Some(absolute(&spec.path)),
+            Source::Program(spec) => {
+                self.program = Some(ProgramSpec { path: absolute(&spec.path), ..spec.clone() })
+            }
             Source::Crate(folder) => {
                 let layout = Layout::of(folder, &[]);
                 self.crates.extend(layout.folders);
@@ -157,9 +159,9 @@ impl Sources {
         let mut paths: Vec<PathBuf> = self.files.iter().cloned().collect();
         paths.extend(self.inputs.files());
         paths.extend(self.crates.iter().flat_map(|folder| inputs::walk(folder, is_source)));
-        if let Some(path) = &self.program {
-            let (root, files) = program::listing(path).unwrap_or_default();
-            paths.extend(files.iter().map(|file| root.join(file)).chain([path.clone()]));
+        if let Some(spec) = &self.program {
+            let (root, files) = program::listing(spec).unwrap_or_default();
+            paths.extend(files.iter().map(|file| root.join(file)).chain([spec.path.clone()]));
         }
         let folders: BTreeSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
         if let Some(watcher) = &mut self.watcher {

@@ -9,6 +9,7 @@ mod contest_turn;
 mod fixture;
 mod lineup;
 mod new;
+mod page_file;
 mod play;
 mod practice;
 mod replay;
@@ -25,6 +26,7 @@ use clap::{CommandFactory, FromArgMatches};
 use turncoat_plugin_api::export::{self, Entry, Export};
 
 use self::cli::{Cli, Command, KhivaCommand, RadioSpiesCommand};
+use self::page_file::write_page;
 use crate::base::{Problem, Result, interrupt, notice};
 use crate::bots::relay;
 use crate::config::settings;
@@ -116,16 +118,4 @@ fn run(cli: Cli, flags: &crate::contracts::Settings, began: Moment) -> Result<En
         }
     }
     Ok(Ending::Success)
-}
-
-fn write_page(path: &std::path::Path, page: &str) -> Result<()> {
-    // `--html` with the record file's name would otherwise lose the games.
-    if crate::arena::holds_records(path) {
-        return Err(
-            Problem::file("write", path, "it holds game records").hint("a name that ends in .html")
-        );
-    }
-    std::fs::write(path, page).map_err(|error| Problem::file("write", path, error))?;
-    notice::say(format_args!("wrote {}", path.display()));
-    Ok(())
 }

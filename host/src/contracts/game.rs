@@ -132,6 +132,8 @@ pub struct Outcome {
 
 /// The files through which a program, run once per turn, sees the game and acts.
 pub trait FileProtocol: Sync {
+    /// The file that programs read the game from, if they read one.
+    fn input_file(&self) -> Option<&str>;
     /// Says why a program cannot have this file name, if it cannot.
     fn check_file_name(&self, file_name: &str) -> Result<(), String>;
     /// Whether a file beside a program was left there by playing, and is no part of it.

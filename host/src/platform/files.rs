@@ -10,12 +10,24 @@ use rustix::fs::{Mode, OFlags};
 use crate::base::limits::Limit;
 use crate::base::{Problem, Result, text};
 
+/// How the name of a file starts until it is whole.
+pub const UNFINISHED: &str = ".turncoat-";
+
 /// Opens a file to read. A pipe that nobody writes to reads as empty instead of blocking.
 pub fn open(path: &Path) -> io::Result<File> {
     let file =
         rustix::fs::open(path, OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY, Mode::empty())?;
     rustix::fs::fcntl_setfl(&file, OFlags::empty())?;
     Ok(file.into())
+}
+
+/// The first bytes of a regular file, and none of anything else: a pipe would lose them.
+pub fn start(path: &Path, length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+    }
+    start
 }
 
 pub fn read(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
@@ -50,12 +62,43 @@ pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
 
 /// Replaces a file so that a reader finds the old content or the new, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mut file =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    file.write_all(bytes)?;
+    write_beside(path, bytes)?.persist(path)?;
+    Ok(())
+}
+
+/// Like [`write_atomically`], for a file of the user's: a link to it and its permissions stay, and
+/// even a power cut leaves the old content or the new.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = |link| path.with_file_name("").join(link);
+    let path =
+        path.canonicalize().or_else(|_| fs::read_link(path).map(target)).unwrap_or(path.into());
+    // Renaming would get around a file's being read-only.
+    let old = match File::options().write(true).open(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        old => Some(old?.metadata()?),
+    };
+    let file = write_beside(&path, bytes)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file)
+}
+
+/// Whether a process holds the lock of a writer on a file.
+pub fn is_locked(path: &Path) -> bool {
+    open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
 }
 
 /// Removes whatever is at `path`, if anything.
@@ -97,7 +140,13 @@ pub fn stamp(metadata: &Metadata) -> [i64; 4] {
 
 /// Removes the oldest entries of `folder` until at most `most` remain, of at most `bytes` in all.
 pub fn prune(folder: &Path, most: usize, bytes: u64) {
+    prune_among(folder, most, bytes, |_| true);
+}
+
+/// Like [`prune`], for only the entries whose names are `ours`.
+pub fn prune_among(folder: &Path, most: usize, bytes: u64, ours: impl Fn(&str) -> bool) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| ours(&entry.file_name().to_string_lossy()));
     let mut entries: Vec<_> =
         entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
     entries.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));

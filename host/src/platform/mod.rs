@@ -5,6 +5,7 @@ pub mod console;
 pub mod files;
 pub mod keeper;
 pub mod loader;
+pub mod own_files;
 pub mod scratch;
 pub mod shortage;
 pub mod signals;

@@ -141,3 +141,54 @@ fn the_manuals_bubblewrap_command_confines_programs() {
     assert_eq!(letters(&sandbox.record(&format!("run {CALM}")), 0), "C");
     assert!(!sandbox.path("was-here").exists());
 }
+
+#[test]
+fn entries_play_as_people_hand_them_in() {
+    let sandbox = with_unruly("");
+    let c = |name: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ fputs(\"M\", fopen(\"{name}.out\", \"w\")); }}"
+        )
+    };
+    sandbox.write("e/ada/ada.c", c("ada")).write("e/ada/._ada.c", "\0\u{5}");
+    sandbox
+        .write("e/bo/bo.c", c("bo"))
+        .write("e/bo/build/CMakeFiles/id.c", c("id"))
+        .write("e/bo/test.c", c("test"));
+    sandbox
+        .write("e/cy/player.py", "open('player.out', 'w').write('M')")
+        .write("e/cy/.venv/lib/x/main.py", "");
+    sandbox.write("e/di/di/di.c", c("di")).write("e/ed.sh", "echo M > ed.out\r\n");
+    sandbox.write("e/hu.rs", "fn main() { if let Some(m) = Some(\"M\") && true { std::fs::write(\"hu.out\", m).unwrap() } }");
+    sandbox.write("e/__MACOSX/ada/._ada.c", "").write("e/empty/.DS_Store", "");
+    let record = sandbox.record(&format!("play khiva 'e/*' --seats 6 --max-turns 1 {CALM}"));
+    assert_eq!(record["actions"][0], "MMMMMM");
+    sandbox.write("ix", "#!/no/such/lua\n").shell("chmod +x ix");
+    sandbox.run("play khiva ./ix greedy").fails(1, &["/no/such/lua"]);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Java"]
+fn mixed_cpp_and_misnamed_java_entries_play() {
+    let sandbox = with_unruly("");
+    sandbox.write("fi/fi.cpp", "#include <fstream>\n#include <span>\nextern \"C\" char f();\nint main() { std::span<int> s; std::ofstream(\"fi.out\") << f(); }");
+    sandbox.write("fi/util.c", "char f(void) { char new = 'M'; return new; }");
+    let garbage = "byte[][] kept = new byte[2000][]; for (int i = 0; i < 100000; i++) kept[i % 2000] = new byte[10000];";
+    let answer = "java.nio.file.Files.writeString(java.nio.file.Path.of(\"Ada.out\"), \"M\");";
+    sandbox.write("Ada.java", format!("public class Main {{ public static void main(String[] a) throws Exception {{ {garbage} {answer} }} }}"));
+    for bot in ["fi", "Ada.java --memory-mb 100"] {
+        let record =
+            sandbox.record(&format!("play khiva still {bot} --map m --max-turns 1 {CALM}"));
+        assert_eq!(letters(&record, 1), "M", "{record}");
+    }
+}
+
+#[test]
+fn results_in_a_programs_folder_are_no_part_of_it() {
+    let sandbox = Sandbox::new();
+    let play = format!("play khiva lu random --games 2 --max-turns 1 --out lu/games {CALM}");
+    assert_eq!(sandbox.write("lu/lu.sh", "echo C > lu.out").records(&play).len(), 2);
+    sandbox.write("lu/.DS_Store", "x").run("report lu/games --html lu/page.html").ok();
+    assert_eq!(sandbox.records(&play).len(), 0);
+    assert_eq!(sandbox.write("lu/data", "x").records(&play).len(), 2);
+}

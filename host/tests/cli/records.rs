@@ -107,3 +107,40 @@ fn only_so_many_recent_runs_are_kept() {
     sandbox.run(&play("")).ok();
     assert_eq!(std::fs::read_dir(sandbox.path(".turncoat/runs")).unwrap().count(), 50);
 }
+
+#[test]
+fn a_page_costs_no_other_file() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&play("--games 2 --out r")).ok();
+    sandbox.write("marked.html", format!("\u{feff}{}", sandbox.read("r"))).write("bot.py", "pass");
+    sandbox.run("report r --html marked.html").fails(1, &["holds game records"]);
+    sandbox.run("report r --html bot.py").fails(1, &["other than a page"]);
+    sandbox.run("report r --html page").ok();
+    let page = sandbox.read("page");
+    assert_has(
+        &sandbox.shell("ulimit -f 20; ! $TURNCOAT report r --html page").stderr,
+        &["too large"],
+    );
+    assert_eq!(sandbox.read("page"), page);
+}
+
+#[test]
+fn a_damaged_file_has_a_way_out() {
+    let sandbox = Sandbox::new();
+    let resume = play("--games 3 --out r");
+    sandbox.run(&resume).ok();
+    let (whole, expected) = (sandbox.read("r"), games(&sandbox, "r"));
+    for cut in [0, 1, 30] {
+        sandbox
+            .write("r", whole[..whole.len() - cut].to_owned() + &"\0".repeat(4096))
+            .run(&resume)
+            .ok();
+        assert_eq!(games(&sandbox, "r"), expected);
+    }
+    for damaged in [whole.replacen("\"seats\"", "\0\n\0", 1), whole.replacen('\n', "", 1)] {
+        let refused = sandbox.write("r", damaged).run(&resume).fails(1, &["r:1"]);
+        sandbox.shell(refused.stderr.split_once("try: ").unwrap().1);
+        sandbox.run(&resume).ok();
+        assert_eq!(games(&sandbox, "r"), expected);
+    }
+}

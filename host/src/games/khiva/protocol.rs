@@ -28,6 +28,10 @@ pub fn private_file(name: &str) -> String {
 pub struct Files;
 
 impl FileProtocol for Files {
+    fn input_file(&self) -> Option<&str> {
+        Some(MAP_IN)
+    }
+
     fn check_file_name(&self, file_name: &str) -> Result<(), String> {
         if file_name.ends_with(".out") || file_name.ends_with(".private") || file_name == MAP_IN {
             return Err(format!(

@@ -1,0 +1,89 @@
+//! The languages that programs are recognised in, and a rough reading of their source.
+
+use std::path::Path;
+
+use crate::base::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    C,
+    Cpp,
+    Rust,
+    Java,
+    Python,
+    JavaScript,
+    Shell,
+}
+
+impl Language {
+    pub fn of(file: &Path) -> Option<Self> {
+        Some(match file.extension()?.to_str()? {
+            "C" => Self::Cpp,
+            other => match other.to_ascii_lowercase().as_str() {
+                "c" => Self::C,
+                "cc" | "cpp" | "cxx" | "c++" => Self::Cpp,
+                "rs" => Self::Rust,
+                "java" => Self::Java,
+                "py" => Self::Python,
+                "js" | "mjs" | "cjs" => Self::JavaScript,
+                "sh" | "bash" => Self::Shell,
+                _ => return None,
+            },
+        })
+    }
+
+    pub fn is_compiled(self) -> bool {
+        matches!(self, Self::C | Self::Cpp | Self::Rust | Self::Java)
+    }
+}
+
+/// A source file's text. One that cannot be read is the compiler's to complain of.
+pub fn read_source(file: &Path) -> String {
+    text::decode(&std::fs::read(file).unwrap_or_default())
+}
+
+/// The words and signs of source in a compiled language, without comments and literals.
+pub fn tokens(source: &str) -> Vec<&str> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let (mut rest, mut tokens) = (source.trim_start(), Vec::new());
+    while let Some(first) = rest.chars().next() {
+        let through = |start: usize, end: &str| {
+            rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len())
+        };
+        let length = match first {
+            '/' if rest.starts_with("//") => through(2, "\n"),
+            '/' if rest.starts_with("/*") => through(2, "*/"),
+            '"' if rest.starts_with("\"\"\"") => through(3, "\"\"\""),
+            '"' | '\'' => literal_length(rest, first),
+            _ => {
+                let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+                let length = word.max(first.len_utf8());
+                tokens.push(&rest[..length]);
+                length
+            }
+        };
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
+
+/// A quote that its line does not close, such as a Rust lifetime's, stands alone.
+fn literal_length(text: &str, quote: char) -> usize {
+    let mut characters = text.char_indices().skip(1).take_while(|&(_, c)| c != '\n');
+    while let Some((at, c)) = characters.next() {
+        if c == quote {
+            return at + 1;
+        } else if c == '\\' {
+            characters.next();
+        }
+    }
+    1
+}
+
+/// Whether a file in a compiled language has a function `main`.
+pub fn defines_main(file: &Path) -> bool {
+    let source = read_source(file);
+    let tokens = tokens(&source);
+    let is_call = |at: usize| at > 0 && [".", ":", "=", "return"].contains(&tokens[at - 1]);
+    (0..tokens.len()).any(|at| tokens[at..].starts_with(&["main", "("]) && !is_call(at))
+}

@@ -1,0 +1,164 @@
+//! A program in any language, compiled once and ready to be copied into seats.
+
+mod c_family;
+mod java;
+mod language;
+mod listing;
+mod main_file;
+mod recipe;
+mod script;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use self::language::Language;
+pub use self::listing::{is_clutter, listing};
+use self::recipe::{Project, Recipe};
+use super::{Conditions, ProgramSpec};
+use crate::base::{Problem, Result, notice, short_hash, text};
+use crate::contracts::FileProtocol;
+use crate::platform::{files, scratch};
+
+pub struct Program {
+    /// The main file's name without its extension.
+    pub name: String,
+    pub hash: String,
+    pub run: Vec<String>,
+    template: scratch::Folder,
+}
+
+impl Program {
+    pub fn compile(
+        spec: &ProgramSpec,
+        protocol: &dyn FileProtocol,
+        conditions: &Conditions,
+    ) -> Result<Self> {
+        let unreadable = |error: io::Error| Problem::file("read", &spec.path, error);
+        let (root, mut sources) = listing(spec).map_err(unreadable)?;
+        let main = main_file::find(&root, &sources, spec, protocol.input_file())?;
+        let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        protocol
+            .check_file_name(&main.file_name().unwrap_or_default().to_string_lossy())
+            .map_err(Problem::new)?;
+        sources.retain(|file| !protocol.is_leftover(&file.to_string_lossy(), &name));
+
+        let template = scratch::Folder::new()
+            .map_err(|error| Problem::new(format!("cannot make a temporary folder: {error}")))?;
+        let folder = template.path();
+        copy(&root, &sources, folder).map_err(unreadable)?;
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(format!("{:?}", (&main, &spec.build, &spec.run, &sources)).as_bytes());
+        for file in &sources {
+            fs::File::open(folder.join(file))
+                .and_then(|file| hasher.update_reader(file).map(drop))
+                .map_err(unreadable)?;
+        }
+
+        let unwritable = |error: io::Error| Problem::file("write", folder, error);
+        for file in &sources {
+            mend_encoding(&folder.join(file), *file == main).map_err(unwritable)?;
+        }
+        let mut binary = format!("./{name}");
+        if spec.build.is_none() && folder.join(&name).is_dir() {
+            // The executable keeps its name, from which a program may work out its files' names.
+            fs::create_dir_all(folder.join(".built")).map_err(unwritable)?;
+            binary = format!("./.built/{name}");
+        }
+        let project =
+            Project { folder, main: &main, name: &name, sources: &sources, binary: &binary };
+        let Recipe { attempts, mut run } = match Recipe::new(&project) {
+            Err(_) if spec.run.is_some() || spec.build.is_some() => {
+                Recipe { attempts: Vec::new(), run: vec![binary] }
+            }
+            usual => usual?,
+        };
+        let attempts = match &spec.build {
+            Some(build) if build.is_empty() => Vec::new(),
+            Some(build) => vec![vec![build.clone()]],
+            None => attempts,
+        };
+        recipe::build(folder, &attempts, conditions.build_time)?;
+        let is_needed = |file: &Path| !protocol.is_leftover(&file.to_string_lossy(), &name);
+        lift_wrapped_files(folder, &sources, &main, is_needed).map_err(unwritable)?;
+
+        run = spec.run.clone().unwrap_or(run);
+        recipe::limit_heap(&mut run, conditions.memory_mb);
+        if let Some(command) = conditions.wrap.first().or(run.first()) {
+            script::check_runnable(folder, command)?;
+        }
+        match run.first().map(|command| script::check_interpreter(folder, command)) {
+            // The command in front may lead to a system that has the interpreter.
+            Some(Err(problem)) if !conditions.wrap.is_empty() => notice::warn(problem),
+            Some(checked) => checked?,
+            None => {}
+        }
+        Ok(Self { name, hash: short_hash(hasher.finalize().as_bytes()), run, template })
+    }
+
+    /// Puts the program's files into a seat's folder, and leaves any others there.
+    pub fn install(&self, folder: &Path) -> io::Result<()> {
+        if !folder.is_dir() {
+            files::remove(folder)?;
+        }
+        let entries = WalkDir::new(self.template.path()).follow_links(true).into_iter().flatten();
+        let within = |entry: walkdir::DirEntry| {
+            Some(entry.path().strip_prefix(self.template.path()).ok()?.to_owned())
+        };
+        let built: Vec<PathBuf> =
+            entries.filter(|entry| entry.file_type().is_file()).filter_map(within).collect();
+        copy(self.template.path(), &built, folder)
+    }
+}
+
+fn copy(from: &Path, sources: &[PathBuf], to: &Path) -> io::Result<()> {
+    for file in sources {
+        let copy = to.join(file);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        files::remove(&copy)?;
+        files::copy(&from.join(file), &copy)?;
+    }
+    Ok(())
+}
+
+/// Rewrites the copy of a source file that was saved in a way that its tools cannot read.
+fn mend_encoding(file: &Path, is_main: bool) -> io::Result<()> {
+    let language = Language::of(file);
+    if language.is_none() && !(is_main && files::start(file, 2) == b"#!") {
+        return Ok(());
+    }
+    let bytes = fs::read(file)?;
+    let is_utf8 = str::from_utf8(&bytes).is_ok();
+    let is_marked = bytes.starts_with("\u{feff}".as_bytes());
+    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let needs_mending = match language {
+        _ if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") => true,
+        Some(Language::Java) => is_marked || !is_utf8,
+        Some(Language::Shell) | None => is_utf8 && (is_marked || first_line.ends_with(b"\r")),
+        Some(_) => false,
+    };
+    if needs_mending { fs::write(file, text::decode(&bytes)) } else { Ok(()) }
+}
+
+/// Unzipping into a folder leaves a program one level below the folder that it runs in. Its files
+/// are put in both places, since it may have been written for either.
+fn lift_wrapped_files(
+    folder: &Path,
+    sources: &[PathBuf],
+    main: &Path,
+    is_needed: impl Fn(&Path) -> bool,
+) -> io::Result<()> {
+    let holds_all = |wrapper: &&Path| sources.iter().all(|file| file.starts_with(wrapper));
+    let Some(wrapper) = main.ancestors().skip(1).find(holds_all) else { return Ok(()) };
+    let inner = sources.iter().filter(|&file| file != main);
+    let is_free = |file: &Path| {
+        !folder.join(file).exists() && !file.ancestors().any(|part| folder.join(part).is_file())
+    };
+    let lifted: Vec<PathBuf> = inner
+        .filter_map(|file| file.strip_prefix(wrapper).ok())
+        .filter(|file| is_needed(file) && is_free(file))
+        .map(Path::to_owned)
+        .collect();
+    copy(&folder.join(wrapper), &lifted, folder)
+}
