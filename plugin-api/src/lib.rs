@@ -1,4 +1,4 @@
-//! Write a strategy plugin for Turncoat.
+//! Write a strategy plugin, or a whole game, for Turncoat.
 //!
 //! A plugin is a `cdylib` crate that implements [`Strategy`] for a game and names the type in
 //! [`export_strategies!`]. This is a whole plugin:
@@ -20,10 +20,12 @@
 //! ```
 //!
 //! Each game's module, [`khiva`] and [`radio_spies`], holds what a player sees, what it may do,
-//! the rules as the referee runs them, and fast building blocks for searching.
+//! the rules as the referee runs them, and fast building blocks for searching. For a game of your
+//! own, implement [`Game`] and [`Rules`].
 
 pub mod khiva;
 pub mod radio_spies;
+pub mod scene;
 
 #[doc(hidden)]
 pub mod export;
@@ -31,14 +33,22 @@ pub mod export;
 pub mod wire;
 
 mod error;
+mod game;
+mod rules;
 mod setup;
+mod start;
 mod state;
 mod strategy;
+mod table;
 mod turn;
 
 pub use error::{Error, ParseError};
+pub use game::Game;
+pub use rules::Rules;
+pub use scene::Scene;
 pub use serde;
 pub use setup::Setup;
+pub use start::Start;
 pub use state::State;
-pub use strategy::{Game, Strategy};
+pub use strategy::Strategy;
 pub use turn::Turn;

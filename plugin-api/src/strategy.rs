@@ -1,19 +1,6 @@
 //! The trait that a bot implements.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use crate::{Error, Setup, State, Turn};
-
-/// A game that strategies can be written for.
-pub trait Game: 'static {
-    /// The game's name in commands, config files and records.
-    const ID: &'static str;
-    /// All that the rules let a player know at one turn.
-    type View: Serialize + DeserializeOwned;
-    /// What a player does in one turn.
-    type Action: Serialize + DeserializeOwned;
-}
+use crate::{Error, Game, Setup, State, Turn};
 
 /// A way of playing the game `G`.
 ///

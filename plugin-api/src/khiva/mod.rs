@@ -35,6 +35,7 @@ mod flood;
 mod geometry;
 mod grid;
 mod map;
+mod position;
 mod rules;
 mod score;
 mod squares;
@@ -46,6 +47,7 @@ pub use distances::Distances;
 #[doc(hidden)]
 pub use flood::portable;
 pub use geometry::{Facing, Player, Square};
+pub use position::Position;
 pub use rules::Step;
 pub use score::Score;
 pub use squares::Squares;

@@ -3,6 +3,8 @@
 //! Payloads are MessagePack maps, and either side may be the newer one: a field added here needs
 //! a default, and a field that exists keeps its name and meaning.
 
+pub mod game;
+
 use serde::{Deserialize, Serialize};
 
 /// Operation numbers.

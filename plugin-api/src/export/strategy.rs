@@ -1,15 +1,11 @@
-//! What [`export_strategies!`](crate::export_strategies) expands to. Not for direct use.
+//! Strategies behind the ABI.
 
 use std::cell::Cell;
-use std::io::Write;
 use std::marker::PhantomData;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
-pub use turncoat_abi::{Entry, LibHeader, header};
-
-use crate::wire::{self, decode, encode, operation, status};
+use super::{Output, catch_panics};
+use crate::wire::{self, decode, encode, operation};
 use crate::{Error, Game, Setup, State, Strategy, Turn};
 
 /// Exports strategies from a `cdylib` crate. Call it once per library.
@@ -98,49 +94,15 @@ thread_local! {
     static INSTANCE: Cell<Option<Box<dyn Instance>>> = const { Cell::new(None) };
 }
 
-static PANIC: Mutex<String> = Mutex::new(String::new());
-
-/// Performs one ABI operation. A library has its own copy of the standard library, so its panics
-/// can be caught only here, inside it.
+/// Performs one operation on the library's one strategy instance.
 pub fn dispatch(exports: &[Export], operation: u32, input: &[u8]) -> (u32, Vec<u8>) {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(remember_panics);
     // The instance is out of its cell during the call, so a panic leaves none behind.
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+    catch_panics(&mut || {
         let mut instance = INSTANCE.take();
-        let outcome = perform(exports, &mut instance, operation, input);
+        let output = perform(exports, &mut instance, operation, input);
         INSTANCE.set(instance);
-        outcome
-    }));
-    // An unfinished line belongs in this turn's log.
-    let _ = std::io::stdout().flush();
-    match outcome {
-        Ok(Ok(Some(bytes))) => (status::OK, bytes),
-        Ok(Ok(None)) => (status::UNSUPPORTED, Vec::new()),
-        Ok(Err(error)) => (status::REFUSED, encode(&error.0)),
-        Err(_) => {
-            let text = PANIC.lock().unwrap_or_else(PoisonError::into_inner);
-            (status::PANICKED, encode(&Error::new(&*text).0))
-        }
-    }
-}
-
-/// Keeps a panic's text for the reply. The standard hook is not used: resolving a backtrace can
-/// outlast the budget, which would turn the panic into a timeout.
-fn remember_panics() {
-    let caller = std::thread::current().id();
-    panic::set_hook(Box::new(move |info| {
-        let message = info.payload_as_str().unwrap_or("(a value that is not text)");
-        let text = match info.location() {
-            Some(place) => format!("{message} at {}:{}", place.file(), place.line()),
-            None => message.to_owned(),
-        };
-        if std::thread::current().id() != caller || cfg!(panic = "abort") {
-            // No reply may ever carry this one, so the log does.
-            let _ = writeln!(std::io::stderr(), "panicked: {text}");
-        }
-        *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = text;
-    }));
+        output
+    })
 }
 
 fn perform(
@@ -148,7 +110,7 @@ fn perform(
     instance: &mut Option<Box<dyn Instance>>,
     operation: u32,
     input: &[u8],
-) -> Result<Option<Vec<u8>>, Error> {
+) -> Output {
     let unstarted = || Error::new("no strategy has been started");
     Ok(match operation {
         operation::DESCRIBE => {

@@ -1,0 +1,44 @@
+//! What a game's bots and its rules have in common.
+
+use std::io::BufRead;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+
+/// A game that strategies can be written for.
+///
+/// The four methods are the text protocol of programs in other languages. By default a view and an
+/// action are each one line of JSON. A game that follows a contest's protocol overrides them: the
+/// host calls `write_view` and `read_action`, and a bot that runs as a program calls the other two.
+pub trait Game: 'static {
+    /// The game's name in commands, config files and records.
+    const ID: &'static str;
+    /// All that the rules let a player know at one turn.
+    type View: Serialize + DeserializeOwned;
+    /// What a player does in one turn.
+    type Action: Serialize + DeserializeOwned;
+
+    /// What a program is sent at its turn. It may be several lines; the last line break is optional.
+    fn write_view(view: &Self::View) -> Result<String, Error> {
+        Ok(serde_json::to_string(view)?)
+    }
+
+    /// Reads what [`write_view`](Self::write_view) wrote, and no further.
+    fn read_view(input: &mut dyn BufRead) -> Result<Self::View, Error> {
+        let mut line = String::new();
+        input.read_line(&mut line)?;
+        Ok(serde_json::from_str(&line)?)
+    }
+
+    /// The line that a program answers with, without its line break.
+    fn write_action(action: &Self::Action) -> Result<String, Error> {
+        Ok(serde_json::to_string(action)?)
+    }
+
+    /// Reads a program's line, which comes without surrounding white space.
+    fn read_action(line: &str) -> Result<Self::Action, Error> {
+        Ok(serde_json::from_str(line)?)
+    }
+}

@@ -1,0 +1,102 @@
+//! The operations and payloads of a game's rules.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+/// The name of the header that a game's library exports. It has the shape of a strategy library's.
+pub const SYMBOL: &str = "turncoat_game_v1";
+
+/// Operation numbers.
+pub mod operation {
+    /// Nothing in, a [`Description`](super::Description) out.
+    pub const DESCRIBE: u32 = 1;
+    /// [`New`](super::New) in, a [`Position`](super::Position) out. Replaces the game in progress.
+    pub const NEW: u32 = 2;
+    /// [`Advance`](super::Advance) in, a [`Position`](super::Position) out.
+    pub const ADVANCE: u32 = 3;
+    /// Nothing in, each seat's score out.
+    pub const SCORES: u32 = 4;
+    /// The viewer's seat or nil in, a [`Scene`](crate::Scene) or nil out.
+    pub const SCENE: u32 = 5;
+    /// A seat in, its view out.
+    pub const VIEW: u32 = 6;
+    /// [`WriteView`](super::WriteView) in, text out.
+    pub const WRITE_VIEW: u32 = 7;
+    /// [`ReadAction`](super::ReadAction) in, the action out. It is refused if there is none.
+    pub const READ_ACTION: u32 = 8;
+    /// An action in, its JSON out as text.
+    pub const WRITE_ACTION: u32 = 9;
+    /// A seat in, the JSON of each listed action out.
+    pub const LEGAL_ACTIONS: u32 = 10;
+    /// [`Check`](super::Check) in, nothing out. It is refused if the action is illegal.
+    pub const CHECK: u32 = 11;
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Description {
+    pub id: String,
+    pub min_seats: usize,
+    pub max_seats: usize,
+    pub budget_ms: u64,
+    pub max_turns: u32,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct New {
+    pub seed: u64,
+    pub seats: usize,
+    /// A MessagePack map.
+    #[serde(with = "serde_bytes")]
+    pub settings: Vec<u8>,
+    pub map: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Advance {
+    /// For each seat, its action as its bot encoded it. None has been checked yet.
+    pub actions: Vec<Option<ByteBuf>>,
+}
+
+/// All that the host needs for the next turn, so that a turn takes one call.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Position {
+    /// The seats to ask, each with its view.
+    pub to_act: Vec<(usize, ByteBuf)>,
+    /// After a turn: for each seat, the JSON of the action that was played.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub played: Vec<Option<String>>,
+    /// After a turn: the seats whose actions were left out, each with the reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub illegal: Vec<(usize, String)>,
+    /// At the start: the settings that the rules read, or `None` if they take any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<Vec<String>>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WriteView {
+    pub seat: usize,
+    /// Whether to use the game's text protocol, and not JSON.
+    pub protocol: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReadAction {
+    pub text: String,
+    /// Whether the text is in the game's text protocol, and not JSON.
+    pub protocol: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Check {
+    pub seat: usize,
+    #[serde(with = "serde_bytes")]
+    pub action: Vec<u8>,
+}
