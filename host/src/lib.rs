@@ -7,11 +7,17 @@ mod config;
 
 mod views;
 
-mod arena;
+mod matches;
+
+mod stats;
+
+mod records;
 
 mod games;
 
 mod bots;
+
+mod worker;
 
 mod contracts;
 

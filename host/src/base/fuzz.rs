@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::seed::Dice;
+use super::rng::Rng;
 
 /// The inputs tried in an ordinary test run.
 const QUICK: u64 = 3000;
@@ -22,14 +22,14 @@ pub fn run(samples: &[&[u8]], parse: impl Fn(&[u8]) -> String + std::panic::RefU
     let seconds = std::env::var("FUZZ_SECONDS")
         .ok()
         .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
-    let (began, mut dice) = (Instant::now(), Dice::new("fuzz", &[]));
+    let (began, mut rng) = (Instant::now(), Rng::new("fuzz", &[]));
     let mut kept: Vec<Vec<u8>> = samples.iter().map(|sample| sample.to_vec()).collect();
     let mut kinds = HashSet::new();
     let mut tried = 0;
     while seconds.map_or(tried < QUICK, |time| began.elapsed() < time) {
-        let among = if dice.below(2) == 0 { samples.len() } else { kept.len() };
-        let mut input = kept[dice.below(among)].clone();
-        (0..=dice.below(3)).for_each(|_| mutate(&mut input, samples, &mut dice));
+        let among = if rng.below(2) == 0 { samples.len() } else { kept.len() };
+        let mut input = kept[rng.below(among)].clone();
+        (0..=rng.below(3)).for_each(|_| mutate(&mut input, samples, &mut rng));
         let Ok(description) = std::panic::catch_unwind(|| parse(&input)) else {
             panic!("the input was b\"{}\"", input.escape_ascii());
         };
@@ -43,16 +43,16 @@ pub fn run(samples: &[&[u8]], parse: impl Fn(&[u8]) -> String + std::panic::RefU
     assert!(kinds.len() > 2, "the mutations reach too little of the parser");
 }
 
-fn mutate(input: &mut Vec<u8>, samples: &[&[u8]], dice: &mut Dice) {
-    let start = dice.below(input.len() + 1);
-    let end = input.len().min(start + [0, 1, 1, 2, 9][dice.below(5)]);
-    let donor = samples[dice.below(samples.len())];
-    let replacement = match dice.below(7) {
+fn mutate(input: &mut Vec<u8>, samples: &[&[u8]], rng: &mut Rng) {
+    let start = rng.below(input.len() + 1);
+    let end = input.len().min(start + [0, 1, 1, 2, 9][rng.below(5)]);
+    let donor = samples[rng.below(samples.len())];
+    let replacement = match rng.below(7) {
         0 => Vec::new(),
-        1 => vec![dice.below(256) as u8],
-        2 | 3 => FRAGMENTS[dice.below(FRAGMENTS.len())].to_vec(),
-        4 => input[start..end].repeat(dice.below(70)),
-        5 => donor[dice.below(donor.len())..].iter().take(dice.below(20)).copied().collect(),
+        1 => vec![rng.below(256) as u8],
+        2 | 3 => FRAGMENTS[rng.below(FRAGMENTS.len())].to_vec(),
+        4 => input[start..end].repeat(rng.below(70)),
+        5 => donor[rng.below(donor.len())..].iter().take(rng.below(20)).copied().collect(),
         _ => return input.truncate(start.max(input.len() * 3 / 4)),
     };
     input.splice(start..end, replacement);

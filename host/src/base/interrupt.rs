@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// The longest that any wait goes without looking.
-pub const GLANCE: Duration = Duration::from_millis(25);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 static RAISED: AtomicBool = AtomicBool::new(false);
 
@@ -21,14 +21,14 @@ pub fn is_raised() -> bool {
 pub fn sleep(time: Duration) {
     let start = Instant::now();
     while !is_raised() && start.elapsed() < time {
-        std::thread::sleep(time.saturating_sub(start.elapsed()).min(GLANCE));
+        std::thread::sleep(time.saturating_sub(start.elapsed()).min(POLL_INTERVAL));
     }
 }
 
 /// The next message, or `None` once interrupted or the senders are gone.
 pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
     loop {
-        match receiver.recv_timeout(GLANCE) {
+        match receiver.recv_timeout(POLL_INTERVAL) {
             Err(RecvTimeoutError::Timeout) if !is_raised() => {}
             received => return received.ok(),
         }

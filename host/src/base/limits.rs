@@ -9,6 +9,11 @@ pub struct Limit(pub usize);
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 
+pub const BOTS: usize = 500;
+pub const SEATS: usize = 64;
+/// The most that any setting in milliseconds may be.
+pub const DAY_MS: u64 = 86_400_000;
+
 pub const MAP_FILE: Limit = Limit(64 * KIB);
 pub const CONFIG_FILE: Limit = Limit(MIB);
 pub const ACTION_FILE: Limit = Limit(KIB);

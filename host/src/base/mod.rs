@@ -5,14 +5,15 @@ pub mod fuzz;
 pub mod interrupt;
 pub mod limits;
 pub mod notice;
-pub mod seed;
+pub mod rng;
+pub mod settings;
 pub mod text;
 
-mod problem;
+mod error;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use problem::{Place, Problem, Result};
+pub use error::{Error, Location, Result};
 
 /// Source files carried in the binary, as `(path, text)`.
 pub mod embedded {

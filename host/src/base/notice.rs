@@ -5,29 +5,42 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
-use super::{Problem, interrupt, lock, text};
+use super::{Error, interrupt, lock, text};
 
-type Sink = Arc<dyn Fn(&str) + Send + Sync>;
+type Sink = Arc<dyn Fn(Level, &str) + Send + Sync>;
 
 static SINK: Mutex<Option<Sink>> = Mutex::new(None);
 static OUTPUT_ERROR: Mutex<Option<io::Error>> = Mutex::new(None);
 
+/// What kind of news a notice is, for a view that colours it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Level {
+    Info,
+    Good,
+    Warning,
+    Bad,
+}
+
 /// Tells the user something that is not a result.
-pub fn say(message: impl Display) {
+pub fn tell(level: Level, message: impl Display) {
     let message = text::printable(&message.to_string());
     let sink = lock(&SINK).clone();
     match sink {
-        Some(sink) => sink(&message),
+        Some(sink) => sink(level, &message),
         None => write_error(&message),
     }
 }
 
-pub fn warn(message: impl Display) {
-    say(format_args!("warning: {message}"));
+pub fn say(message: impl Display) {
+    tell(Level::Info, message);
 }
 
-pub fn error(problem: &Problem) {
-    say(format_args!("error: {problem}"));
+pub fn warn(message: impl Display) {
+    tell(Level::Warning, format_args!("warning: {message}"));
+}
+
+pub fn error(error: &Error) {
+    tell(Level::Bad, format_args!("error: {error}"));
 }
 
 /// Writes a line to standard error, past any diversion. There is nobody to tell if that fails.
@@ -59,7 +72,7 @@ pub fn output_error() -> Option<io::ErrorKind> {
 pub struct Diversion(Option<Sink>);
 
 impl Diversion {
-    pub fn new(sink: impl Fn(&str) + Send + Sync + 'static) -> Self {
+    pub fn new(sink: impl Fn(Level, &str) + Send + Sync + 'static) -> Self {
         Self(lock(&SINK).replace(Arc::new(sink)))
     }
 }

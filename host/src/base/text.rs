@@ -5,19 +5,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither become U+FFFD.
+/// Reads UTF-8, or UTF-16 with a byte-order mark, with any line ends. Other bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = String::from_utf16_lossy(&pairs.iter().copied().map(unit).collect::<Vec<_>>());
-        if rest.is_empty() { text } else { text + "\u{fffd}" }
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Whether a terminal could take this character as an order.
@@ -112,11 +102,11 @@ mod tests {
         let wide = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
             text.encode_utf16().flat_map(unit).collect()
         };
-        for text in ["añ\nb", "\u{feff}añ\r\nb"] {
-            assert_eq!(decode(text.as_bytes()), "añ\nb");
-            assert_eq!(decode(&wide(text, u16::to_le_bytes)), "añ\nb");
-            assert_eq!(decode(&wide(text, u16::to_be_bytes)), "añ\nb");
-        }
+        let marked = "\u{feff}añ\r\nb";
+        assert_eq!(decode("añ\rb".as_bytes()), "añ\nb");
+        assert_eq!(decode(marked.as_bytes()), "añ\nb");
+        assert_eq!(decode(&wide(marked, u16::to_le_bytes)), "añ\nb");
+        assert_eq!(decode(&wide(marked, u16::to_be_bytes)), "añ\nb");
     }
 
     #[test]

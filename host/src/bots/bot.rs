@@ -1,17 +1,22 @@
 //! A bot in a match: its newest good build, and seats that follow it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
+use super::plugin_seat::{PluginSeat, Prepared};
 use super::program_seat::ProgramSeat;
-use super::{Build, Code, PluginSeat};
-use crate::base::{lock, notice};
-use crate::contracts::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat, Void};
+use super::{Build, Code};
+use crate::base::{Result, lock, notice};
+use crate::contracts::{Answer, Budget, Notes, Player, Referee, Reload, Seat, Version};
+use crate::platform::Output;
 
 #[derive(Clone)]
 pub struct Bot {
     name: String,
     newest: Arc<Mutex<Arc<Build>>>,
 }
+
+/// A watcher's hold on a bot, which does not keep it alive.
+pub(super) struct WeakBot(Weak<Mutex<Arc<Build>>>);
 
 impl Bot {
     pub fn new(build: Build) -> Self {
@@ -22,117 +27,136 @@ impl Bot {
         Arc::clone(&lock(&self.newest))
     }
 
+    pub(super) fn downgrade(&self) -> WeakBot {
+        WeakBot(Arc::downgrade(&self.newest))
+    }
+}
+
+impl WeakBot {
+    pub fn is_gone(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+
     /// Offers a build to every seat, for its next turn.
-    pub(super) fn publish(&self, build: Build) {
-        *lock(&self.newest) = Arc::new(build);
-    }
-}
-
-impl Entrant for Bot {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn edition(&self) -> Edition {
-        self.newest().edition.clone()
-    }
-
-    fn seat(&self) -> Box<dyn Seat> {
-        let build = self.newest();
-        let runner = Runner::new(&build, 0);
-        Box::new(BotSeat { bot: self.clone(), offered: Arc::clone(&build), build, runner, seed: 0 })
-    }
-}
-
-enum Runner {
-    Plugin(Box<PluginSeat>),
-    Program(ProgramSeat),
-}
-
-impl Runner {
-    fn new(build: &Arc<Build>, seed: u64) -> Self {
-        match &build.code {
-            Code::Program(program, protocol) => {
-                Self::Program(ProgramSeat::new(Arc::clone(program), *protocol))
-            }
-            _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), seed))),
+    pub fn publish(&self, build: Build) {
+        if let Some(newest) = self.0.upgrade() {
+            *lock(&newest) = Arc::new(build);
         }
     }
 }
 
+impl Player for Bot {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn version(&self) -> Version {
+        self.newest().version.clone()
+    }
+
+    fn seat(&self) -> Box<dyn Seat> {
+        let build = self.newest();
+        let (inner, offered) = (BuildSeat::new(&build), Arc::clone(&build));
+        Box::new(BotSeat { bot: self.clone(), offered, build, inner, seed: 0 })
+    }
+}
+
+/// The seat of one build.
+enum BuildSeat {
+    Plugin(Box<PluginSeat>),
+    Program(ProgramSeat),
+}
+
+impl BuildSeat {
+    fn new(build: &Arc<Build>) -> Self {
+        match &build.code {
+            Code::Program(program, protocol) => {
+                Self::Program(ProgramSeat::new(Arc::clone(build), Arc::clone(program), *protocol))
+            }
+            _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None, None))),
+        }
+    }
+
+    fn as_seat(&mut self) -> &mut dyn Seat {
+        match self {
+            Self::Plugin(seat) => &mut **seat,
+            Self::Program(seat) => seat,
+        }
+    }
+
+    /// A seat for `build` that goes on from this one in mid-game, and whether it is ready to.
+    fn successor(&mut self, build: &Arc<Build>, seed: u64) -> Result<(Self, Prepared)> {
+        let mut next = Self::new(build);
+        next.as_seat().begin(seed);
+        let prepared = match (&mut next, self) {
+            (Self::Plugin(next), Self::Plugin(old)) => {
+                **next = PluginSeat::new(Arc::clone(build), seed, old.checkpoint().cloned(), None);
+                next.prepare(&mut Output::default())?
+            }
+            (Self::Program(next), Self::Program(old)) => {
+                next.take_folder_of(old);
+                Ok(None)
+            }
+            _ => Ok(None),
+        };
+        Ok((next, prepared))
+    }
+}
+
+/// A seat that follows its bot from build to build.
 struct BotSeat {
     bot: Bot,
     build: Arc<Build>,
     /// The last build that was tried, which is not tried again if it failed.
     offered: Arc<Build>,
-    runner: Runner,
+    inner: BuildSeat,
     seed: u64,
 }
 
 impl Seat for BotSeat {
-    fn begin(&mut self, seed: u64) -> Edition {
+    fn begin(&mut self, seed: u64) -> Version {
         let newest = self.bot.newest();
         if !Arc::ptr_eq(&newest, &self.build) {
-            self.runner = Runner::new(&newest, seed);
-        } else if let Runner::Plugin(seat) = &mut self.runner {
-            seat.begin(seed);
+            self.inner = BuildSeat::new(&newest);
         }
         (self.build, self.offered, self.seed) = (Arc::clone(&newest), newest, seed);
-        self.build.edition.clone()
+        self.inner.as_seat().begin(seed)
     }
 
-    /// A transaction: the old runner goes only once the new one is ready.
+    /// A transaction: the old seat goes only once the new one is ready.
     fn refresh(&mut self) -> Option<Reload> {
         let newest = self.bot.newest();
         if Arc::ptr_eq(&newest, &self.offered) {
             return None;
         }
         self.offered = Arc::clone(&newest);
-        let mut runner = Runner::new(&newest, self.seed);
-        let taken_over = match (&mut runner, &mut self.runner) {
-            (Runner::Plugin(new), Runner::Plugin(old)) => match new.succeed(old) {
-                Ok(started) => started.map_err(|fault| fault.text),
-                Err(void) => Err(format!("through no fault of its own: {void}")),
-            },
-            (Runner::Program(new), Runner::Program(old)) => {
-                new.succeed(old);
-                Ok(None)
+        let why = match self.inner.successor(&newest, self.seed) {
+            Ok((next, Ok(state_lost))) => {
+                (self.inner, self.build) = (next, newest);
+                return Some(Reload { version: self.build.version.clone(), state_lost });
             }
-            _ => Ok(None),
+            Ok((_, Err(fault))) => format!("the new one failed {}", fault.text),
+            Err(error) => error.to_string(),
         };
-        match taken_over {
-            Ok(state_lost) => {
-                (self.runner, self.build) = (runner, newest);
-                Some(Reload { edition: self.build.edition.clone(), state_lost })
-            }
-            Err(text) => {
-                notice::warn(format_args!(
-                    "{}: the old build plays on; the new one failed {text}",
-                    self.bot.name
-                ));
-                None
-            }
-        }
+        notice::warn(format_args!("{}: the old build plays on; {why}", self.bot.name));
+        None
     }
 
-    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void> {
-        match &mut self.runner {
-            Runner::Plugin(seat) => seat.ask(view, budget, notes),
-            Runner::Program(seat) => seat.ask(view, budget, &self.build.conditions, notes),
-        }
+    fn act(
+        &mut self,
+        referee: &mut dyn Referee,
+        seat: usize,
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer> {
+        self.inner.as_seat().act(referee, seat, budget, notes)
     }
 
-    fn settle(&mut self, legal: bool, notes: &mut Notes) -> Result<(), Fault> {
-        match &mut self.runner {
-            Runner::Plugin(seat) => seat.settle(legal, notes),
-            Runner::Program(_) => Ok(()),
-        }
+    fn undo(&mut self) {
+        self.inner.as_seat().undo();
     }
 
     fn end(&mut self) {
-        match &mut self.runner {
-            Runner::Plugin(seat) => seat.end(),
-            Runner::Program(seat) => seat.end(),
-        }
+        self.inner.as_seat().end();
     }
 }

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::Library;
+use crate::base::short_hash;
 use crate::platform::cache::place;
 use crate::platform::files;
 
@@ -15,12 +17,12 @@ const BOTS: usize = 64;
 const REPOSITORIES: usize = 4;
 
 /// Makes the folder for `owner`, and leaves only the `most` of its kind that were used last.
-fn shelf(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
-    let shelf = place(kind, owner)?;
-    fs::create_dir_all(&shelf)?;
-    touch(&shelf)?;
-    files::prune(shelf.parent().unwrap_or(&shelf), most, u64::MAX);
-    Ok(shelf)
+fn make_folder(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
+    let folder = place(kind, owner)?;
+    fs::create_dir_all(&folder)?;
+    touch(&folder)?;
+    files::prune(folder.parent().unwrap_or(&folder), most, u64::MAX);
+    Ok(folder)
 }
 
 fn touch(path: &Path) -> io::Result<()> {
@@ -28,17 +30,41 @@ fn touch(path: &Path) -> io::Result<()> {
 }
 
 /// Keeps a library built from `source`. A cache that cannot be written stops no match.
-pub fn keep_build(source: &Path, hash: &str, library: &[u8]) {
-    if let Ok(shelf) = shelf("builds", source, BOTS) {
-        let path = shelf.join(hash).with_extension("so");
-        let _ = touch(&path).or_else(|_| files::write_atomically(&path, library));
-        files::prune(&shelf, BUILDS_PER_BOT, BYTES_PER_BOT);
+pub fn keep_build(source: &Path, library: &Library) {
+    keep("builds", source, library);
+}
+
+/// Keeps a build of the rules of the game `id`, which replays of its records need.
+pub fn keep_rules(id: &str, library: &Library) {
+    keep("rules", &owner_of_rules(id), library);
+}
+
+/// The kept build `hash` of the rules of the game `id`.
+pub fn kept_rules(id: &str, hash: &str) -> Option<PathBuf> {
+    let mut kept = list("rules", &owner_of_rules(id)).into_iter();
+    kept.find(|(kept, _)| kept == hash).map(|(_, path)| path)
+}
+
+/// A record names its game but no path, so rules are kept by the game's id.
+fn owner_of_rules(id: &str) -> PathBuf {
+    Path::new("/").join(short_hash(id.as_bytes()))
+}
+
+fn keep(kind: &str, owner: &Path, library: &Library) {
+    if let Ok(folder) = make_folder(kind, owner, BOTS) {
+        let path = folder.join(&library.hash).with_extension("so");
+        let _ = touch(&path).or_else(|_| library.save_as(&path));
+        files::prune(&folder, BUILDS_PER_BOT, BYTES_PER_BOT);
     }
 }
 
 /// The hashes and files of the builds kept of `source`, newest first.
 pub fn kept_builds(source: &Path) -> Vec<(String, PathBuf)> {
-    let entries = place("builds", source).and_then(fs::read_dir).into_iter().flatten().flatten();
+    list("builds", source)
+}
+
+fn list(kind: &str, owner: &Path) -> Vec<(String, PathBuf)> {
+    let entries = place(kind, owner).and_then(fs::read_dir).into_iter().flatten().flatten();
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_key(|entry| {
         std::cmp::Reverse(entry.metadata().and_then(|data| data.modified()).ok())
@@ -51,5 +77,5 @@ pub fn kept_builds(source: &Path) -> Vec<(String, PathBuf)> {
 
 /// The folder in which revisions of `repository` are checked out and built.
 pub fn revisions(repository: &Path) -> io::Result<PathBuf> {
-    shelf("revisions", repository, REPOSITORIES)
+    make_folder("revisions", repository, REPOSITORIES)
 }

@@ -10,8 +10,8 @@ use cargo_metadata::{Artifact, Message};
 use super::freshness::{Ledger, Package};
 use super::inputs::Inputs;
 use super::layout::Layout;
-use super::{Conditions, Tool, lock};
-use crate::base::{Problem, Result, notice};
+use super::{BotSettings, Tool, lock};
+use crate::base::{Error, Result, notice};
 use crate::platform::files;
 
 /// A crate's library, which no other host overwrites while this lives.
@@ -22,14 +22,14 @@ pub struct Built {
 }
 
 /// Builds the crate in `folder`. `target` overrides cargo's target folder.
-pub fn build(folder: &Path, target: Option<&Path>, conditions: &Conditions) -> Result<Built> {
-    let folder = folder.canonicalize().map_err(|error| Problem::file("read", folder, error))?;
+pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Result<Built> {
+    let folder = folder.canonicalize().map_err(|error| Error::file("read", folder, error))?;
     let variables = Vec::from_iter(target.map(|target| ("CARGO_TARGET_DIR", target.as_os_str())));
-    let cargo = Cargo { folder: &folder, variables: &variables, conditions };
+    let cargo = Cargo { folder: &folder, variables: &variables, settings };
     let layout = Layout::of(&folder, &variables);
     let Some(outputs) = &layout.outputs else {
         cargo.compile()?;
-        return Err(Problem::new(format!("`cargo metadata` fails in {}", folder.display())));
+        return Err(Error::new(format!("`cargo metadata` fails in {}", folder.display())));
     };
     let _locks = hold(outputs)?;
     let [_, intermediate] = outputs;
@@ -55,7 +55,7 @@ pub fn build(folder: &Path, target: Option<&Path>, conditions: &Conditions) -> R
         let compiled = compiled?;
         let library = compiled.library(&folder)?;
         let mut inputs = Inputs::listed_beside(&library, outputs)
-            .map_err(|error| Problem::file("read", &library.with_extension("d"), error))?;
+            .map_err(|error| Error::file("read", &library.with_extension("d"), error))?;
         inputs.packages = compiled.open_ended;
 
         // What cargo did not compile must be what the ledger vouched for.
@@ -81,7 +81,7 @@ pub fn build(folder: &Path, target: Option<&Path>, conditions: &Conditions) -> R
         // Another cargo came in between, or this one keeps its fingerprints elsewhere.
         for name in names.intersection(&doubted) {
             if !cleaned.insert(name.clone()) {
-                return Err(Problem::new(format!("cargo will not compile {name} anew"))
+                return Err(Error::new(format!("cargo will not compile {name} anew"))
                     .hint(format!("stop other builds in {}", intermediate.display())));
             }
             cargo.tool("clean", &["--package", name]).run()?;
@@ -102,7 +102,7 @@ fn hold(outputs: &[PathBuf]) -> Result<Vec<File>> {
             }
             folder.canonicalize()
         };
-        folders.insert(create().map_err(|error| Problem::file("create", folder, error))?);
+        folders.insert(create().map_err(|error| Error::file("create", folder, error))?);
     }
     folders.iter().map(|folder| lock::hold(folder)).collect()
 }
@@ -126,7 +126,7 @@ fn remove_fingerprints(intermediate: &Path, profile: &str, names: &BTreeSet<Stri
 struct Cargo<'a> {
     folder: &'a Path,
     variables: &'a [(&'a str, &'a OsStr)],
-    conditions: &'a Conditions,
+    settings: &'a BotSettings,
 }
 
 /// What one run of cargo says of the packages that it builds from paths.
@@ -140,19 +140,19 @@ struct Compiled {
 impl Cargo<'_> {
     /// The name of the profile's folder.
     fn profile(&self) -> &'static str {
-        if self.conditions.debug { "debug" } else { "release" }
+        if self.settings.debug { "debug" } else { "release" }
     }
 
     /// Runs in the crate's folder, so that its `.cargo/config.toml` and toolchain file count.
     fn tool(&self, command: &str, options: &[&str]) -> Tool<'_> {
         let profile =
-            if self.conditions.debug { "--config=profile.dev.debug=true" } else { "--release" };
+            if self.settings.debug { "--config=profile.dev.debug=true" } else { "--release" };
         let words = ["cargo", command, profile, "--color=never"].into_iter();
         let words = words.chain(options.iter().copied()).map(OsString::from);
         let manifest = ["--manifest-path".into(), self.folder.join("Cargo.toml").into()];
         Tool::new(self.folder, words.chain(manifest))
             .variables(self.variables)
-            .limit(self.conditions.build_time)
+            .limit(self.settings.build_time())
     }
 
     fn compile(&self) -> Result<Compiled> {
@@ -195,11 +195,8 @@ impl Compiled {
             self.artifacts.iter().filter(|it| it.0.folder == folder && it.1.target.is_cdylib());
         let mut files = own.flat_map(|(_, artifact)| &artifact.filenames);
         files.find(|file| file.extension() == Some("so")).map(Into::into).ok_or_else(|| {
-            Problem::new(format!(
-                "{} builds no plugin library",
-                folder.join("Cargo.toml").display()
-            ))
-            .hint("add `crate-type = [\"cdylib\"]` under `[lib]`")
+            Error::new(format!("{} builds no plugin library", folder.join("Cargo.toml").display()))
+                .hint("add `crate-type = [\"cdylib\"]` under `[lib]`")
         })
     }
 }

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{self, Inputs};
-use crate::base::{Problem, Result};
+use crate::base::{Error, Result};
 use crate::platform::files;
 
 /// A package that cargo builds from a path.
@@ -119,7 +119,7 @@ impl Ledger {
         let json = serde_json::to_vec(&self.entries).map_err(std::io::Error::other);
         json.and_then(|json| files::write_atomically(&self.path, &json))
             .and_then(|()| fs::metadata(&self.path)?.modified())
-            .map_err(|error| Problem::file("write", &self.path, error))
+            .map_err(|error| Error::file("write", &self.path, error))
     }
 }
 

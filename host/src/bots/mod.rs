@@ -1,39 +1,42 @@
 //! Turns a bot's description into seats: builds it, runs it under a deadline, restarts it and
-//! reloads it. Nothing here knows any game.
+//! reloads it.
 
-pub mod relay;
+pub mod cache;
 
 mod bot;
 mod build;
 mod bundled;
-mod cache;
 mod cargo;
-mod checkpoint;
-mod frame;
+mod code;
+mod file_watcher;
 mod freshness;
 mod inputs;
 mod layout;
+mod library;
 mod lock;
 mod plugin_seat;
 mod program;
 mod program_seat;
 mod revision;
-mod sources;
+mod settings;
+mod signal;
 mod spec;
 mod state_check;
+mod strategy_worker;
 mod tool;
 mod watch;
-mod worker;
 
 pub use bot::Bot;
-pub use build::{Build, Code};
+pub use build::{Build, list_strategies};
 pub use bundled::current_build;
-pub use cache::kept_builds;
-pub use checkpoint::Checkpoint;
+pub use code::Code;
+pub use library::Library;
 pub use plugin_seat::PluginSeat;
 pub use program::is_clutter;
-pub use spec::{Conditions, ProgramSpec, Source, Spec, spelling};
+pub use settings::{BotSettings, GivenBotSettings};
+pub use signal::BuildSignal;
+pub use spec::{BotSource, BotSpec, ProgramSpec, spelling};
 pub use state_check::check_state;
+pub use strategy_worker::Checkpoint;
 pub use tool::Tool;
-pub use watch::{Respec, watch};
-pub use worker::Worker;
+pub use watch::{ConfigEntry, watch};

@@ -2,78 +2,57 @@
 
 use std::sync::Arc;
 
-use super::worker::Failure;
-use super::{Build, Checkpoint, Worker};
-use crate::base::notice;
-use crate::contracts::{Budget, Fault, Notes, Reply, Void};
-use crate::platform::{Moment, Output};
+use super::strategy_worker::StrategyWorker;
+use super::{Build, Checkpoint};
+use crate::base::{Result, notice};
+use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
+use crate::platform::{Output, Timestamp};
+use crate::worker::Failure;
 
-/// Whether a strategy started, and then why its state was lost, if it was.
+/// A started worker and, if the state was lost on the way, why; or else the plugin's fault.
 pub type Prepared = Result<Option<String>, Fault>;
 
 pub struct PluginSeat {
     build: Arc<Build>,
     seed: u64,
-    curfew: Moment,
-    worker: Option<Worker>,
+    stop_by: Option<Timestamp>,
+    worker: Option<StrategyWorker>,
     /// Whether the worker has this game's strategy instance.
     started: bool,
     checkpoint: Option<Checkpoint>,
+    /// The one before, to go back to if the last action turns out illegal.
+    previous: Option<Checkpoint>,
     /// False once the strategy has shown that it keeps no state.
     saves: bool,
-    /// What last went wrong with the state. A trouble that repeats is told once.
-    trouble: Option<String>,
+    /// What last went wrong with the state. A warning that repeats is given once.
+    warning: Option<String>,
 }
 
 impl PluginSeat {
-    pub fn new(build: Arc<Build>, seed: u64) -> Self {
-        let curfew = Moment::NEVER;
-        Self {
-            build,
-            seed,
-            curfew,
-            worker: None,
-            started: false,
-            checkpoint: None,
-            saves: true,
-            trouble: None,
-        }
-    }
-
-    /// A seat that goes on from `checkpoint`, and in which nothing outlasts `curfew`.
-    pub fn resume(
+    /// A seat that goes on from `checkpoint`, and in which nothing outlasts `stop_by`.
+    pub fn new(
         build: Arc<Build>,
         seed: u64,
         checkpoint: Option<Checkpoint>,
-        curfew: Moment,
+        stop_by: Option<Timestamp>,
     ) -> Self {
-        Self { checkpoint, curfew, ..Self::new(build, seed) }
+        let (worker, started, previous, warning) = Default::default();
+        Self { build, seed, stop_by, worker, started, checkpoint, previous, saves: true, warning }
     }
 
     pub fn checkpoint(&self) -> Option<&Checkpoint> {
         self.checkpoint.as_ref()
     }
 
-    /// Keeps the worker for a new game.
-    pub(super) fn begin(&mut self, seed: u64) {
-        (self.seed, self.started, self.checkpoint, self.saves) = (seed, false, None, true);
-    }
-
-    /// Takes over from `old` in mid-game, if this build starts. Says why its state was lost, if so.
-    pub(super) fn succeed(&mut self, old: &Self) -> Result<Prepared, Void> {
-        self.checkpoint.clone_from(&old.checkpoint);
-        self.prepare(&mut Output::default())
-    }
-
-    /// Has a started worker ready, off the clock. Says why the state was lost, if it was.
-    pub fn prepare(&mut self, output: &mut Output) -> Result<Prepared, Void> {
+    /// Has a started worker ready, off the clock.
+    pub fn prepare(&mut self, output: &mut Output) -> Result<Prepared> {
         let mut lost = None;
         while !self.started {
             let mut worker = match self.worker.take() {
                 Some(worker) => worker,
                 None => {
-                    let Build { code, conditions, .. } = &*self.build;
-                    let mut worker = Worker::spawn(code, conditions, self.curfew)?;
+                    let Build { code, settings, .. } = &*self.build;
+                    let mut worker = StrategyWorker::spawn(code, settings, self.stop_by)?;
                     if let Err(failure) = self.load(&mut worker, output) {
                         return Ok(Err(failure.while_("loading")));
                     }
@@ -99,66 +78,90 @@ impl PluginSeat {
         Ok(Ok(lost))
     }
 
-    fn load(&self, worker: &mut Worker, output: &mut Output) -> Result<(), Failure> {
-        let Build { name, code, conditions, .. } = &*self.build;
+    fn load(&self, worker: &mut StrategyWorker, output: &mut Output) -> Result<(), Failure> {
+        let Build { name, code, settings, .. } = &*self.build;
         worker.load(output)?;
-        if conditions.debug && code.library().is_some() {
+        if settings.debug && code.library().is_some() {
             notice::say(format_args!("{name} is waiting for a debugger: gdb -p {}", worker.id()));
             worker.await_debugger(output)?;
         }
         Ok(())
     }
 
-    pub fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void> {
-        let reply = match self.prepare(&mut notes.output)?.map(|lost| self.tell(lost, notes)) {
-            Ok(()) => self.worker.as_mut().map(|worker| worker.act(view, budget, notes)),
-            Err(fault) => Some(Reply::fault(fault)),
-        };
-        let reply = reply.unwrap_or_else(|| Reply::fault(budget.timeout()));
-        if reply.action.is_err() {
-            self.discard();
+    /// Asks for an action in `view`, without saving afterwards.
+    pub fn think(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Answer> {
+        match self.prepare(&mut notes.output)? {
+            Ok(lost) => self.warn(lost, notes),
+            Err(fault) => return Ok(Answer::fault(fault)),
         }
-        Ok(reply)
+        let worker = self.worker.as_mut().expect("a prepared seat has a worker");
+        let answer = worker.act(view, budget, notes);
+        if answer.action.is_err() {
+            self.discard_worker();
+        }
+        Ok(answer)
     }
 
-    /// See [`Seat::settle`](crate::contracts::Seat::settle).
-    pub fn settle(&mut self, legal: bool, notes: &mut Notes) -> Result<(), Fault> {
-        let Some(worker) = self.worker.as_mut().filter(|_| legal) else {
-            self.discard();
-            return Ok(());
-        };
+    /// Takes a checkpoint after an action. A fault here costs that turn.
+    pub fn save(&mut self, notes: &mut Notes) -> Result<(), Fault> {
+        let Some(worker) = &mut self.worker else { return Ok(()) };
         let saved = self.saves.then(|| worker.save(&mut notes.output));
-        worker.rest();
+        worker.pause();
         match saved {
             None => {}
-            Some(Ok(checkpoint)) => self.checkpoint = Some(checkpoint),
+            Some(Ok(checkpoint)) => self.previous = self.checkpoint.replace(checkpoint),
             Some(Err(Failure::Unsupported)) => self.saves = false,
             Some(Err(Failure::Refused(refusal))) => {
-                self.tell(Some(format!("its state was not saved: {}", refusal.text)), notes);
+                self.previous.clone_from(&self.checkpoint);
+                self.warn(Some(format!("its state was not saved: {}", refusal.text)), notes);
             }
             Some(Err(failure)) => {
-                self.discard();
+                self.discard_worker();
                 return Err(failure.while_("saving"));
             }
         }
         Ok(())
     }
 
-    pub(super) fn end(&mut self) {
-        let memory_mb = self.build.conditions.memory_mb;
-        self.worker.take_if(|worker| self.started && !worker.end(memory_mb));
-        self.started = false;
-    }
-
-    fn discard(&mut self) {
+    fn discard_worker(&mut self) {
         (self.worker, self.started) = (None, false);
     }
 
-    fn tell(&mut self, trouble: Option<String>, notes: &mut Notes) {
-        if let Some(text) = trouble.filter(|text| self.trouble.as_ref() != Some(text)) {
+    fn warn(&mut self, warning: Option<String>, notes: &mut Notes) {
+        if let Some(text) = warning.filter(|text| self.warning.as_ref() != Some(text)) {
             notice::warn(format_args!("{}: {text}", self.build.name));
             notes.output.push_line(&format!("[{text}]"));
-            self.trouble = Some(text);
+            self.warning = Some(text);
         }
+    }
+}
+
+impl Seat for PluginSeat {
+    /// Keeps the worker for the new game.
+    fn begin(&mut self, seed: u64) -> Version {
+        (self.seed, self.started, self.saves) = (seed, false, true);
+        (self.checkpoint, self.previous) = (None, None);
+        self.build.version.clone()
+    }
+
+    fn act(
+        &mut self,
+        referee: &mut dyn Referee,
+        seat: usize,
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer> {
+        let Answer { action, thought } = self.think(&referee.view(seat), budget, notes)?;
+        Ok(Answer { action: action.and_then(|action| self.save(notes).map(|()| action)), thought })
+    }
+
+    fn undo(&mut self) {
+        self.checkpoint = self.previous.take();
+        self.discard_worker();
+    }
+
+    fn end(&mut self) {
+        self.worker.take_if(|worker| self.started && !worker.end());
+        self.started = false;
     }
 }

@@ -1,71 +1,73 @@
 //! `BOT@REV`: a bot as it was in an earlier build, or at a git revision.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{Code, Conditions, Source, Tool, cache, lock};
-use crate::base::{Problem, Result, notice, short_hash};
-use crate::contracts::Profile;
+use super::{BotSettings, BotSource, Library, Tool, cache, lock};
+use crate::base::{Error, Result, notice, short_hash};
 use crate::platform::files;
 
 /// Fewer digits could as well be a branch's name.
 const SHORTEST_HASH: usize = 4;
 const LIBRARIES_PER_REPOSITORY: usize = 30;
 
-pub fn obtain(
-    source: &Source,
-    revision: &str,
-    game: Option<&Profile>,
-    conditions: &Conditions,
-) -> Result<Code> {
-    let path = source.path().ok_or_else(|| Problem::new("a bundled strategy has no revisions"))?;
+pub enum Revision {
+    Library(Library),
+    /// What needs no cargo, in a checkout that stays as it is while this lives.
+    CheckedOut {
+        source: BotSource,
+        _lock: File,
+    },
+}
+
+pub fn find(source: &BotSource, revision: &str, settings: &BotSettings) -> Result<Revision> {
+    let path = source.path().ok_or_else(|| Error::new("a bundled strategy has no revisions"))?;
     let kept = cache::kept_builds(path);
     let named = |(hash, _): &&(String, PathBuf)| {
         revision.len() >= SHORTEST_HASH && hash.starts_with(revision)
     };
     match kept.iter().filter(named).collect::<Vec<_>>()[..] {
         [] => {}
-        [(_, library)] => return Ok(Code::from_file(library)?.0),
+        [(_, library)] => return Library::copy(library).map(Revision::Library),
         [(one, _), (other, _), ..] => {
-            return Err(Problem::new(format!("{revision} could be build {one} or build {other}"))
+            return Err(Error::new(format!("{revision} could be build {one} or build {other}"))
                 .hint("give more digits"));
         }
     }
-    let commit = Commit::find(path, revision).map_err(|problem| {
+    let commit = Commit::find(path, revision).map_err(|error| {
         let hashes: Vec<&str> = kept.iter().take(8).map(|(hash, _)| hash.as_str()).collect();
         if hashes.is_empty() {
-            problem
+            error
         } else {
-            problem.detail(format!("builds kept, newest first: {}", hashes.join(" ")))
+            error.detail(format!("builds kept, newest first: {}", hashes.join(" ")))
         }
     })?;
 
-    let shelf = cache::revisions(&commit.repository)
-        .map_err(|error| Problem::new(format!("cannot use the cache: {error}")))?;
+    let cache_folder = cache::revisions(&commit.repository)
+        .map_err(|error| Error::new(format!("cannot use the cache: {error}")))?;
     // A repository has one checkout.
-    let _lock = lock::hold(&shelf)?;
-    let key = format!("{} {} {}", commit.id, commit.within.display(), conditions.debug);
+    let _lock = lock::hold(&cache_folder)?;
+    let key = format!("{} {} {}", commit.id, commit.within.display(), settings.debug);
     // Not `libraries`, where the first release may have left another crate's code.
-    let libraries = shelf.join("verified");
+    let libraries = cache_folder.join("verified");
     let cached = libraries.join(short_hash(key.as_bytes())).with_extension("so");
-    if let Ok((code, _)) = Code::from_file(&cached) {
-        return Ok(code);
+    if let Ok(library) = Library::copy(&cached) {
+        return Ok(Revision::Library(library));
     }
-    let old = commit.check_out(&shelf)?;
+    let old = commit.check_out(&cache_folder)?;
     if !old.exists() {
-        return Err(Problem::new(format!("{} is not in revision {revision}", path.display()))
+        return Err(Error::new(format!("{} is not in revision {revision}", path.display()))
             .hint("commit it first"));
     }
-    let Source::Crate(_) = source else {
-        return Ok(Code::from_source(&source.moved_to(old), game, conditions)?.0);
+    let BotSource::Crate(_) = source else {
+        return Ok(Revision::CheckedOut { source: source.moved_to(old), _lock });
     };
     notice::say(format_args!("building {} as of {revision} ({:.8})", path.display(), commit.id));
-    let (code, bytes) = Code::from_crate(&old, Some(&shelf.join("target")), conditions)?;
+    let library = Library::build(&old, Some(&cache_folder.join("target")), settings)?;
     // Without the copy, the next run only has to build again.
-    let _ = fs::create_dir_all(&libraries).and_then(|()| files::write_atomically(&cached, &bytes));
+    let _ = fs::create_dir_all(&libraries).and_then(|()| library.save_as(&cached));
     files::prune(&libraries, LIBRARIES_PER_REPOSITORY, u64::MAX);
-    code.keep(source, &bytes);
-    Ok(code)
+    Ok(Revision::Library(library))
 }
 
 struct Commit {
@@ -77,12 +79,12 @@ struct Commit {
 
 impl Commit {
     fn find(path: &Path, revision: &str) -> Result<Self> {
-        let full = path.canonicalize().map_err(|error| Problem::file("read", path, error))?;
+        let full = path.canonicalize().map_err(|error| Error::file("read", path, error))?;
         let folder = if full.is_dir() { &full } else { full.parent().unwrap_or(&full) };
         let repository: PathBuf = (Tool::new(folder, ["git", "rev-parse", "--show-toplevel"])
             .run())
-        .map_err(|problem| {
-            problem.under(format!("{revision} is no kept build, and git cannot look for it"))
+        .map_err(|error| {
+            error.under(format!("{revision} is no kept build, and git cannot look for it"))
         })?
         .into();
         let resolve = |name: &str| {
@@ -93,13 +95,13 @@ impl Commit {
             .run()
         };
         let id = resolve(revision).map_err(|_| {
-            let problem = Problem::new(format!(
+            let error = Error::new(format!(
                 "{revision} is neither a kept build nor a revision in {}",
                 repository.display()
             ));
             match resolve("HEAD") {
-                Ok(_) => problem,
-                Err(_) => problem
+                Ok(_) => error,
+                Err(_) => error
                     .detail("nothing is committed there yet")
                     .hint("git add -A && git commit -m 'First bot'"),
             }
@@ -108,12 +110,12 @@ impl Commit {
         Ok(Self { repository, id, within })
     }
 
-    /// Brings the checkout in `shelf` to this commit, and gives the bot's path there. An index of
+    /// Brings the checkout in `cache_folder` to this commit, and gives the bot's path there. An index of
     /// its own leaves the user's alone, and lets git rewrite only the files that differ.
-    fn check_out(&self, shelf: &Path) -> Result<PathBuf> {
-        let (tree, index) = (shelf.join("tree"), shelf.join("index"));
-        fs::create_dir_all(&tree).map_err(|error| Problem::file("create", &tree, error))?;
-        // Only a git that was killed can have left it, since this host holds the shelf.
+    fn check_out(&self, cache_folder: &Path) -> Result<PathBuf> {
+        let (tree, index) = (cache_folder.join("tree"), cache_folder.join("index"));
+        fs::create_dir_all(&tree).map_err(|error| Error::file("create", &tree, error))?;
+        // Only a git that was killed can have left it, since this host holds the cache_folder.
         let _ = files::remove(&index.with_extension("lock"));
         let variables =
             [("GIT_INDEX_FILE", index.as_os_str()), ("GIT_WORK_TREE", tree.as_os_str())];

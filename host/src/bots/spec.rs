@@ -1,28 +1,27 @@
-//! A bot as the user described it, and the conditions that it runs under.
+//! A bot as the user described it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crate::base::Place;
+use crate::base::Location;
 use crate::contracts::Params;
 
 #[derive(Debug, Clone)]
-pub struct Spec {
+pub struct BotSpec {
     pub name: String,
-    pub source: Source,
+    pub source: BotSource,
     pub strategy: Option<String>,
     /// A git revision, or the hash of an earlier build.
     pub revision: Option<String>,
     pub params: Params,
     /// Where each parameter was written.
-    pub places: BTreeMap<String, Place>,
+    pub locations: BTreeMap<String, Location>,
     /// Whether the parameters were written for other code, so that unknown ones are passed over.
     pub borrowed_params: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Source {
+pub enum BotSource {
     Bundled,
     Library(PathBuf),
     Crate(PathBuf),
@@ -39,16 +38,16 @@ pub struct ProgramSpec {
     pub run: Option<Vec<String>>,
 }
 
-impl Spec {
-    pub fn new(name: String, source: Source) -> Self {
-        let (params, places) = Default::default();
+impl BotSpec {
+    pub fn new(name: String, source: BotSource) -> Self {
+        let (params, locations) = Default::default();
         Self {
             name,
             source,
             strategy: None,
             revision: None,
             params,
-            places,
+            locations,
             borrowed_params: false,
         }
     }
@@ -68,7 +67,7 @@ pub fn spelling<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Op
     alike.get(typed).or(alike.first().filter(|_| alike.len() == 1)).copied()
 }
 
-impl Source {
+impl BotSource {
     /// What is at `path`, going by its name and, for a folder, its manifest.
     pub fn at(path: PathBuf) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -80,6 +79,15 @@ impl Source {
             Self::Library(path)
         } else {
             Self::Program(ProgramSpec { path, ..ProgramSpec::default() })
+        }
+    }
+
+    /// The crate or library at `path`, whatever its name.
+    pub fn plugin_at(path: PathBuf) -> Self {
+        match Self::at(path) {
+            Self::Program(ProgramSpec { path, .. }) if path.is_dir() => Self::Crate(path),
+            Self::Program(ProgramSpec { path, .. }) => Self::Library(path),
+            plugin => plugin,
         }
     }
 
@@ -99,31 +107,6 @@ impl Source {
             Self::Library(_) => Self::Library(path),
             Self::Crate(_) => Self::Crate(path),
             Self::Program(program) => Self::Program(ProgramSpec { path, ..program.clone() }),
-        }
-    }
-}
-
-/// The limits and surroundings of every bot in a match, apart from the turn's budget.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Conditions {
-    pub memory_mb: u64,
-    /// For each of loading, starting, saving and restoring.
-    pub setup_time: Duration,
-    pub build_time: Duration,
-    /// A command put in front of every program.
-    pub wrap: Vec<String>,
-    /// Whether crates are built with symbols, and their workers wait for a debugger.
-    pub debug: bool,
-}
-
-impl Default for Conditions {
-    fn default() -> Self {
-        Self {
-            memory_mb: 1024,
-            setup_time: Duration::from_secs(5),
-            build_time: Duration::from_secs(600),
-            wrap: Vec::new(),
-            debug: false,
         }
     }
 }

@@ -7,41 +7,45 @@ use std::time::Duration;
 use rmpv::Value;
 use turncoat_plugin_api::wire;
 
-use super::worker::Failure;
-use super::{Build, Checkpoint, Worker};
-use crate::contracts::{Budget, Notes, Referee, Void};
-use crate::platform::{Moment, Output};
+use super::strategy_worker::StrategyWorker;
+use super::{Build, Checkpoint};
+use crate::base::Error;
+use crate::contracts::{Budget, Notes, Referee};
+use crate::platform::Output;
+use crate::worker::Failure;
 
 /// Plays seat 0 for up to `turns` turns, and before each but the first hands the state to a new
 /// worker, which must hold the same state and be able to play. Says how that went.
 pub fn check_state(
     build: &Build,
     referee: &mut dyn Referee,
+    seats: usize,
     budget: Budget,
     turns: usize,
 ) -> Result<&'static str, String> {
     let mut original = start(build)?;
     let (mut saved, mut compared) = (None, false);
     for _ in 0..turns {
-        let mut heir = saved.map(|saved| hand_over(build, &mut original, &saved)).transpose()?;
+        let mut successor =
+            saved.map(|saved| hand_over(build, &mut original, &saved)).transpose()?;
         let action = act(&mut original, referee, budget)?;
         let state = match original.save(&mut Output::default()) {
             Err(Failure::Unsupported) => return Ok("it keeps no state"),
             state => state.map_err(unsaved)?,
         };
-        if let Some((heir, finding)) = &mut heir {
-            act(heir, referee, budget)?;
-            let inherited = save(heir)?;
+        if let Some((successor, finding)) = &mut successor {
+            act(successor, referee, budget)?;
+            let inherited = save(successor)?;
             match finding {
                 Finding::Unknown => {}
                 Finding::Kept => compared = true,
                 Finding::Lost(part) => return Err(format!("`restore` loses {part}")),
                 // A `restore` may put the state aside for the next `act` to take up.
                 Finding::Ignored => {
-                    let mut stranger = start(build)?;
-                    act(&mut stranger, referee, budget)?;
+                    let mut fresh_worker = start(build)?;
+                    act(&mut fresh_worker, referee, budget)?;
                     let [inherited, state, fresh] =
-                        [&inherited, &state, &save(&mut stranger)?].map(decode);
+                        [&inherited, &state, &save(&mut fresh_worker)?].map(decode);
                     if !alike(&inherited, &state) || alike(&inherited, &fresh) {
                         return Err("`restore` does nothing: the state stays as new".into());
                     }
@@ -50,8 +54,10 @@ pub fn check_state(
             }
         }
         saved = Some(state);
-        referee.advance(&[Some(action)], Duration::ZERO).map_err(untried)?;
-        if referee.is_over() {
+        let mut actions = vec![None; seats];
+        actions[referee.to_act()[0]] = Some(action);
+        referee.advance(&actions, Duration::ZERO).map_err(untried)?;
+        if referee.to_act().is_empty() {
             break;
         }
     }
@@ -69,18 +75,18 @@ enum Finding {
 /// A new worker that has been given `saved`, and what became of the state.
 fn hand_over(
     build: &Build,
-    original: &mut Worker,
+    original: &mut StrategyWorker,
     saved: &Checkpoint,
-) -> Result<(Worker, Finding), String> {
-    let restore = |worker: &mut Worker| {
+) -> Result<(StrategyWorker, Finding), String> {
+    let restore = |worker: &mut StrategyWorker| {
         worker.restore(saved, &mut Output::default()).map_err(|failure| {
             format!("its state could not be restored: {}", failure.into_fault().text)
         })
     };
-    let mut heir = start(build)?;
-    if let Ok(before) = save(&mut heir) {
-        restore(&mut heir)?;
-        if let Ok(after) = save(&mut heir) {
+    let mut successor = start(build)?;
+    if let Ok(before) = save(&mut successor) {
+        restore(&mut successor)?;
+        if let Ok(after) = save(&mut successor) {
             let states = [saved, &save(original)?, &before, &after].map(decode);
             let [saved, _, before, after] = &states;
             let finding = match lost(states.each_ref()) {
@@ -90,13 +96,13 @@ fn hand_over(
                 None if alike(saved, before) => Finding::Unknown,
                 None => Finding::Kept,
             };
-            return Ok((heir, finding));
+            return Ok((successor, finding));
         }
     }
     // A game never asks for a save before the first turn, so a strategy need not be ready for one.
-    let mut heir = start(build)?;
-    restore(&mut heir)?;
-    Ok((heir, Finding::Unknown))
+    let mut successor = start(build)?;
+    restore(&mut successor)?;
+    Ok((successor, Finding::Unknown))
 }
 
 /// The path to a part of the state that was not taken back. `saved` and `again` are the original's
@@ -159,29 +165,33 @@ fn decode(checkpoint: &Checkpoint) -> Value {
     value.unwrap_or(Value::Binary(bytes))
 }
 
-fn start(build: &Build) -> Result<Worker, String> {
+fn start(build: &Build) -> Result<StrategyWorker, String> {
     let output = &mut Output::default();
-    let mut worker =
-        Worker::spawn(&build.code, &build.conditions, Moment::NEVER).map_err(untried)?;
+    let mut worker = StrategyWorker::spawn(&build.code, &build.settings, None).map_err(untried)?;
     worker.load(output).map_err(|failure| failure.while_("loading").text)?;
     worker.start(&build.start(0), output).map_err(|failure| failure.while_("starting").text)?;
     Ok(worker)
 }
 
-fn act(worker: &mut Worker, referee: &dyn Referee, budget: Budget) -> Result<Vec<u8>, String> {
-    let reply = worker.act(&referee.view(0), budget, &mut Notes::default());
+fn act(
+    worker: &mut StrategyWorker,
+    referee: &mut dyn Referee,
+    budget: Budget,
+) -> Result<Vec<u8>, String> {
+    let seat = *referee.to_act().first().ok_or("not tried: the game is over at once")?;
+    let reply = worker.act(&referee.view(seat), budget, &mut Notes::default());
     let action = reply.action.map_err(|fault| fault.text)?;
-    worker.rest();
-    referee.check(&action)?;
+    worker.pause();
+    referee.check(seat, &action).map_err(untried)??;
     Ok(action)
 }
 
-fn save(worker: &mut Worker) -> Result<Checkpoint, String> {
+fn save(worker: &mut StrategyWorker) -> Result<Checkpoint, String> {
     worker.save(&mut Output::default()).map_err(unsaved)
 }
 
-fn untried(void: Void) -> String {
-    format!("not tried: {void}")
+fn untried(error: Error) -> String {
+    format!("not tried: {error}")
 }
 
 fn unsaved(failure: Failure) -> String {

@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::base::{Problem, Result, interrupt, text};
-use crate::platform::{Exit, Launch, Moment, Output, Process, Stalled, Unstarted, Wire};
+use crate::base::{Error, Result, interrupt, text};
+use crate::platform::{Exit, Launch, Output, Process, Stalled, Timestamp, Unstarted, Wire};
 
 /// More than any tool's real answer: cargo's messages for a thousand crates take 1 MB.
 const LONGEST_ANSWER: usize = 64 << 20;
@@ -39,9 +39,9 @@ impl<'a> Tool<'a> {
     pub fn run(self) -> Result<String> {
         let mut output = Output::default();
         let (answer, outcome) = self.exchange(&mut |bytes| output.push(bytes));
-        outcome.map(|()| answer.trim().to_owned()).map_err(|problem| {
+        outcome.map(|()| answer.trim().to_owned()).map_err(|error| {
             output.push_line(&answer);
-            output.text().lines().take(SHOWN_LINES).fold(problem, Problem::detail)
+            output.text().lines().take(SHOWN_LINES).fold(error, Error::detail)
         })
     }
 
@@ -63,25 +63,25 @@ impl<'a> Tool<'a> {
         let mut answer = Vec::new();
         let outcome = match Process::spawn(&self.launch) {
             Err(Unstarted::Host(cause)) => {
-                Err(Problem::of_the_host(format!("cannot run {tool}: {cause}")))
+                Err(Error::of_the_host(format!("cannot run {tool}: {cause}")))
             }
-            Err(error) => Err(Problem::new(format!("cannot run {tool}: {error}"))
+            Err(error) => Err(Error::new(format!("cannot run {tool}: {error}"))
                 .hint(format!("install {tool}, or put it on the PATH"))),
             Ok(mut process) => {
-                let deadline = Moment::now() + self.limit;
+                let deadline = Timestamp::now() + self.limit;
                 while process.receive(&mut answer, deadline, log) != Err(Stalled::Closed) {
                     answer.truncate(LONGEST_ANSWER);
-                    if Moment::now() > deadline || interrupt::is_raised() {
+                    if Timestamp::now() > deadline || interrupt::is_raised() {
                         break;
                     }
                 }
                 match process.wait(deadline, log).map(|ending| ending.exit) {
                     Some(Exit::Status(0)) => Ok(()),
-                    Some(exit) => Err(Problem::new(format!("{tool} {exit}"))),
+                    Some(exit) => Err(Error::new(format!("{tool} {exit}"))),
                     None if interrupt::is_raised() => {
-                        Err(Problem::new(format!("{tool} was interrupted")))
+                        Err(Error::new(format!("{tool} was interrupted")))
                     }
-                    None => Err(Problem::new(format!(
+                    None => Err(Error::new(format!(
                         "{tool} did not finish in {}",
                         text::duration(self.limit)
                     ))

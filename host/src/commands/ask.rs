@@ -1,64 +1,59 @@
 //! `replay --ask`: puts a recorded position to a bot.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::Ending;
-use super::lineup::Recruiter;
-use crate::arena::Replay;
-use crate::base::{Problem, Result, interrupt, notice, text};
+use super::builder::Builder;
+use super::exit_status::Status;
+use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
-use crate::config::{Config, Plan};
-use crate::contracts::{Budget, Entrant, EventKind, Notes, Settings};
+use crate::contracts::{Budget, EventKind, Notes, Player};
+use crate::records::Replay;
 use crate::views::plain;
 
 pub fn ask(
     replay: &Replay,
     (turn, seat): (usize, usize),
     text: &str,
-    flags: &Settings,
-    config: Config,
-) -> Result<Ending> {
-    if replay.walk(turn, |_| Ok(()))?.is_over() {
-        return Err(Problem::usage(format!(
-            "the game is over after {turn} turns, so there is nothing to ask"
-        )));
+    builder: &Builder,
+) -> Result<Status> {
+    match replay.walk(turn, |_| Ok(()))?.to_act().as_slice() {
+        [] => Err(format!("the game is over after {turn} turns, so there is nothing to ask")),
+        to_act if to_act.contains(&seat) => Ok(()),
+        [first, ..] => {
+            Err(format!("seat {seat} is not to act in turn {turn}, but seat {first} is"))
+        }
     }
-    let (conditions, watch) = (Plan::conditions(flags)?, flags.switch("watch").unwrap_or(false));
-    let mut budget = Plan::budget(flags, replay.game)?;
-    if flags.text("budget_ms").is_none() && !conditions.debug {
-        // A record has no budget if its game had no limit.
-        budget.time = Budget::from_millis(replay.record.budget_ms.unwrap_or(0), 0).time;
-    }
-    let recruiter = Recruiter { game: replay.game, config, conditions, watch };
-    let mut spec = recruiter.resolve(text, Path::new(""))?;
+    .map_err(Error::usage)?;
+    // A record has no budget if its game had no limit.
+    let budget = builder.settings.budget(replay.record.budget_ms.map(Duration::from_millis));
+    let mut spec = builder.resolve(text, Path::new(""))?;
     // The seat's parameters win; they may have been written for another bot.
     spec.params.extend(replay.record.seats[seat].params.clone());
     spec.borrowed_params = true;
-    let bot = recruiter.enlist(spec, None, Path::new(""), true)?;
+    let bot = builder.build(spec, None, Path::new(""), true)?;
 
     notice::print(format_args!(
         "{}\n\n{}",
-        plain::board(&replay.picture(turn)),
+        plain::board(&replay.scenes.get(turn)),
         recorded(replay, turn, seat)
     ));
     loop {
-        let edition = bot.edition();
+        let version = bot.version();
         let (answer, is_sound) = answer(replay, (turn, seat), &bot, budget)?;
         if !interrupt::is_raised() {
             notice::print(format_args!(
                 "asked:    {} (build {}) {answer}",
                 bot.name(),
-                edition.build
+                version.build
             ));
         }
-        while watch && bot.edition() == edition && !interrupt::is_raised() {
-            interrupt::sleep(interrupt::GLANCE);
-        }
-        match (watch, interrupt::is_raised()) {
-            (true, false) => {}
-            (true, true) => return Ok(Ending::Success),
-            (false, true) => return Ok(Ending::Interrupted),
-            (false, false) => return Ok(if is_sound { Ending::Success } else { Ending::Failure }),
+        let Some(builds) = &builder.watch else {
+            let status = if is_sound { Status::Success } else { Status::Failure };
+            return Ok(if interrupt::is_raised() { Status::Interrupted } else { status });
+        };
+        if builds.wait_for(|| (bot.version() != version).then_some(())).is_none() {
+            return Ok(Status::Success);
         }
     }
 }
@@ -88,19 +83,19 @@ fn answer(
 ) -> Result<(String, bool)> {
     let mut seat = bot.seat();
     seat.begin(replay.record.seats[number].seed);
-    let referee = replay.walk(turn, |earlier| {
-        if !interrupt::is_raised() {
-            seat.play(earlier, number, budget, &mut Notes::default())?;
+    let mut referee = replay.walk(turn, |earlier| {
+        if !interrupt::is_raised() && earlier.to_act().contains(&number) {
+            seat.act_and_check(earlier, number, budget, &mut Notes::default())?;
         }
         Ok(())
     })?;
     let mut notes = Notes::default();
-    let reply = seat.play(&*referee, number, budget, &mut notes)?;
+    let reply = seat.act_and_check(&mut *referee, number, budget, &mut notes)?;
     let said = match &reply.action {
         Ok(action) => {
-            format!("plays {} in {}", replay.game.describe(action), text::duration(reply.thought))
+            format!("plays {} in {}", referee.action_text(action)?, text::duration(reply.thought))
         }
-        Err(fault) => format!("faults: {}: {}", fault.kind.name(), fault.text),
+        Err(fault) => format!("faults: {fault}"),
     };
     Ok((said + &indented(&notes.output.text()), reply.action.is_ok()))
 }

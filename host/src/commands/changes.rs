@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::base::{Problem, Result, notice};
+use crate::base::{Error, Result, notice};
 use crate::platform::files;
 
 /// Undone when dropped, unless kept.
@@ -19,7 +19,7 @@ impl Changes {
     pub fn make_folder(&mut self, path: &Path) -> Result<()> {
         let folders: Vec<_> = path.ancestors().filter(|it| !it.as_os_str().is_empty()).collect();
         for folder in folders.into_iter().rev().filter(|folder| !folder.is_dir()) {
-            fs::create_dir(folder).map_err(|error| Problem::file("create", folder, error))?;
+            fs::create_dir(folder).map_err(|error| Error::file("create", folder, error))?;
             self.created.push(folder.to_owned());
         }
         Ok(())
@@ -27,7 +27,7 @@ impl Changes {
 
     /// Writes a file, and the folders above it.
     pub fn write(&mut self, path: &Path, text: &str) -> Result<()> {
-        let refuse = |error| Problem::file("write", path, error);
+        let refuse = |error| Error::file("write", path, error);
         self.make_folder(path.parent().unwrap_or(path))?;
         if !path.exists() {
             files::write_atomically(path, text.as_bytes()).map_err(refuse)?;
@@ -55,7 +55,7 @@ impl Drop for Changes {
         let restored = self.replaced.iter().map(|(path, old)| (path, replace(path, old)));
         for (path, outcome) in removed.chain(restored) {
             if let Err(error) = outcome {
-                notice::warn(Problem::file("undo the change to", path, error));
+                notice::warn(Error::file("undo the change to", path, error));
             }
         }
     }

@@ -1,18 +1,17 @@
 //! `check`: tries bots on awkward positions.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 
-use super::Ending;
-use super::cli::GameChoice;
-use crate::base::{Problem, Result, interrupt, notice, text};
-use crate::bots::{Bot, Build, Code, Conditions, Source, Spec, check_state};
-use crate::config::{self, Config, Plan};
-use crate::contracts::{Budget, Entrant, Fault, Game, Notes, Referee, Settings, Trial, Void};
-use crate::games;
-use crate::platform::Moment;
+use super::exit_status::Status;
+use crate::base::{Error, Result, interrupt, notice, text};
+use crate::bots::{self, Bot, BotSettings, BotSource, BotSpec, Build, Code, GivenBotSettings};
+use crate::config::{self, Config};
+use crate::contracts::{Budget, Fault, Notes, Player};
+use crate::games::{self, BuiltIn, Game, TestPosition};
 use crate::views::columns;
 
 /// The turns played from each position.
@@ -23,62 +22,65 @@ pub struct Arguments {
     /// The bots to try
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
+    /// The game, where the bots do not tell
+    #[arg(long)]
+    game: Option<String>,
     #[command(flatten)]
-    choice: GameChoice,
+    settings: GivenBotSettings,
 }
 
-pub fn check(arguments: &Arguments, flags: &Settings, config: Option<&Path>) -> Result<Ending> {
-    let (config, conditions) = (Config::load(config)?, Plan::conditions(flags)?);
-    let mut ending = Ending::Success;
+pub fn check(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
+    let (config, settings) = (Config::load(config)?, arguments.settings.clone().with_defaults());
+    let source = arguments.game.as_ref().map(|name| config.game(name, Path::new("")));
+    let source = source.transpose().map_err(Error::into_usage)?;
+    let game = source.as_ref().map(|source| source.load(&settings)).transpose()?;
+    let mut status = Status::Success;
     for text in &arguments.bots {
-        let spec = config::resolve(text, Path::new(""), &config, arguments.choice.game);
-        let sound = spec.and_then(|spec| examine(&spec, arguments.choice.game, flags, &conditions));
+        let spec = config::resolve(
+            text,
+            Path::new(""),
+            &config,
+            game.as_ref().map(|it| it.info().bundled),
+        );
+        let sound = spec.and_then(|spec| examine(&spec, game.clone(), &settings));
         match sound {
-            _ if interrupt::is_raised() => return Ok(Ending::Interrupted),
+            _ if interrupt::is_raised() => return Ok(Status::Interrupted),
             Ok(true) => continue,
             Ok(false) => {}
-            Err(problem) if problem.is_usage() => return Err(problem),
-            Err(problem) => notice::error(&problem),
+            Err(error) if error.is_usage() => return Err(error),
+            Err(error) => notice::error(&error),
         }
-        ending = Ending::Failure;
+        status = Status::Failure;
     }
-    Ok(ending)
+    Ok(status)
 }
 
 /// Prints a report on one bot, and tells whether it is sound.
-fn examine(
-    spec: &Spec,
-    game: Option<&'static dyn Game>,
-    flags: &Settings,
-    conditions: &Conditions,
-) -> Result<bool> {
-    let takes_programs =
-        || games::ALL.iter().copied().find(|game| game.profile().programs.is_some());
-    let game =
-        game.or_else(|| takes_programs().filter(|_| matches!(spec.source, Source::Program(_))));
-    let code = Code::obtain(spec, game.map(Game::profile), conditions)?;
-    let game = game.map_or_else(|| game_of(spec, &code, conditions), Ok)?;
-    let budget = Plan::budget(flags, game)?;
-    let bot = Bot::new(Build::vet(spec, code, game.profile(), conditions)?);
+fn examine(spec: &BotSpec, game: Option<Arc<dyn Game>>, settings: &BotSettings) -> Result<bool> {
+    let is_program = matches!(spec.source, BotSource::Program(_));
+    let takes_programs = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
+    let game = game.or_else(|| takes_programs.filter(|_| is_program).map(|game| (game.new)()));
+    let code = Code::obtain(spec, game.as_deref().map(Game::info), settings)?;
+    let game = game.map_or_else(|| game_of(spec, &code, settings).map(|it| (it.new)()), Ok)?;
+    let budget = settings.budget(game.info().budget);
+    let bot = Bot::new(Build::validate(spec, code, game.info(), settings)?);
 
     let (mut rows, mut faults) = (Vec::new(), 0);
-    let verdict = |fault: Fault| format!("{}: {}", fault.kind.name(), fault.text);
-    for Trial { name, mut referee } in game.trials()? {
-        let (mut times, outcome) = play(&bot, &mut *referee, budget)?;
+    for mut position in game.test_positions()? {
+        let (mut times, outcome) = play(&bot, &mut position, budget)?;
         times.sort();
         let (median, worst) = (
             times.get(times.len() / 2).copied().unwrap_or_default(),
             times.last().copied().unwrap_or_default(),
         );
-        let used =
-            budget.millis().map(|_| format!("{:.0}%", 100.0 * worst.div_duration_f64(budget.time)));
+        let used = budget.time.map(|time| format!("{:.0}%", 100.0 * worst.div_duration_f64(time)));
         faults += u32::from(outcome.is_err());
         let outcome = outcome.map_or_else(
-            |fault| format!("turn {}: {}", referee.turn(), verdict(fault)),
+            |fault| format!("turn {}: {fault}", position.referee.turn()),
             |()| "ok".into(),
         );
         rows.push(vec![
-            name.into(),
+            position.name,
             times.len().to_string(),
             text::duration(median),
             text::duration(worst),
@@ -86,11 +88,12 @@ fn examine(
             outcome,
         ]);
     }
-    let state =
-        match game.trials()?.first_mut().filter(|_| !matches!(spec.source, Source::Program(_))) {
-            Some(trial) => check_state(&bot.newest(), &mut *trial.referee, budget, TURNS),
-            None => Ok("a program keeps its own"),
-        };
+    let state = match game.test_positions()?.first_mut().filter(|_| !is_program) {
+        Some(first) => {
+            bots::check_state(&bot.newest(), &mut *first.referee, first.seats, budget, TURNS)
+        }
+        None => Ok("a program keeps its own"),
+    };
     faults += u32::from(state.is_err());
     let limit = budget
         .millis()
@@ -98,8 +101,8 @@ fn examine(
     notice::print(format_args!(
         "{}, build {}, playing {} with {limit}\n\n{}\n\nsave and restore: {}\n{}: {}\n",
         spec.name,
-        bot.edition().build,
-        game.profile().id,
+        bot.version().build,
+        game.info().id,
         columns::layout(&["position", ">turns", ">median", ">worst", ">of budget", "result"], rows),
         state.map_or_else(|cause| cause, str::to_owned),
         spec.name,
@@ -108,38 +111,44 @@ fn examine(
     Ok(faults == 0)
 }
 
-fn game_of(spec: &Spec, code: &Code, conditions: &Conditions) -> Result<&'static dyn Game> {
-    let (_, strategies) = code.survey(&spec.name, conditions, Moment::NEVER)?;
+fn game_of(spec: &BotSpec, code: &Code, settings: &BotSettings) -> Result<&'static BuiltIn> {
+    let (_, strategies) = bots::list_strategies(code, &spec.name, settings, None)?;
     let is_named = |name: &String| spec.strategy.as_ref().is_none_or(|wanted| wanted == name);
     let named = strategies.iter().any(|one| is_named(&one.name));
-    let plays = |id| strategies.iter().any(|one| one.game == id && (!named || is_named(&one.name)));
-    match games::ids().filter(|&id| plays(id)).collect::<Vec<_>>().as_slice() {
+    let plays =
+        |id: &str| strategies.iter().any(|one| one.game == id && (!named || is_named(&one.name)));
+    let played: Vec<_> = games::BUILT_IN.iter().filter(|game| plays(&game.info.id)).collect();
+    match played.iter().map(|game| &*game.info.id).collect::<Vec<_>>().as_slice() {
         [] => {
-            Err(Problem::new(format!("bot {:?} plays no game that this release knows", spec.name)))
+            Err(Error::new(format!("bot {:?} plays no built-in game", spec.name))
+                .hint("--game GAME"))
         }
-        [only] => games::find(only),
+        [_] => Ok(played[0]),
         several => {
-            Err(Problem::usage(format!("bot {:?} plays {}", spec.name, several.join(" and ")))
+            Err(Error::usage(format!("bot {:?} plays {}", spec.name, several.join(" and ")))
                 .hint(format!("--game {}", several[0])))
         }
     }
 }
 
-/// Plays seat 0 for a few turns, with any others standing still. Gives the think times.
+/// Plays a few turns, each in the first seat that is to act, with any others standing still. Gives
+/// the think times.
 fn play(
     bot: &Bot,
-    referee: &mut dyn Referee,
+    position: &mut TestPosition,
     budget: Budget,
-) -> Result<(Vec<Duration>, Result<(), Fault>), Void> {
-    let (mut seat, mut times) = (bot.seat(), Vec::new());
+) -> Result<(Vec<Duration>, Result<(), Fault>)> {
+    let (referee, mut seat, mut times) = (&mut *position.referee, bot.seat(), Vec::new());
     seat.begin(0);
-    while times.len() < TURNS && !referee.is_over() {
-        let reply = seat.play(referee, 0, budget, &mut Notes::default())?;
-        times.push(reply.thought);
-        match reply.action {
-            Ok(action) => referee.advance(&[Some(action)], Duration::ZERO)?,
+    while let Some(&number) = referee.to_act().first().filter(|_| times.len() < TURNS) {
+        let answer = seat.act_and_check(referee, number, budget, &mut Notes::default())?;
+        times.push(answer.thought);
+        let mut actions = vec![None; position.seats];
+        match answer.action {
+            Ok(action) => actions[number] = Some(action),
             Err(fault) => return Ok((times, Err(fault))),
         }
+        referee.advance(&actions, Duration::ZERO)?;
     }
     Ok((times, Ok(())))
 }

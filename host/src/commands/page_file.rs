@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::{Problem, Result, notice};
+use crate::base::{Error, Result, notice};
 use crate::platform::{files, own_files};
 
 pub fn write_page(path: &Path, page: &str) -> Result<()> {
@@ -12,7 +12,7 @@ pub fn write_page(path: &Path, page: &str) -> Result<()> {
     let is_stream = own_files::is_standard_stream(path) || path.exists() && !path.is_file();
     let has_content = !is_stream && path.metadata().is_ok_and(|file| file.len() > 0);
     let refuse =
-        |cause| Err(Problem::file("write", path, cause).hint("a new name that ends in .html"));
+        |cause| Err(Error::file("write", path, cause).hint("a new name that ends in .html"));
     if own_files::holds_records(path) {
         return refuse("it holds game records");
     } else if has_content && !is_html && !own_files::is_page(path) {
@@ -22,7 +22,7 @@ pub fn write_page(path: &Path, page: &str) -> Result<()> {
     }
     let written =
         if is_stream { std::fs::write(path, page) } else { files::replace(path, page.as_bytes()) };
-    written.map_err(|error| Problem::file("write", path, error))?;
+    written.map_err(|error| Error::file("write", path, error))?;
     notice::say(format_args!("wrote {}", path.display()));
     Ok(())
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Ending;
-use super::cli::parse_game;
-use super::fixture::Fixture;
-use crate::arena::store::Store;
-use crate::base::{Problem, Result, interrupt, notice};
-use crate::config::{Config, Plan, Request, settings};
-use crate::contracts::{Game, Settings};
+use super::exit_status::Status;
+use super::session::Session;
+use crate::base::{Error, Result, interrupt, notice};
+use crate::bots::BuildSignal;
+use crate::config::{Config, GivenSettings, MatchPlan, MatchRequest};
+use crate::games::SECRET_KEYS;
+use crate::records::Store;
+use crate::views::display::Mode;
 
 #[derive(Args)]
 pub struct RunArguments {
@@ -18,98 +19,93 @@ pub struct RunArguments {
     #[arg(value_name = "MATCH")]
     matches: Vec<String>,
     #[command(flatten)]
-    output: Output,
+    flags: Flags,
 }
 
 #[derive(Args)]
 pub struct PlayArguments {
-    /// khiva or radio-spies
-    #[arg(value_parser = parse_game)]
-    game: &'static dyn Game,
+    /// A built-in game, one from the config, or the path of a game's crate or library
+    game: String,
     /// SOURCE[:STRATEGY][@REV]: a name from the config, a bundled strategy, a path, or `human`
     #[arg(value_name = "BOT", required = true, verbatim_doc_comment)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are for the help text")]
     bots: Vec<String>,
     #[command(flatten)]
-    output: Output,
+    flags: Flags,
 }
 
 #[derive(Args)]
-struct Output {
+struct Flags {
     /// Print each game's record on standard output, and nothing else there
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    settings: GivenSettings,
 }
 
-pub fn run(arguments: &RunArguments, flags: &Settings, config: Option<&Path>) -> Result<Ending> {
+pub fn run(arguments: &RunArguments, config: Option<&Path>) -> Result<Status> {
     let config = Config::load(config)?;
-    play_all(config.requests(&arguments.matches)?, flags, &config, arguments.output.json)
+    play_all(config.requests(&arguments.matches)?, &arguments.flags, &config)
 }
 
-pub fn play(arguments: &PlayArguments, flags: &Settings, config: Option<&Path>) -> Result<Ending> {
+pub fn play(arguments: &PlayArguments, config: Option<&Path>) -> Result<Status> {
+    let (config, base) = (Config::load(config)?, PathBuf::new());
+    let game = config.game(&arguments.game, &base).map_err(Error::into_usage)?;
     let bots = arguments.bots.iter().map(|text| (text.clone(), None)).collect();
-    let request = Request {
-        name: None,
-        game: arguments.game,
-        bots,
-        base: PathBuf::new(),
-        settings: Settings::default(),
-    };
-    play_all(vec![request], flags, &Config::load(config)?, arguments.output.json)
+    let (settings, origins) = Default::default();
+    let request = MatchRequest { name: None, game, bots, base, settings, origins };
+    play_all(vec![request], &arguments.flags, &config)
 }
 
-fn play_all(
-    requests: Vec<Request>,
-    flags: &Settings,
-    config: &Config,
-    json: bool,
-) -> Result<Ending> {
-    if let Some(key) =
-        settings::stray(flags, &requests.iter().map(|request| request.game).collect::<Vec<_>>())
-    {
-        return Err(Problem::usage(format!(
-            "--{} is a setting of another game",
-            Settings::flag(key)
-        )));
-    }
+fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Result<Status> {
+    check_game_flags(&requests, &flags.settings)?;
     // Whatever is wrong with any match shows before the first game of the first.
-    let plans = requests
-        .into_iter()
-        .map(|request| Plan::new(request, flags, config))
-        .collect::<Result<Vec<_>>>()?;
-    let alone = plans.len() == 1;
-    let mut fixtures = plans
-        .into_iter()
-        .map(|plan| Fixture::new(plan, config, json, alone))
-        .collect::<Result<Vec<_>>>()?;
+    let plan = |request: MatchRequest| MatchPlan::new(request.with_flags(&flags.settings), config);
+    let plans = requests.into_iter().map(plan).collect::<Result<Vec<_>>>()?;
+    let builds = BuildSignal::default();
+    let session = |plan| Session::new(plan, config, &builds, flags.json);
+    let mut sessions = plans.iter().map(session).collect::<Result<Vec<_>>>()?;
 
+    let is_watched = sessions.iter().any(Session::is_watched);
+    let keep_open = is_watched && sessions.len() == 1;
     let mut recent = Store::recent(&config.home);
-    let mut ending = Ending::Success;
-    for fixture in &mut fixtures {
-        if !interrupt::is_raised() && !fixture.play(&mut recent)? {
-            ending = Ending::Failure;
+    let mut statuses = vec![Status::Success; sessions.len()];
+    for (session, status) in sessions.iter_mut().zip(&mut statuses) {
+        if !interrupt::is_raised() {
+            *status = session.play(&mut recent, keep_open)?;
         }
     }
-    let judged = |fixtures: &[Fixture]| match ending {
-        Ending::Success if fixtures.iter().any(Fixture::falls_short) => Ending::NotBetter,
-        _ => ending,
-    };
-    if !fixtures.iter().any(Fixture::is_watched) {
-        // Quitting the live view is how a person leaves a game.
-        let stopped = interrupt::is_raised() && !fixtures.iter().any(Fixture::was_live);
-        return Ok(if stopped { Ending::Interrupted } else { judged(&fixtures) });
-    }
-    let mut told = false;
-    while !interrupt::is_raised() {
-        if let Some(fixture) = fixtures.iter_mut().find(|fixture| fixture.is_due()) {
-            fixture.play(&mut recent)?;
-            told = false;
-        } else if !std::mem::replace(&mut told, true) {
+    while is_watched && !interrupt::is_raised() {
+        let due = || sessions.iter().position(Session::is_due);
+        if due().is_none() {
             notice::say("waiting for a new build; Ctrl-C ends");
-        } else {
-            interrupt::sleep(std::time::Duration::from_millis(5));
+        }
+        if let Some(due) = builds.wait_for(due) {
+            statuses[due] = sessions[due].play(&mut recent, keep_open)?;
         }
     }
-    fixtures.iter_mut().for_each(Fixture::close);
-    Ok(judged(&fixtures))
+    sessions.iter_mut().for_each(|session| session.display.close());
+    // Ctrl-C is the usual way to leave a watched match, or the live view.
+    let was_live = sessions.iter().any(|session| matches!(session.display.mode, Mode::Live(_)));
+    statuses.extend(
+        (interrupt::is_raised() && !is_watched && !was_live).then_some(Status::Interrupted),
+    );
+    Ok(statuses.into_iter().fold(Status::Success, Status::max))
+}
+
+/// Refuses a flag that none of the games has. A secret may come from the environment, and is let be.
+fn check_game_flags(requests: &[MatchRequest], flags: &GivenSettings) -> Result<()> {
+    let is_stray = |key: &&str| {
+        !requests.iter().any(|request| request.game.keys().contains(key))
+            && !SECRET_KEYS.iter().any(|(secret, _)| secret == key)
+    };
+    match flags.game_keys().find(is_stray) {
+        Some("settings") => {
+            Err(Error::usage("--set is for a game of your own, not a built-in one"))
+        }
+        Some(key) => {
+            Err(Error::usage(format!("--{} is a setting of another game", key.replace('_', "-"))))
+        }
+        None => Ok(()),
+    }
 }

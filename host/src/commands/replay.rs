@@ -4,15 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Ending, ask};
-use crate::arena::{self, Replay, recent};
-use crate::base::{Problem, Result, notice};
+use super::ask;
+use super::builder::Builder;
+use super::exit_status::Status;
+use super::page_file::write_page;
+use crate::base::settings::{Parsed, Setting, Switch};
+use crate::base::{Error, Result, notice};
+use crate::bots::{BuildSignal, GivenBotSettings};
 use crate::config::Config;
-use crate::contracts::{EventKind, Record, Settings};
-use crate::games;
+use crate::contracts::{EventKind, Record};
+use crate::records::{self, Replay, recent};
 use crate::views::{html, plain, results, terminal};
 
 #[derive(Args)]
+#[command(mut_arg("watch", Switch::flag))]
 pub struct Arguments {
     /// A record file [default: the latest run]
     file: Option<PathBuf>,
@@ -40,44 +45,52 @@ pub struct Arguments {
     /// Write a self-contained page instead
     #[arg(long, value_name = "OUT", conflicts_with_all = ["ask", "position"])]
     html: Option<PathBuf>,
+    /// Ask again on every build
+    #[arg(long, value_name = "BOOL", requires = "ask")]
+    watch: Option<Parsed<Switch>>,
+    #[command(flatten)]
+    settings: GivenBotSettings,
 }
 
-pub fn replay(arguments: &Arguments, flags: &Settings, config: Option<&Path>) -> Result<Ending> {
-    if let (Some(key), None) = (flags.0.keys().next(), &arguments.ask) {
-        return Err(flags.refuse(key, "goes with --ask"));
+pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
+    if let (Some(key), None) = (arguments.settings.keys().next(), &arguments.ask) {
+        return Err(Error::usage(format!("--{} goes with --ask", key.replace('_', "-"))));
     }
     let file =
         arguments.file.clone().map_or_else(|| recent::latest(&Config::home_of(config)), Ok)?;
     let record = find(&file, arguments)?;
-    let replay = Replay::new(games::find(&record.game)?, record)?;
+    let replay = Replay::open(record)?;
     if let Some(mismatch) = &replay.mismatch {
         notice::warn(format_args!("played again, the game differs from its record: {mismatch}"));
     }
     let (turns, seats, seat) = (replay.turns(), replay.record.seats.len(), arguments.seat);
     let turn = arguments.turn.unwrap_or(turns);
     if turn > turns {
-        return Err(Problem::usage(format!(
+        return Err(Error::usage(format!(
             "--turn is {turn}, but the game ended after {turns} turns"
         )));
     }
     if seat >= seats {
-        return Err(Problem::usage(format!(
+        return Err(Error::usage(format!(
             "--seat is {seat}, but the game's seats go from 0 to {}",
             seats - 1
         )));
     }
 
     if arguments.position {
-        notice::print(replay.walk(turn, |_| Ok(()))?.position(seat).trim_end());
+        notice::print(replay.walk(turn, |_| Ok(()))?.position(seat)?.trim_end());
     }
     if let Some(bot) = &arguments.ask {
-        return ask::ask(&replay, (turn, seat), bot, flags, Config::load(config)?);
+        let settings = arguments.settings.clone().with_defaults();
+        let watch = arguments.watch.as_ref().is_some_and(|it| it.0).then(BuildSignal::default);
+        let builder = Builder::new(replay.rules(), Config::load(config)?, settings, watch);
+        return ask::ask(&replay, (turn, seat), bot, &builder);
     } else if let Some(path) = &arguments.html {
-        super::write_page(path, &html::replay_page(&replay))?;
+        write_page(path, &html::replay_page(&replay))?;
     } else if !arguments.position {
         show(&replay, arguments.turn)?;
     }
-    Ok(Ending::Success)
+    Ok(Status::Success)
 }
 
 /// The last record in `file` that fits the arguments.
@@ -93,14 +106,14 @@ fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
                 .all(|build| record.seats.iter().any(|seat| seat.build.starts_with(build)))
     };
     let (mut found, mut highest) = (None, None);
-    arena::read_file(file, |record| {
+    records::read_file(file, |record| {
         highest = highest.max(Some(record.index));
         found = Some(record).filter(fits).or(found.take());
     })?;
     found.ok_or_else(|| match highest {
-        Some(highest) => Problem::new(format!("{} has no such game", file.display()))
+        Some(highest) => Error::new(format!("{} has no such game", file.display()))
             .detail(format!("its indices go up to {highest}")),
-        None => Problem::new(format!("there are no records in {}", file.display())),
+        None => Error::new(format!("there are no records in {}", file.display())),
     })
 }
 
@@ -115,7 +128,7 @@ fn show(replay: &Replay, turn: Option<usize>) -> Result<()> {
     } else {
         notice::print(format_args!(
             "{}\n{}",
-            plain::board(&replay.picture(turn)),
+            plain::board(&replay.scenes.get(turn)),
             plain::decision(&decision)
         ));
     }

@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::{Ending, report_input};
-use crate::arena::recent;
-use crate::arena::stats::{Standings, Verdict};
-use crate::base::{Problem, Result, notice, text};
+use super::page_file::write_page;
+
+use super::exit_status::Status;
+use super::report_input;
+use crate::base::{Error, Result, notice, text};
 use crate::config::Config;
 use crate::games;
+use crate::records::recent;
+use crate::stats::{Standings, Verdict};
 use crate::views::{html, results, spreadsheet, verdict};
 
 #[derive(Args)]
@@ -45,7 +48,7 @@ enum Format {
     Csv,
 }
 
-pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Ending> {
+pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let files = if arguments.files.is_empty() {
         vec![recent::latest(&Config::home_of(config))?]
     } else {
@@ -53,18 +56,16 @@ pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Ending> {
     };
     let matches = report_input::standings(&files, arguments.pool)?;
     if matches.is_empty() {
-        return Err(Problem::new(format!("there are no records in {}", files[0].display())));
+        return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
     let mut verdicts = matches.iter().filter_map(|it| it.sprt.as_ref()).peekable();
     let better = verdicts.peek().is_some() && verdicts.all(Verdict::is_better);
     show(arguments, matches)?;
-    Ok(if arguments.require_better && !better { Ending::NotBetter } else { Ending::Success })
+    Ok(if arguments.require_better && !better { Status::NotBetter } else { Status::Success })
 }
 
 fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
-    // Standings need no game. One that is known names the score, and gives a page its replays.
-    let sections: Vec<_> = matches.into_iter().map(|it| (games::find(&it.game).ok(), it)).collect();
-    let standings = sections.iter().map(|(_, standings)| standings);
+    let standings = matches.iter();
     if arguments.html.is_some() || !matches!(arguments.format, Format::Table) {
         for standings in standings.clone() {
             for warning in &standings.warnings {
@@ -73,14 +74,15 @@ fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
         }
     }
     if let Some(path) = &arguments.html {
-        return super::write_page(path, &html::report_page(&sections));
+        return write_page(path, &html::report_page(&matches));
     }
     match arguments.format {
         Format::Table => {
-            let tables = sections.iter().map(|(game, standings)| {
-                let measure = results::measure(*game);
-                let verdict = verdict::sentence(measure, standings).map(|it| format!("\n\n{it}"));
-                results::standings(measure, standings) + &verdict.unwrap_or_default()
+            let tables = standings.map(|standings| {
+                let score_name = games::score_name(&standings.game);
+                let verdict =
+                    verdict::sentence(score_name, standings).map(|it| format!("\n\n{it}"));
+                results::standings(score_name, standings) + &verdict.unwrap_or_default()
             });
             notice::print(tables.collect::<Vec<_>>().join("\n\n\n"));
         }
@@ -88,7 +90,7 @@ fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
             let report = serde_json::json!({ "matches": standings.collect::<Vec<_>>() });
             notice::print_exactly(text::json_line(&report).as_bytes());
         }
-        Format::Csv => notice::print_exactly(&spreadsheet::csv(standings).map_err(Problem::new)?),
+        Format::Csv => notice::print_exactly(&spreadsheet::csv(standings).map_err(Error::new)?),
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::arena::stats::{Question, Standings, Tally, Warning};
-use crate::arena::{self, Seen, Sighting};
 use crate::base::{Result, notice, text};
 use crate::bots::current_build;
 use crate::contracts::Record;
+use crate::records::{self, Seen, Sighting};
+use crate::stats::{Question, Standings, Tally, Warning};
 
 struct Account {
     tally: Tally,
@@ -23,7 +23,7 @@ pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
     let (mut accounts, mut seen) = (BTreeMap::new(), Seen::default());
     let (mut duplicates, mut displaced) = (0u64, false);
     for file in &files {
-        arena::read_file(file, |record| {
+        records::read_file(file, |record| {
             let account = accounts.entry(key(&record)).or_insert_with(|| {
                 let question = record.sprt.map(|bounds| Question { bounds, builds: [].into() });
                 Account { tally: Tally::new(pool).asking(question), question: None, conflicts: 0 }
@@ -51,7 +51,7 @@ pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
             account.tally = Tally::new(pool).asking(account.question.take());
         }
         for file in &files {
-            arena::read_file(file, |record| {
+            records::read_file(file, |record| {
                 if let Some(account) = accounts.get_mut(&key(&record))
                     && seen.claim(&record)
                 {

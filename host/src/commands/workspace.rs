@@ -6,7 +6,7 @@ use cargo_metadata::Metadata;
 use toml_edit::{Array, DocumentMut};
 
 use super::changes::Changes;
-use crate::base::{Problem, Result, limits};
+use crate::base::{Error, Result, limits};
 use crate::bots::Tool;
 use crate::platform::files;
 
@@ -39,7 +39,7 @@ pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
         }
         let list = manifest["workspace"][key].or_insert(toml_edit::value(Array::new()));
         list.as_array_mut()
-            .ok_or_else(|| Problem::file("read", &path, format!("`{key}` is not an array")))?
+            .ok_or_else(|| Error::file("read", &path, format!("`{key}` is not an array")))?
             .push(entry.strip_prefix(&root).unwrap_or(entry).to_string_lossy().as_ref());
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         changes
@@ -54,13 +54,13 @@ pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
 /// The workspace of the crate in `folder`, if cargo can load all of it.
 pub fn load(folder: &Path) -> Result<Metadata> {
     let command = ["cargo", "metadata", "--no-deps", "--format-version=1", "--color=never"];
-    let json = Tool::new(folder, command).run().map_err(|problem| {
-        problem
+    let json = Tool::new(folder, command).run().map_err(|error| {
+        error
             .under("cargo cannot load the workspace with the new crate, so nothing was changed")
             .hint("mend what cargo names, or choose another name or a folder outside the workspace")
     })?;
     serde_json::from_str(&json)
-        .map_err(|error| Problem::new(format!("cannot read cargo's metadata: {error}")))
+        .map_err(|error| Error::new(format!("cannot read cargo's metadata: {error}")))
 }
 
 /// Whether `members` names a crate in the same folder as `member`, and `exclude` names that folder.
@@ -95,5 +95,5 @@ fn nearest_root(folder: &Path) -> Result<Option<(PathBuf, String)>> {
 }
 
 fn parse(path: &Path, text: &str) -> Result<DocumentMut> {
-    text.parse().map_err(|error| Problem::file("read", path, error))
+    text.parse().map_err(|error| Error::file("read", path, error))
 }

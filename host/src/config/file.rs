@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde::Deserialize;
+use toml::Spanned;
 
-use super::node::Node;
-use super::{Request, settings};
-use crate::base::{Place, Problem, Result, limits};
-use crate::bots::{ProgramSpec, Source, Spec};
-use crate::contracts::{Given, Kind, Setting, Settings};
-use crate::games;
+use super::entry::Entry;
+use super::{GivenSettings, MatchRequest};
+use crate::base::settings::{Origins, Parsed, Table, Text, Words};
+use crate::base::{Error, Location, Result, limits};
+use crate::bots::{BotSource, BotSpec, GivenBotSettings, ProgramSpec};
+use crate::contracts::HUMAN;
+use crate::games::{self, GameSource, SECRET_KEYS};
+use crate::matches::GivenMatchSettings;
 use crate::platform::files;
-use crate::views::terminal::HUMAN;
 
 const USUAL_NAME: &str = "config.toml";
-const BUILT_IN: &str = include_str!("built_in.toml");
 
 #[derive(Clone, Default)]
 pub struct Config {
@@ -22,17 +23,33 @@ pub struct Config {
     pub path: Option<PathBuf>,
     /// Where relative paths start, and recent runs are kept.
     pub home: PathBuf,
-    pub bots: Vec<(Spec, Place)>,
-    pub matches: Vec<Request>,
-    default: Vec<(String, Place)>,
+    pub bots: Vec<(BotSpec, Location)>,
+    games: Vec<(String, PathBuf)>,
+    /// By name. A wrong value in one match does not keep the others from being played.
+    matches: Vec<(String, Result<MatchRequest>)>,
+    default: Vec<String>,
 }
+
+#[derive(Deserialize)]
+struct BotTable {
+    plugin: Option<Parsed<Text>>,
+    strategy: Option<Parsed<Text>>,
+    params: Option<Parsed<Table>>,
+    program: Option<Parsed<Text>>,
+    main: Option<Parsed<Text>>,
+    build: Option<Parsed<Words>>,
+    run: Option<Parsed<Words>>,
+}
+
+const PLUGIN_KEYS: &[&str] = &["plugin", "strategy", "params"];
+const PROGRAM_KEYS: &[&str] = &["program", "main", "build", "run"];
 
 impl Config {
     /// The file named, or else `config.toml`, or else the built-in config.
     pub fn load(named: Option<&Path>) -> Result<Self> {
         let path = named.unwrap_or(Path::new(USUAL_NAME));
         if named.is_none() && !path.exists() {
-            return Self::parse(None, BUILT_IN);
+            return Self::parse(None, games::BUILT_IN_CONFIG);
         }
         Self::parse(Some(path), &files::read_text(path, limits::CONFIG_FILE)?)
     }
@@ -43,164 +60,160 @@ impl Config {
     }
 
     fn parse(path: Option<&Path>, content: &str) -> Result<Self> {
-        let home = &Self::home_of(path);
-        let mut config = Self { path: path.map(Into::into), home: home.clone(), ..Self::default() };
-        Node::parse(Path::new(&config.title()), content, |root| {
-            for entry in root.known_entries(&["default", "bots", "matches"])? {
-                match entry.key {
-                    "bots" => config.bots = each(entry, |table| bot(table, home))?,
-                    "matches" => config.matches = each(entry, |table| request(table, home))?,
-                    _ if entry.text().is_ok() => config.default = placed(vec![entry])?,
-                    _ => config.default = placed(entry.texts()?)?,
-                }
-            }
-            Ok(())
-        })?;
-        for (name, place) in &config.default {
-            config.find(name).map_err(|problem| problem.at(place))?;
-        }
+        let home = Self::home_of(path);
+        let mut config = Self { path: path.map(Into::into), home, ..Self::default() };
+        Entry::parse(Path::new(&config.title()), content, |root| config.read(root))?;
         Ok(config)
     }
 
-    fn find(&self, name: &str) -> Result<&Request> {
-        self.matches.iter().find(|request| request.name.as_deref() == Some(name)).ok_or_else(|| {
-            let names = self.matches.iter().filter_map(|request| request.name.as_deref());
-            Problem::new(format!("{} has no match named {name:?}", self.title()))
-                .suggest(name, names)
+    fn read(&mut self, root: Entry) -> Result<()> {
+        root.check_keys(&["default", "games", "bots", "matches"])?;
+        let tables = |key| root.get(key).map_or(Ok(Vec::new()), Entry::entries);
+        for table in tables("games")? {
+            table.check_keys(&["plugin"])?;
+            if games::built_in(table.key).is_some() {
+                return Err(table.error(format!("{} is built in; choose another name", table.key)));
+            }
+            let Parsed::<Text>(plugin) = table.require("plugin")?.read()?;
+            self.games.push((table.key.to_owned(), self.home.join(plugin)));
+        }
+        for table in tables("bots")? {
+            self.bots.push(self.read_bot(table)?);
+        }
+        for table in tables("matches")? {
+            self.matches.push((table.key.to_owned(), self.read_match(table)?));
+        }
+        if let Some(entry) = root.get("default") {
+            let one = entry.read().map(|name| vec![(name, entry.location())]);
+            for (name, location) in one.or_else(|_| names(entry))? {
+                self.find_match(&name).map_err(|error| error.at(&location))?;
+                self.default.push(name);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_bot(&self, table: Entry) -> Result<(BotSpec, Location)> {
+        table.check_keys(&[PLUGIN_KEYS, PROGRAM_KEYS].concat())?;
+        let (kind, foreign) = match table.get("program") {
+            Some(_) => ("a program", PLUGIN_KEYS),
+            None => ("a bot without `program`", PROGRAM_KEYS),
+        };
+        if let Some(entry) = foreign.iter().find_map(|key| table.get(key)) {
+            return Err(entry.error(format!("{kind} takes no `{}`", entry.key)));
+        }
+        if table.key == HUMAN {
+            return Err(table.error(format!(
+                "the name {HUMAN} is kept for a person; call this bot something else"
+            )));
+        }
+        let bot: BotTable = table.read()?;
+        let source = match (bot.plugin, bot.program) {
+            (_, Some(Parsed(path))) => BotSource::Program(ProgramSpec {
+                path: self.home.join(path),
+                main: bot.main.map(|main| main.0.trim_start_matches("./").into()),
+                build: bot.build.map(|words| words.0),
+                run: bot.run.map(|words| words.0),
+            }),
+            (Some(Parsed(path)), _) => BotSource::plugin_at(self.home.join(path)),
+            (None, None) => BotSource::Bundled,
+        };
+        let spec = BotSpec {
+            strategy: bot.strategy.map(|name| name.0),
+            params: bot.params.map(|params| params.0).unwrap_or_default(),
+            locations: table.get("params").map(Entry::locations).unwrap_or_default(),
+            ..BotSpec::new(table.key.to_owned(), source)
+        };
+        let named_in = ["plugin", "program", "strategy"].into_iter().find_map(|key| table.get(key));
+        Ok((spec, named_in.unwrap_or(table).location()))
+    }
+
+    /// A wrong key is an error at once, and a wrong value only when the match is played.
+    fn read_match(&self, table: Entry) -> Result<Result<MatchRequest>> {
+        let entry = table.require("game")?;
+        let Parsed::<Text>(name) = entry.read()?;
+        let game = self.game(&name, &self.home).map_err(|error| error.at(&entry.location()))?;
+        let groups =
+            [&["game", "bots"], GivenMatchSettings::KEYS, GivenBotSettings::KEYS, game.keys()];
+        table.check_keys(&groups.concat())?;
+        for &(key, variable) in SECRET_KEYS {
+            if let Some(entry) = table.get(key) {
+                return Err(Error::new(format!("`{key}` does not belong in a file"))
+                    .at(&entry.location().without_text())
+                    .hint(format!("--{key}, or set {variable}")));
+            }
+        }
+        let bots = names(table.require("bots")?)?.into_iter().map(|(text, at)| (text, Some(at)));
+        let settings = || {
+            let table_values = table.get("settings").map(Entry::read).into_iter();
+            Ok(GivenSettings {
+                matchup: table.read()?,
+                bot: table.read()?,
+                game: table.read()?,
+                table: table_values.collect::<Result<_>>()?,
+            })
+        };
+        Ok(settings().map(|settings| MatchRequest {
+            name: Some(table.key.to_owned()),
+            game,
+            bots: bots.collect(),
+            base: self.home.clone(),
+            settings,
+            origins: Origins(table.locations()),
+        }))
+    }
+
+    /// The game that GAME names: a built-in one, one of the config's, or a path from `base`.
+    pub fn game(&self, name: &str, base: &Path) -> Result<GameSource> {
+        let configured = self.games.iter().find(|(known, _)| known == name);
+        match (games::built_in(name), configured) {
+            (Some(game), _) => Ok(GameSource::BuiltIn(game)),
+            (None, Some((_, path))) => Ok(GameSource::Plugin(path.clone())),
+            (None, None) if base.join(name).exists() => Ok(GameSource::Plugin(base.join(name))),
+            (None, None) => {
+                let built_in = games::BUILT_IN.iter().map(|game| &*game.info.id);
+                let names = built_in.chain(self.games.iter().map(|(name, _)| name.as_str()));
+                Err(Error::new(format!("there is no game named {name:?}"))
+                    .detail("it is not built in, not in the config, and no crate or library")
+                    .suggest(name, names))
+            }
+        }
+    }
+
+    fn find_match(&self, name: &str) -> Result<&Result<MatchRequest>> {
+        let found = self.matches.iter().find(|(known, _)| known == name);
+        found.map(|(_, request)| request).ok_or_else(|| {
+            Error::new(format!("{} has no match named {name:?}", self.title()))
+                .suggest(name, self.matches.iter().map(|(name, _)| name))
         })
     }
 
     fn title(&self) -> String {
-        self.path
-            .as_ref()
-            .map_or_else(|| "the built-in config".into(), |path| path.display().to_string())
+        let path = self.path.as_ref();
+        path.map_or_else(|| "the built-in config".into(), |path| path.display().to_string())
+    }
+
+    /// Every match, or what is wrong with it.
+    pub fn matches(&self) -> impl Iterator<Item = &Result<MatchRequest>> {
+        self.matches.iter().map(|(_, request)| request)
     }
 
     /// The matches named; with no names, the default ones; with no default, all.
-    pub fn requests(&self, names: &[String]) -> Result<Vec<Request>> {
-        let default: Vec<String> = self.default.iter().map(|(name, _)| name.clone()).collect();
-        match if names.is_empty() { &default } else { names } {
+    pub fn requests(&self, names: &[String]) -> Result<Vec<MatchRequest>> {
+        match if names.is_empty() { &self.default } else { names } {
             [] if self.matches.is_empty() => {
-                Err(Problem::new(format!("{} has no matches", self.title()))
+                Err(Error::new(format!("{} has no matches", self.title()))
                     .hint("add a [matches.NAME] table with `game` and `bots`"))
             }
-            [] => Ok(self.matches.clone()),
-            names => names.iter().map(|name| self.find(name).cloned()).collect(),
+            [] => self.matches().cloned().collect(),
+            names => names.iter().map(|name| self.find_match(name)?.clone()).collect(),
         }
     }
 }
 
-fn each<T>(table: Node, read: impl Fn(Node) -> Result<T>) -> Result<Vec<T>> {
-    table.entries()?.into_iter().map(read).collect()
-}
-
-fn placed(nodes: Vec<Node>) -> Result<Vec<(String, Place)>> {
-    nodes.into_iter().map(|node| Ok((node.text()?, node.place()))).collect()
-}
-
-fn bot(table: Node, home: &Path) -> Result<(Spec, Place)> {
-    let entries = table
-        .known_entries(&["plugin", "strategy", "params", "program", "main", "build", "run"])?;
-    let get = |key: &str| entries.iter().copied().find(|entry| entry.key == key);
-    let text = |key| get(key).map(Node::text).transpose();
-    let words = |key| get(key).map(Node::words).transpose();
-    let (kind, foreign): (_, &[&str]) = match get("program") {
-        Some(_) => ("a program", &["plugin", "strategy", "params"]),
-        None => ("a bot without `program`", &["main", "build", "run"]),
-    };
-    if let Some(entry) = foreign.iter().find_map(|key| get(key)) {
-        return Err(entry.refuse(format!("{kind} takes no `{}`", entry.key)));
-    }
-    if table.key == HUMAN {
-        return Err(table.refuse(format!(
-            "the name {HUMAN} is kept for a person; call this bot something else"
-        )));
-    }
-    let source = match (text("plugin")?, text("program")?) {
-        (_, Some(path)) => {
-            let main = text("main")?.map(|main| main.trim_start_matches("./").into());
-            Source::Program(ProgramSpec {
-                path: home.join(path),
-                main,
-                build: words("build")?,
-                run: words("run")?,
-            })
-        }
-        (Some(path), _) => match Source::at(home.join(path)) {
-            Source::Program(ProgramSpec { path, .. }) if path.is_dir() => Source::Crate(path),
-            Source::Program(ProgramSpec { path, .. }) => Source::Library(path),
-            plugin => plugin,
-        },
-        (None, None) => Source::Bundled,
-    };
-    let mut spec = Spec { strategy: text("strategy")?, ..Spec::new(table.key.to_owned(), source) };
-    for param in get("params").map(Node::entries).transpose()?.into_iter().flatten() {
-        spec.params.insert(param.key.to_owned(), param.json()?);
-        spec.places.insert(param.key.to_owned(), param.place());
-    }
-    Ok((spec, get("plugin").or(get("program")).or(get("strategy")).unwrap_or(table).place()))
-}
-
-fn request(table: Node, home: &Path) -> Result<Request> {
-    let entries = table.entries()?;
-    let required = |key: &str| {
-        entries.iter().copied().find(|entry| entry.key == key).ok_or_else(|| {
-            let keys: Vec<&str> =
-                entries.iter().map(|entry| entry.key).filter(|&it| it != "games").collect();
-            match entries
-                .iter()
-                .find(|entry| Some(entry.key) == crate::base::text::nearest(key, &keys))
-            {
-                Some(entry) => {
-                    entry.refuse(format!("unknown key `{}`", entry.key)).hint(format!("`{key}`"))
-                }
-                None => table.refuse(format!("match {:?} needs `{key}`", table.key)),
-            }
-        })
-    };
-    let game = required("game")?;
-    let game = games::find(&game.text()?).map_err(|problem| problem.at(&game.place()))?;
-    let known: Vec<&str> =
-        ["game", "bots"].into_iter().chain(settings::of(game).map(|setting| setting.key)).collect();
-    let mut settings = Settings::default();
-    for entry in table.known_entries(&known)? {
-        if let Some(setting) = settings::of(game).find(|setting| setting.key == entry.key) {
-            let given = Given {
-                text: setting_text(setting, entry)?,
-                place: Some(entry.place()),
-                base: home.to_owned(),
-            };
-            settings.0.insert(setting.key, given);
-        }
-    }
-    let bots = placed(required("bots")?.texts()?)?
-        .into_iter()
-        .map(|(text, place)| (text, Some(place)))
-        .collect();
-    Ok(Request { name: Some(table.key.to_owned()), game, bots, base: home.to_owned(), settings })
-}
-
-/// A value of the right type, written as its flag would be.
-fn setting_text(setting: &Setting, entry: Node) -> Result<String> {
-    match (setting.kind, entry.json()?) {
-        (Kind::Secret(variable), _) => {
-            Err(Problem::new(format!("`{}` does not belong in a file", setting.key))
-                .at(&entry.place().without_text())
-                .hint(format!("--{}, or set {variable}", setting.key)))
-        }
-        (Kind::Switch, Value::Bool(truth)) => Ok(truth.to_string()),
-        (Kind::Switch, _) => {
-            Err(entry.mistyped("true or false").hint(format!("{} = true", setting.key)))
-        }
-        (Kind::Number | Kind::Figures, Value::Number(number)) => Ok(number.to_string()),
-        (Kind::Number, _) => {
-            Err(entry.mistyped("a whole number").hint("digits alone, without quotes"))
-        }
-        (Kind::Figures, Value::Array(items)) => {
-            Ok(items.iter().map(Value::to_string).collect::<Vec<_>>().join(","))
-        }
-        (Kind::Figures | Kind::Text, _) => entry.text(),
-        (Kind::Command, _) => shlex::try_join(entry.words()?.iter().map(String::as_str))
-            .map_err(|error| entry.refuse(error)),
-    }
+/// An array of strings, each with its line.
+fn names(entry: Entry) -> Result<Vec<(String, Location)>> {
+    entry.read::<Parsed<Words>>()?;
+    let names: Vec<Spanned<String>> = entry.read()?;
+    Ok(names.into_iter().map(|name| (name.get_ref().clone(), entry.location_of(&name))).collect())
 }

@@ -1,14 +1,14 @@
-//! Turns flags or TOML into validated match descriptions.
+//! Turns flags and TOML into checked matches.
 
-pub mod settings;
-
+mod bot_name;
+mod entry;
 mod file;
 mod naming;
-mod node;
 mod pattern;
 mod plan;
-mod roster;
+mod request;
 
+pub use bot_name::{BotEntry, resolve};
 pub use file::Config;
-pub use plan::{Entry, Plan, Request};
-pub use roster::resolve;
+pub use plan::MatchPlan;
+pub use request::{GivenSettings, MatchRequest};

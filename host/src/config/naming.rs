@@ -2,24 +2,24 @@
 
 use std::path::{Component, Path};
 
-use super::Entry;
-use crate::bots::Spec;
-use crate::views::terminal::HUMAN;
+use super::BotEntry;
+use crate::bots::BotSpec;
+use crate::contracts::HUMAN;
 
 /// A bot, with the text that named it unless a pattern did.
-type Named<'a> = (Option<&'a str>, &'a mut Spec);
+type Named<'a> = (Option<&'a str>, &'a mut BotSpec);
 
 /// Renames bots that came out with one name: by their paths, failing that as they were typed, and
 /// failing that by number. Names are part of a match's hash, so this order must stay.
-pub fn tell_apart(entries: &mut [Entry]) {
-    let has_human = entries.iter().any(|entry| matches!(entry, Entry::Human));
+pub fn tell_apart(entries: &mut [BotEntry]) {
+    let has_human = entries.iter().any(|entry| matches!(entry, BotEntry::Human));
     let mut bots: Vec<Named> = Vec::new();
     for entry in entries {
-        if let Entry::Bot { text, spec } = entry {
+        if let BotEntry::Bot { text, spec } = entry {
             bots.push((text.as_deref(), spec));
         }
     }
-    let clashes = |spec: &Spec, others: &[Named]| {
+    let clashes = |spec: &BotSpec, others: &[Named]| {
         has_human && spec.name == HUMAN
             || others.iter().any(|(_, other)| other.name == spec.name && !other.plays_like(spec))
     };

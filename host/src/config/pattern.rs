@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::base::{Problem, Result, notice};
+use crate::base::{Error, Result, notice};
 use crate::bots::is_clutter;
 
 /// The bots that a pattern such as `entries/*` matches; `None` if `text` is no pattern.
@@ -18,7 +18,7 @@ pub(super) fn expand(text: &str, base: &Path) -> Result<Option<Vec<PathBuf>>> {
     }
     let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(text);
     let paths = glob::glob(&pattern.to_string_lossy())
-        .map_err(|error| Problem::new(format!("{text:?} is no pattern: {error}")))?;
+        .map_err(|error| Error::new(format!("{text:?} is no pattern: {error}")))?;
     // Folders that the user spelled out are wanted, whatever they are called.
     let wild =
         Path::new(text).iter().skip_while(|part| !is_pattern(&part.to_string_lossy())).count();
@@ -33,7 +33,7 @@ pub(super) fn expand(text: &str, base: &Path) -> Result<Option<Vec<PathBuf>>> {
         notice::say(format_args!("passed over {}, which is empty", folder.display()));
     }
     if paths.is_empty() {
-        Err(Problem::new(format!("no bot matches {text:?}")))
+        Err(Error::new(format!("no bot matches {text:?}")))
     } else {
         Ok(Some(paths))
     }

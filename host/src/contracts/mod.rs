@@ -1,19 +1,17 @@
 //! The types and traits through which the other parts meet.
 
-mod game;
-mod picture;
+mod budget;
+mod file_protocol;
+mod game_info;
 mod record;
+mod referee;
 mod seat;
-mod settings;
 mod spectator;
-mod void;
 
-pub use game::{
-    Controls, FileProtocol, Game, Outcome, Profile, Referee, Reopened, Stage, Starter, Trial,
-};
-pub use picture::{Axes, Cell, Picture, Token, TokenKind};
+pub use budget::{Budget, Deadline};
+pub use file_protocol::FileProtocol;
+pub use game_info::{Controls, GameInfo};
 pub use record::{Bounds, Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Values};
-pub use seat::{Budget, Edition, Entrant, Fault, Notes, Reload, Reply, Seat};
-pub use settings::{Given, Kind, Setting, Settings};
+pub use referee::{Action, Boards, Illegal, Outcome, Referee};
+pub use seat::{Answer, Fault, HUMAN, Notes, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
-pub use void::Void;

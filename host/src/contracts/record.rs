@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
+use crate::base::{Error, Result};
+
 /// The newest record format that this host reads, and the one it writes.
 pub const FORMAT: u32 = 1;
 
@@ -39,12 +41,6 @@ pub struct Record {
     /// In a game for one seat, whether it was won.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub won: Option<bool>,
-    /// What a server gave for winning.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub answer: Option<String>,
-    /// Why a game against a server broke off.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
     #[serde(default)]
     pub events: Vec<Event>,
     /// The game's own fields.
@@ -79,16 +75,6 @@ fn as_typed<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, 
     match *number as i64 {
         whole if whole as f64 == *number => serializer.serialize_i64(whole),
         _ => serializer.serialize_f64(*number),
-    }
-}
-
-impl Bounds {
-    pub const EXPECTED: &str = "two numbers from -1000 to 1000 with the lower first, such as 0,20";
-
-    pub fn parse(text: &str) -> Option<Self> {
-        let (low, high) = text.split_once(',')?;
-        let (low, high): (f64, f64) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
-        (-1000.0 <= low && low < high && high <= 1000.0).then_some(Self { low, high })
     }
 }
 
@@ -174,6 +160,19 @@ impl Event {
 }
 
 impl Record {
+    /// The game's own fields, as a `T`.
+    pub fn details<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.details).map_err(Error::new)
+    }
+
+    /// Whether `seat` was asked in `turn`, and did not fault.
+    pub fn has_acted(&self, turn: usize, seat: usize) -> bool {
+        let is_its_fault =
+            |it: &Event| it.kind.is_fault() && (it.turn as usize, it.seat) == (turn, seat);
+        self.seats[seat].think_us.get(turn).is_some_and(Option::is_some)
+            && !self.events.iter().any(is_its_fault)
+    }
+
     pub fn reloads(&self) -> impl Iterator<Item = &Event> {
         self.events.iter().filter(|event| event.kind == EventKind::Reload)
     }

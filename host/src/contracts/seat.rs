@@ -1,47 +1,17 @@
 //! A place at a game, whoever fills it: a plugin, a program or a person.
 
+use std::fmt;
 use std::time::Duration;
 
-use super::{EventKind, Params, Referee, Void};
-use crate::base::text;
+use super::{Action, Budget, EventKind, Params, Referee};
+use crate::base::{Result, text};
 use crate::platform::Output;
 
-/// The wall time for one turn.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Budget {
-    /// `Duration::MAX` for no limit.
-    pub time: Duration,
-    /// Grace on top, which the bot is not told of.
-    pub margin: Duration,
-}
+/// A person's name as a bot, and build.
+pub const HUMAN: &str = "human";
 
-impl Budget {
-    /// 0 milliseconds mean no limit.
-    pub fn from_millis(time: u64, margin: u64) -> Self {
-        let time = if time == 0 { Duration::MAX } else { Duration::from_millis(time) };
-        Self { time, margin: Duration::from_millis(margin) }
-    }
-
-    pub fn millis(self) -> Option<u64> {
-        (self.time != Duration::MAX).then_some(self.time.as_millis() as u64)
-    }
-
-    /// The time after which an answer is late.
-    pub fn hard(self) -> Duration {
-        self.time.saturating_add(self.margin)
-    }
-
-    /// The time that a plugin is told: less, so that one which obeys is never late.
-    pub fn told(self) -> Duration {
-        let safety = (self.time / 10).clamp(Duration::from_millis(1), Duration::from_millis(50));
-        self.time - safety.min(self.time / 2)
-    }
-
-    pub fn timeout(self) -> Fault {
-        Fault::new(EventKind::Timeout, format!("no answer in {}", text::duration(self.hard())))
-    }
-}
-
+/// A bot's own failure, which costs it a turn. The host's trouble is an `Error` instead: no record
+/// has a place for one, so its game is void. Nothing that a bot does to itself may give an `Error`.
 #[derive(Debug, Clone)]
 pub struct Fault {
     pub kind: EventKind,
@@ -54,6 +24,12 @@ impl Fault {
     }
 }
 
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind.name(), self.text)
+    }
+}
+
 /// What a bot printed and noted during one turn.
 #[derive(Default)]
 pub struct Notes {
@@ -61,13 +37,13 @@ pub struct Notes {
     pub values: Vec<(u8, u8, f32)>,
 }
 
-pub struct Reply {
-    /// The game's action, encoded.
-    pub action: Result<Vec<u8>, Fault>,
+pub struct Answer {
+    /// It may yet turn out illegal.
+    pub action: Result<Action, Fault>,
     pub thought: Duration,
 }
 
-impl Reply {
+impl Answer {
     /// A fault that came before the bot could think.
     pub fn fault(fault: Fault) -> Self {
         Self { action: Err(fault), thought: Duration::ZERO }
@@ -76,61 +52,69 @@ impl Reply {
 
 /// Exactly what plays under a bot's name.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Edition {
+pub struct Version {
     pub build: String,
     pub strategy: Option<String>,
     pub params: Params,
 }
 
 pub struct Reload {
-    pub edition: Edition,
+    pub version: Version,
     /// Why the new build started without the old one's state.
     pub state_lost: Option<String>,
 }
 
 pub trait Seat {
     /// Gets ready for a new game with the bot's newest build.
-    fn begin(&mut self, seed: u64) -> Edition;
+    fn begin(&mut self, seed: u64) -> Version;
 
     /// Swaps in a newer build, if there is one that works. Called between turns.
     fn refresh(&mut self) -> Option<Reload> {
         None
     }
 
-    /// Asks for an action in the position `view`, the game's view encoded.
-    fn ask(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Reply, Void>;
-
-    /// Follows an answer: a legal one is worth a checkpoint, and after an illegal one the bot goes
-    /// back to the last. A fault here costs the turn too.
-    fn settle(&mut self, _legal: bool, _notes: &mut Notes) -> Result<(), Fault> {
-        Ok(())
-    }
-
-    /// One whole turn as seat `number`: a reply whose action is legal and checkpointed, or a fault.
-    fn play(
+    /// Asks for the action of `seat`, which is to act.
+    fn act(
         &mut self,
-        referee: &dyn Referee,
-        number: usize,
+        referee: &mut dyn Referee,
+        seat: usize,
         budget: Budget,
         notes: &mut Notes,
-    ) -> Result<Reply, Void> {
-        let Reply { action, thought } = self.ask(&referee.view(number), budget, notes)?;
-        let action = action.and_then(|action| {
-            let legal = referee.check(&action);
-            self.settle(legal.is_ok(), notes)?;
-            legal.map(|()| action).map_err(|cause| Fault::new(EventKind::Illegal, cause))
-        });
-        Ok(Reply { action, thought })
+    ) -> Result<Answer>;
+
+    /// The last action was illegal, so the bot goes back to its state before it.
+    fn undo(&mut self) {}
+
+    /// Like [`act`](Self::act), for a caller that does not play the action: an illegal one is a fault.
+    fn act_and_check(
+        &mut self,
+        referee: &mut dyn Referee,
+        seat: usize,
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer> {
+        let mut answer = self.act(referee, seat, budget, notes)?;
+        if let Ok(action) = &answer.action
+            && let Err(cause) = referee.check(seat, action)?
+        {
+            self.undo();
+            answer.action = Err(Fault::new(EventKind::Illegal, cause));
+        }
+        Ok(answer)
     }
 
     /// Ends the game, and everything that the bot started in it.
     fn end(&mut self) {}
+
+    fn is_human(&self) -> bool {
+        false
+    }
 }
 
-/// One who can take seats.
-pub trait Entrant: Send + Sync {
+/// A bot or a person, who can take seats.
+pub trait Player: Send + Sync {
     fn name(&self) -> &str;
     /// What would play if a game began now.
-    fn edition(&self) -> Edition;
+    fn version(&self) -> Version;
     fn seat(&self) -> Box<dyn Seat>;
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Entrant, Event, Picture};
+use turncoat_plugin_api::Scene;
+
+use super::{Event, Player};
 
 /// What the seats did in one turn.
 #[derive(Debug, Clone, Default)]
@@ -28,14 +30,14 @@ pub enum Direction {
     Abandon,
     Swap {
         seat: usize,
-        entrant: Arc<dyn Entrant>,
+        player: Arc<dyn Player>,
     },
 }
 
 /// Both methods are called between turns, when no bot's clock runs.
-pub trait Spectator: Sync {
+pub trait Spectator: Send + Sync {
     /// Shows the position after `turn` turns of game `index`, and the decision that led to it.
-    fn show(&self, index: u64, turn: u32, picture: Picture, decision: Decision);
+    fn show(&self, index: u64, turn: u32, scene: Scene, decision: Decision);
 
     /// Returns when the next turn may start. The last one started at `since`.
     fn direct(&self, since: Instant) -> Direction;

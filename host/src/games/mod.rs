@@ -1,20 +1,92 @@
-//! The games. Each is one folder, and one line in [`ALL`].
+//! The games: one folder for each that is built in, and `plugin` for all others. Nothing outside
+//! this folder knows any one game.
 
-pub mod khiva;
-pub mod radio_spies;
+mod commands;
+mod game;
+mod khiva;
+mod map_files;
+mod plugin;
+mod radio_spies;
+mod settings;
 
-use crate::base::{Problem, Result, text};
-use crate::contracts::Game;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-pub const ALL: &[&dyn Game] = &[&khiva::Khiva, &radio_spies::RadioSpies];
+use turncoat_plugin_api::export::Export;
 
-pub fn ids() -> impl Iterator<Item = &'static str> {
-    ALL.iter().map(|game| game.profile().id)
+pub use self::commands::GameCommand;
+pub use self::game::{BuiltIn, Game, Reopened, TestPosition};
+use self::plugin::PluginGame;
+pub use self::settings::{BoardRequest, GameSettings, GivenGameSettings, SECRET_KEYS};
+use crate::base::{Result, text};
+use crate::bots::BotSettings;
+use crate::contracts::Record;
+
+pub const BUILT_IN: &[&BuiltIn] = &[&khiva::GAME, &radio_spies::GAME];
+
+/// What a bare `turncoat run` plays where there is no config.
+pub const BUILT_IN_CONFIG: &str = include_str!("built_in.toml");
+
+pub fn built_in(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_IN.iter().copied().find(|game| game.info.id == text::canonical(name))
 }
 
-pub fn find(name: &str) -> Result<&'static dyn Game> {
-    let game = ALL.iter().find(|game| game.profile().id == text::canonical(name));
-    game.copied().ok_or_else(|| {
-        Problem::new(format!("there is no game named {name:?}")).suggest(name, ids())
-    })
+/// Every built-in game's bundled strategies.
+pub fn bundled() -> impl Iterator<Item = &'static Export> {
+    BUILT_IN.iter().flat_map(|game| game.info.bundled)
+}
+
+/// What tables call a score in the game `id`. Standings need no more of a game than this.
+pub fn score_name(id: &str) -> &'static str {
+    built_in(id).map_or(plugin::SCORE_NAME, |game| game.info.score_name)
+}
+
+/// The rules that `record` was played under.
+pub fn of_record(record: &Record) -> Result<Arc<dyn Game>> {
+    match built_in(&record.game) {
+        Some(game) => Ok((game.new)()),
+        None => Ok(Arc::new(PluginGame::of_record(record)?)),
+    }
+}
+
+/// A game as the user named it, before anything is built.
+#[derive(Clone)]
+pub enum GameSource {
+    BuiltIn(&'static BuiltIn),
+    /// A crate or a library.
+    Plugin(PathBuf),
+}
+
+impl GameSource {
+    /// The keys of the game settings that it reads.
+    pub fn keys(&self) -> &'static [&'static str] {
+        match self {
+            Self::BuiltIn(game) => game.keys,
+            Self::Plugin(_) => plugin::KEYS,
+        }
+    }
+
+    pub fn bundled(&self) -> &'static [Export] {
+        match self {
+            Self::BuiltIn(game) => game.info.bundled,
+            Self::Plugin(_) => &[],
+        }
+    }
+
+    /// Builds the rules, if they need it.
+    pub fn load(&self, settings: &BotSettings) -> Result<Arc<dyn Game>> {
+        match self {
+            Self::BuiltIn(game) => Ok((game.new)()),
+            Self::Plugin(path) => Ok(Arc::new(PluginGame::build(path, settings)?)),
+        }
+    }
+}
+
+impl std::fmt::Display for GameSource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::BuiltIn(game) => game.info.id.fmt(f),
+            Self::Plugin(path) => text::shell_word(path).fmt(f),
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A clock that the host, keepers and workers share.
+//! A clock that the host, supervisors and workers share.
 
 use std::ops::{Add, Sub};
 use std::time::Duration;
@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 /// Nanoseconds on the monotonic clock. Unlike an `Instant`, it can be sent to another process, so
 /// a bot is timed by when it answered and not by when a busy host came to look.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(pub u64);
+pub struct Timestamp(pub u64);
 
-impl Moment {
+impl Timestamp {
     pub const NEVER: Self = Self(u64::MAX);
 
     pub fn now() -> Self {
@@ -20,8 +20,8 @@ impl Moment {
     }
 }
 
-/// `Duration::MAX` stands for no limit, and gives [`Moment::NEVER`].
-impl Add<Duration> for Moment {
+/// `Duration::MAX` stands for no limit, and gives [`Timestamp::NEVER`].
+impl Add<Duration> for Timestamp {
     type Output = Self;
 
     fn add(self, time: Duration) -> Self {
@@ -29,7 +29,7 @@ impl Add<Duration> for Moment {
     }
 }
 
-impl Sub for Moment {
+impl Sub for Timestamp {
     type Output = Duration;
 
     fn sub(self, earlier: Self) -> Duration {

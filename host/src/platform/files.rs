@@ -8,7 +8,7 @@ use std::path::Path;
 use rustix::fs::{Mode, OFlags};
 
 use crate::base::limits::Limit;
-use crate::base::{Problem, Result, text};
+use crate::base::{Error, Result, text};
 
 /// How the name of a file starts until it is whole.
 pub const UNFINISHED: &str = ".turncoat-";
@@ -55,9 +55,12 @@ pub fn read_regular(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
 
 /// Reads a file that a person saved, in any of the encodings of [`text::decode`].
 pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
-    read(path, limit)
-        .map(|bytes| text::decode(&bytes))
-        .map_err(|error| Problem::file("read", path, error))
+    let text = text::decode(&read(path, limit).map_err(|error| Error::file("read", path, error))?);
+    if text.contains('\0') {
+        let cause = "it is not text, or is UTF-16 without a byte-order mark";
+        return Err(Error::file("read", path, cause).hint("save it as UTF-8"));
+    }
+    Ok(text)
 }
 
 /// Replaces a file so that a reader finds the old content or the new, never a part.

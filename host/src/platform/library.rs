@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 /// A library in sealed memory, where nothing done to the original file can reach it.
-pub struct Library {
+pub struct LibraryCopy {
     path: PathBuf,
     _memory: File,
 }
 
-impl Library {
-    pub fn seal(bytes: &[u8]) -> io::Result<Self> {
+impl LibraryCopy {
+    pub fn new(bytes: &[u8]) -> io::Result<Self> {
         check_whole(bytes).map_err(io::Error::other)?;
         let mut memory =
             File::from(memfd_create("plugin", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);

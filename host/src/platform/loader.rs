@@ -6,10 +6,10 @@ use std::error::Error;
 use std::path::Path;
 
 use abi_stable::library::{AbiHeaderRef, LibraryError};
-use turncoat_abi::{PluginRef, SYMBOL};
+use turncoat_abi::PluginRef;
 
-/// The library's root module, or a few lines on why there is none.
-pub fn load(path: &Path) -> Result<PluginRef, String> {
+/// The root module at `symbol`, which `macro_name` exports, or a few lines on why there is none.
+pub fn load(path: &Path, symbol: &str, macro_name: &str) -> Result<PluginRef, String> {
     // SAFETY: initialisers may do anything, which is why this is a process of its own.
     let library = unsafe { libloading::Library::new(path) }.map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
@@ -19,10 +19,10 @@ pub fn load(path: &Path) -> Result<PluginRef, String> {
     // Unloading would pull the code from under the plugin's threads and destructors.
     let library = Box::leak(Box::new(library));
     // SAFETY: by the ABI this symbol is a header, and `upgrade` checks its magic before the rest.
-    let header = *unsafe { library.get::<AbiHeaderRef>(SYMBOL) }.map_err(|_| {
+    let header = *unsafe { library.get::<AbiHeaderRef>(symbol) }.map_err(|_| {
         format!(
-            "it is no Turncoat plugin: it lacks the symbol {SYMBOL}\n\
-             call export_strategies! in its crate"
+            "it is no Turncoat plugin: it lacks the symbol {symbol}\n\
+             call {macro_name} in its crate"
         )
     })?;
     let header = header.upgrade().map_err(mismatch)?;

@@ -3,12 +3,12 @@
 pub mod cache;
 pub mod console;
 pub mod files;
-pub mod keeper;
 pub mod loader;
 pub mod own_files;
 pub mod scratch;
 pub mod shortage;
 pub mod signals;
+pub mod supervisor;
 pub mod this_process;
 
 mod clock;
@@ -17,7 +17,7 @@ mod output;
 mod process;
 mod tree;
 
-pub use clock::Moment;
-pub use library::Library;
+pub use clock::Timestamp;
+pub use library::LibraryCopy;
 pub use output::Output;
-pub use process::{Ending, Exit, Launch, Process, Stalled, Unstarted, Wire};
+pub use process::{Exit, Launch, Process, Stalled, Termination, Unstarted, Wire};

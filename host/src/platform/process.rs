@@ -1,4 +1,4 @@
-//! The host's side of a process that runs under a keeper.
+//! The host's side of a process that runs under a supervisor.
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -17,17 +17,17 @@ use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, Socket
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 
-use super::keeper::{self, Orders, Report};
+use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
-use super::{Moment, shortage};
+use super::{Timestamp, shortage};
 use crate::base::interrupt;
 
 /// The host's own binary, also after the file has been rebuilt or deleted.
 const OWN_BINARY: &str = "/proc/self/exe";
 /// Variables of ours may hold the user's secrets, and no child gets them.
 const PRIVATE_VARIABLES: &[u8] = b"TURNCOAT_";
-/// How long a keeper may take to start or to clear up, before the host goes on without it.
-const KEEPER_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a supervisor may take to start or to clear up, before the host goes on without it.
+const SUPERVISOR_TIME: Duration = Duration::from_secs(10);
 
 /// Which standard stream of the process, if any, is a socket to the host. The log gets the rest.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -80,9 +80,9 @@ impl fmt::Display for Exit {
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Ending {
+pub struct Termination {
     pub exit: Exit,
-    pub at: Moment,
+    pub at: Timestamp,
 }
 
 /// Why a process did not start.
@@ -90,7 +90,7 @@ pub struct Ending {
 pub enum Unstarted {
     /// No program could have: the system lacks something.
     Host(String),
-    /// This one is missing or cannot be run, or it killed its keeper at once.
+    /// This one is missing or cannot be run, or it killed its supervisor at once.
     Program(String),
 }
 
@@ -127,33 +127,36 @@ type Log<'a> = &'a mut dyn FnMut(&[u8]);
 
 /// A running process. Dropping it kills it and everything that it started.
 pub struct Process {
-    keeper: Option<Child>,
+    supervisor: Option<Child>,
     control: OwnedFd,
     wire: UnixStream,
     log: Option<PipeReader>,
     /// `None` once the process is known to have ended, since its number may be reused.
     pid: Option<Pid>,
-    started: Moment,
+    started: Timestamp,
     paused: Option<Tree>,
     patience: Duration,
 }
 
 impl Process {
     pub fn spawn(launch: &Launch) -> Result<Self, Unstarted> {
-        let (control, keepers_control) = net::socketpair(
+        let (control, supervisors_control) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
             SocketFlags::CLOEXEC,
             None,
         )?;
-        let (wire, keepers_wire) = UnixStream::pair()?;
-        let (log, keepers_log) = io::pipe()?;
-        let orders =
-            serde_json::to_string(&Orders { wire: launch.wire, memory_mb: launch.memory_mb })
+        let (wire, supervisors_wire) = UnixStream::pair()?;
+        let (log, supervisors_log) = io::pipe()?;
+        let options =
+            serde_json::to_string(&Options { wire: launch.wire, memory_mb: launch.memory_mb })
                 .map_err(io::Error::from)?;
         let mut command = Command::new(OWN_BINARY);
-        command.arg0("turncoat").args([keeper::ROLE, &orders]).args(&launch.arguments);
-        command.stdin(keepers_control).stdout(OwnedFd::from(keepers_wire)).stderr(keepers_log);
+        command.arg0("turncoat").args([supervisor::ROLE, &options]).args(&launch.arguments);
+        command
+            .stdin(supervisors_control)
+            .stdout(OwnedFd::from(supervisors_wire))
+            .stderr(supervisors_log);
         command.envs(launch.variables.iter().copied());
         for (name, _) in std::env::vars_os() {
             if name.as_encoded_bytes().starts_with(PRIVATE_VARIABLES) {
@@ -163,7 +166,7 @@ impl Process {
         if let Some(folder) = launch.folder {
             command.current_dir(folder);
         }
-        let keeper = Some(command.spawn().map_err(|error| match launch.folder {
+        let supervisor = Some(command.spawn().map_err(|error| match launch.folder {
             Some(folder) if !shortage::is_shortage(&error) && !folder.join(".").is_dir() => {
                 Unstarted::Program(format!("{}: {error}", folder.display()))
             }
@@ -171,15 +174,23 @@ impl Process {
         })?);
         drop(command);
 
-        let (started, patience) = (Moment::now(), KEEPER_PATIENCE);
-        let mut process =
-            Self { keeper, control, wire, log: None, pid: None, started, paused: None, patience };
+        let (started, patience) = (Timestamp::now(), SUPERVISOR_TIME);
+        let mut process = Self {
+            supervisor,
+            control,
+            wire,
+            log: None,
+            pid: None,
+            started,
+            paused: None,
+            patience,
+        };
         match process.report(started + patience, &mut |_| {}) {
             Ok(Report::Ready) => {}
             Ok(Report::Failed(unstarted)) => return Err(unstarted),
             _ => return Err(Unstarted::Host("the host's own binary did not come up".into())),
         }
-        match process.report(Moment::now() + patience, &mut |_| {}) {
+        match process.report(Timestamp::now() + patience, &mut |_| {}) {
             Ok(Report::Started { pid, at }) => {
                 (process.pid, process.started, process.log) = (Pid::from_raw(pid), at, Some(log));
                 Ok(process)
@@ -193,28 +204,28 @@ impl Process {
         self.pid.map(Pid::as_raw_pid)
     }
 
-    pub fn started(&self) -> Moment {
+    pub fn started(&self) -> Timestamp {
         self.started
     }
 
     /// Waits for the process to end. All that it started is dead by then too.
-    pub fn wait(&mut self, deadline: Moment, log: Log) -> Option<Ending> {
-        let ending = match self.report(deadline, log) {
+    pub fn wait(&mut self, deadline: Timestamp, log: Log) -> Option<Termination> {
+        let ended = match self.report(deadline, log) {
             Err(Stalled::Late) => return None,
-            Ok(Report::Ended(ending)) => ending,
-            // The keeper itself was killed, which kills its child.
+            Ok(Report::Ended(ended)) => ended,
+            // The supervisor itself was killed, which kills its child.
             _ => {
-                return Some(Ending {
+                return Some(Termination {
                     exit: Exit::Signal(Signal::KILL.as_raw()),
-                    at: Moment::now(),
+                    at: Timestamp::now(),
                 });
             }
         };
         self.pid = None;
-        Some(ending)
+        Some(ended)
     }
 
-    fn report(&mut self, deadline: Moment, log: Log) -> Result<Report, Stalled> {
+    fn report(&mut self, deadline: Timestamp, log: Log) -> Result<Report, Stalled> {
         wait_for(self.control.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
         let mut bytes = [0; 1024];
         let (length, _) =
@@ -223,7 +234,7 @@ impl Process {
     }
 
     /// Writes all of `bytes` to the wire.
-    pub fn send(&mut self, mut bytes: &[u8], deadline: Moment, log: Log) -> Result<(), Stalled> {
+    pub fn send(&mut self, mut bytes: &[u8], deadline: Timestamp, log: Log) -> Result<(), Stalled> {
         if let Some(tree) = self.paused.take() {
             self.signal(&tree, Signal::CONT);
         }
@@ -243,7 +254,7 @@ impl Process {
     pub fn receive(
         &mut self,
         buffer: &mut Vec<u8>,
-        deadline: Moment,
+        deadline: Timestamp,
         log: Log,
     ) -> Result<(), Stalled> {
         wait_for(self.wire.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
@@ -255,7 +266,10 @@ impl Process {
     }
 
     fn tree(&self) -> Tree {
-        self.keeper.as_ref().map(|keeper| Tree::below(Pid::from_child(keeper))).unwrap_or_default()
+        self.supervisor
+            .as_ref()
+            .map(|supervisor| Tree::below(Pid::from_child(supervisor)))
+            .unwrap_or_default()
     }
 
     /// Whether the process has one thread and no children, and holds less than `bytes`.
@@ -281,7 +295,7 @@ impl Process {
         tree.signal(signal);
     }
 
-    /// Lets the drop return at once, with the keeper still clearing up.
+    /// Lets the drop return at once, with the supervisor still clearing up.
     pub fn hurry(&mut self) {
         self.patience = Duration::ZERO;
     }
@@ -292,15 +306,15 @@ impl Drop for Process {
         self.signal(&Tree::default(), Signal::KILL);
         let _ = self.wire.shutdown(Shutdown::Both);
         let _ = net::shutdown(&self.control, net::Shutdown::Write);
-        // With no events asked for, the poll ends when the keeper's end of the socket closes.
+        // With no events asked for, the poll ends when the supervisor's end of the socket closes.
         let mut gone = [PollFd::new(&self.control, PollFlags::empty())];
         let patience = self.patience.try_into().ok();
         while poll(&mut gone, patience.as_ref()) == Err(Errno::INTR) {}
-        let Some(mut keeper) = self.keeper.take() else { return };
+        let Some(mut supervisor) = self.supervisor.take() else { return };
         if gone[0].revents().is_empty() {
-            let _ = std::thread::Builder::new().spawn(move || keeper.wait());
+            let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
         } else {
-            let _ = keeper.wait();
+            let _ = supervisor.wait();
         }
     }
 }
@@ -310,11 +324,11 @@ fn wait_for(
     socket: BorrowedFd,
     wanted: PollFlags,
     pipe: &mut Option<PipeReader>,
-    deadline: Moment,
+    deadline: Timestamp,
     log: Log,
 ) -> Result<(), Stalled> {
     loop {
-        let left = deadline - Moment::now();
+        let left = deadline - Timestamp::now();
         // The socket comes first: what was printed before an answer is then seen with it.
         let printing = pipe.as_ref().map_or(socket, AsFd::as_fd);
         let mut events = [
@@ -322,7 +336,10 @@ fn wait_for(
             PollFd::from_borrowed_fd(printing, PollFlags::IN),
         ];
         let watched = 1 + usize::from(pipe.is_some());
-        let _ = poll(&mut events[..watched], left.min(interrupt::GLANCE).try_into().ok().as_ref());
+        let _ = poll(
+            &mut events[..watched],
+            left.min(interrupt::POLL_INTERVAL).try_into().ok().as_ref(),
+        );
         let [ready, printed] = events.map(|event| !event.revents().is_empty());
         if printed {
             drain(pipe, log);

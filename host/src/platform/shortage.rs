@@ -9,6 +9,7 @@ use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
 use walkdir::WalkDir;
 
+use crate::base::Error;
 use crate::base::limits::PROGRAM_FOLDER;
 
 /// With less than this free, a bot and the host cannot both write a turn's files.
@@ -43,6 +44,11 @@ pub fn is_shortage(error: &io::Error) -> bool {
 /// The error, and the limit behind it if there is one.
 pub fn describe(error: &io::Error) -> String {
     limit(error).map_or_else(|| error.to_string(), |limit| format!("{error}; {limit}"))
+}
+
+/// `cannot DO: CAUSE`, as trouble of the host's own.
+pub fn cannot(what: impl std::fmt::Display, error: &io::Error) -> Error {
+    Error::of_the_host(format!("cannot {what}: {}", describe(error)))
 }
 
 /// Whether `folder` is on a file system that is mounted `noexec`.

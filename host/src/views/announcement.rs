@@ -1,18 +1,18 @@
 //! What is said of a match before its first game.
 
-use crate::arena::Match;
 use crate::base::text;
+use crate::matches::Match;
 
 pub fn title(matchup: &Match) -> String {
-    let id = matchup.game.profile().id;
-    matchup.terms.name.as_ref().map_or_else(|| id.to_owned(), |name| format!("{name} ({id})"))
+    let id = &matchup.game.info().id;
+    matchup.name.as_ref().map_or_else(|| id.to_string(), |name| format!("{name} ({id})"))
 }
 
 /// What will make the results mean less than they seem to.
 pub fn warnings(matchup: &Match) -> Vec<String> {
     let mut warnings = Vec::new();
-    if let (Some(_), [first, second, ..]) = (matchup.terms.sprt, matchup.entrants.as_slice())
-        && first.edition() == second.edition()
+    if let (Some(_), [first, second, ..]) = (matchup.settings.sprt, matchup.players.as_slice())
+        && first.version() == second.version()
     {
         warnings.push(format!(
             "{} and {} are the same code with the same parameters, so any difference is chance",
@@ -21,7 +21,7 @@ pub fn warnings(matchup: &Match) -> Vec<String> {
         ));
     }
     let (games, round) = (matchup.games(), matchup.schedule().games_per_round());
-    if 1 < games && games < round && round > matchup.stage.seats() as u64 {
+    if 1 < games && games < round && round > matchup.boards.seats() as u64 {
         warnings.push(format!(
             "a round is {round} games, so {games} are unbalanced: the first bots play the most; \
              play whole rounds, with fewer seats or bots if need be"
@@ -33,11 +33,11 @@ pub fn warnings(matchup: &Match) -> Vec<String> {
 /// How many games are to come, and how long they can take.
 pub fn prospect(matchup: &Match, resumed: u64) -> String {
     let left = matchup.share().saturating_sub(resumed);
-    let up_to = if matchup.terms.sprt.is_some() { "up to " } else { "" };
+    let up_to = if matchup.settings.sprt.is_some() { "up to " } else { "" };
     let stored =
         if resumed > 0 { format!(", {resumed} of them already recorded") } else { String::new() };
     // A sequential test mostly ends long before its last game.
-    let is_foreseeable = left > 0 && !matchup.unrepeatable && matchup.terms.sprt.is_none();
+    let is_foreseeable = left > 0 && !matchup.is_unrepeatable() && matchup.settings.sprt.is_none();
     let longest = matchup.longest(left).filter(|_| is_foreseeable);
     let longest = longest.map(|time| {
         format!("; at most {} if every turn takes its whole budget", text::duration(time))

@@ -1,11 +1,13 @@
-//! What a person sees: text, the terminal view and pages, all drawn from pictures and records.
+//! What a person sees: text, the terminal view and pages, all drawn from scenes and records.
 
 pub mod announcement;
 pub mod columns;
+pub mod display;
 pub mod html;
 pub mod plain;
 pub mod progress;
 pub mod results;
 pub mod spreadsheet;
+mod squares;
 pub mod terminal;
 pub mod verdict;

@@ -2,44 +2,75 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::{interrupt, notice, text};
-use crate::contracts::{Cell, Decision, Direction, EventKind, Picture, Spectator, TokenKind};
+use turncoat_plugin_api::Scene;
+use turncoat_plugin_api::scene::{Fill, Piece, Shape};
+use unicode_width::UnicodeWidthStr;
 
-/// The board, with what the players cannot see left out.
-pub fn board(picture: &Picture) -> String {
-    let mut lines = Vec::new();
-    let mut line = |label: String, cell: &dyn Fn(usize) -> String| {
-        lines.push(
-            (0..picture.width)
-                .fold(format!("{label:>2}"), |line, x| format!("{line}{:>3}", cell(x))),
-        );
-    };
-    line(String::new(), &|x| picture.axes.column(x));
-    for y in (0..picture.height).map(|line| picture.flip(line)) {
-        line(picture.axes.row(y), &|x| match (picture.token(x, y), picture.cell(x, y)) {
-            (Some(TokenKind::Player { seat, facing, .. }), _) => {
-                format!("{seat}{}", ['^', '>', 'v', '<'][usize::from(facing % 4)])
-            }
-            (Some(TokenKind::Reading { count, found, .. }), _) => {
-                format!("{}{count}", if found { "*" } else { "" })
-            }
-            (_, Cell::Wall) => "##".into(),
-            _ => ".".into(),
-        });
-    }
-    format!("{}\n{}", lines.join("\n"), picture.status)
+use super::squares;
+use crate::base::{interrupt, notice, text};
+use crate::contracts::{Decision, Direction, EventKind, Spectator};
+
+/// A scene's grid, then its text, then its status.
+pub fn board(scene: &Scene) -> String {
+    let mut lines = if squares::has_grid(scene) { grid(scene) } else { Vec::new() };
+    lines.extend(scene.lines.iter().cloned());
+    lines.extend((!scene.status.is_empty()).then(|| scene.status.clone()));
+    lines.join("\n")
 }
 
-/// What each seat did in one turn, and then what it noted.
+fn grid(scene: &Scene) -> Vec<String> {
+    let pieces = squares::top_pieces(scene);
+    let cells: Vec<String> =
+        scene.fills.iter().zip(pieces).map(|(&fill, piece)| square(fill, piece)).collect();
+    let columns: Vec<String> = (0..scene.width).map(|x| squares::column(scene, x)).collect();
+    let width = 1 + cells.iter().chain(&columns).map(|cell| cell.width()).fold(2, usize::max);
+    let line = |label: String, cells: &[String]| {
+        let label = format!("{label:>0$}", squares::row_name_width(scene));
+        cells.iter().fold(label, |line, cell| line + &" ".repeat(width - cell.width()) + cell)
+    };
+    let rows = (0..scene.height).map(|line| squares::flip(scene, line));
+    let rows = rows.map(|y| line(squares::row(scene, y), &cells[y * scene.width..][..scene.width]));
+    [line(String::new(), &columns)].into_iter().chain(rows).collect()
+}
+
+fn square(fill: Fill, piece: Option<&Piece>) -> String {
+    let Some(piece) = piece.filter(|piece| fill != Fill::Solid || !piece.label.is_empty()) else {
+        return match fill {
+            Fill::Solid => "##".into(),
+            Fill::Seat(seat) => format!(".{seat}"),
+            _ => ".".into(),
+        };
+    };
+    let label = match piece.seat {
+        Some(seat) if piece.label.is_empty() => seat.to_string(),
+        _ => text::one_line(&text::clip(&piece.label, 3)),
+    };
+    match (piece.shape, piece.hollow) {
+        (Shape::Arrow(turns), _) => {
+            format!("{label}{}", ['^', '>', 'v', '<'][usize::from(turns % 4)])
+        }
+        (Shape::Diamond, true) => format!("<{label}>"),
+        (Shape::Diamond, false) => format!("*{label}"),
+        (Shape::Square, true) => format!("[{label}]"),
+        (Shape::Square, false) => format!("#{label}"),
+        (_, true) => format!("({label})"),
+        (_, false) if piece.label.is_empty() => format!("o{label}"),
+        (_, false) => label,
+    }
+}
+
+/// What each seat that was asked did in one turn, and then what it noted.
 pub fn decision(decision: &Decision) -> String {
     let mut text = String::new();
-    for (number, seat) in decision.seats.iter().enumerate() {
+    for seat in
+        decision.seats.iter().filter(|it| it.action.is_some() || it.think_us.is_some() || it.out)
+    {
         let time = seat
             .think_us
             .filter(|_| seat.action.is_some())
             .map(|time| format!(" in {}", micros(time)));
         let action = seat.action.as_deref().unwrap_or(if seat.out { "out" } else { "nothing" });
-        let comma = if number > 0 { ", " } else { "" };
+        let comma = if text.is_empty() { "" } else { ", " };
         text +=
             &format!("{comma}{}: {action}{}", text::one_line(&seat.bot), time.unwrap_or_default());
     }
@@ -62,12 +93,12 @@ pub struct Lines {
 }
 
 impl Spectator for Lines {
-    fn show(&self, _index: u64, turn: u32, picture: Picture, played: Decision) {
+    fn show(&self, _index: u64, turn: u32, scene: Scene, played: Decision) {
         if played.seats.iter().any(|seat| seat.action.is_some()) {
             notice::say(format_args!("turn {}: {}", turn.saturating_sub(1), decision(&played)));
         }
         if self.boards {
-            notice::say(board(&picture));
+            notice::say(board(&scene));
         }
     }
 

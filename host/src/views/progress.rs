@@ -28,7 +28,7 @@ impl Progress {
         let bar = bar.with_position(done).with_finish(ProgressFinish::AndClear);
         bar.reset_eta();
         let shown = bar.clone();
-        let _diversion = Diversion::new(move |line| shown.suspend(|| notice::write_error(line)));
+        let _diversion = Diversion::new(move |_, line| shown.suspend(|| notice::write_error(line)));
         Self { bar, _diversion, total: 0.0, results: 0 }
     }
 

@@ -1,19 +1,14 @@
 //! Results as text: one game, and standings.
 
 use super::{columns, plain};
-use crate::arena::Replay;
-use crate::arena::stats::{Estimate, Row, Standings};
 use crate::base::text;
-use crate::contracts::{Game, Record};
+use crate::contracts::Record;
+use crate::records::Replay;
+use crate::stats::{Estimate, Row, Standings};
 
 /// Beyond this many pairs, the table is left to the JSON and the page.
 const PAIRS_SHOWN: usize = 45;
 const BAR: u64 = 30;
-
-/// What a game calls its score.
-pub fn measure(game: Option<&dyn Game>) -> &'static str {
-    game.map_or("score", |game| game.profile().measures[0])
-}
 
 /// The final board, and how each seat did.
 pub fn game(replay: &Replay) -> String {
@@ -37,12 +32,12 @@ pub fn game(replay: &Replay) -> String {
         ]
     });
     let (score, result) = (
-        format!(">{}", replay.game.profile().measures[0]),
+        format!(">{}", replay.game().score_name),
         if record.is_solo() { "result" } else { ">rank" },
     );
     let table =
         columns::layout(&["seat", "bot", "build", &score, result, ">faults", ">worst time"], seats);
-    format!("{}\n\n{table}", plain::board(&replay.picture(replay.turns())))
+    format!("{}\n\n{table}", plain::board(&replay.scenes.get(replay.turns())))
 }
 
 /// One game in a line.
@@ -87,7 +82,7 @@ fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
     }
 }
 
-pub fn standings(measure: &str, standings: &Standings) -> String {
+pub fn standings(score_name: &str, standings: &Standings) -> String {
     let Standings { game, match_id, name, solo, games, samples, reloaded, .. } = standings;
     let (name, boards) = (
         name.as_deref().unwrap_or(game),
@@ -109,10 +104,10 @@ pub fn standings(measure: &str, standings: &Standings) -> String {
         parts[0] += &format!("\nwarning: {}", text::one_line(&warning.text));
     }
     if *games > 0 {
-        parts.push(bots(measure, standings));
+        parts.push(bots(score_name, standings));
     }
     if !standings.pairs.is_empty() && standings.pairs.len() <= PAIRS_SHOWN {
-        parts.push(pairs(measure, standings));
+        parts.push(pairs(score_name, standings));
     }
     parts.extend(
         standings
@@ -120,7 +115,7 @@ pub fn standings(measure: &str, standings: &Standings) -> String {
             .iter()
             .filter(|row| row.games >= 10 && *solo)
             .take(4)
-            .map(|row| distribution(measure, row)),
+            .map(|row| distribution(score_name, row)),
     );
     if !standings.notable.is_empty() {
         parts.push(notable(standings));
@@ -128,7 +123,7 @@ pub fn standings(measure: &str, standings: &Standings) -> String {
     parts.join("\n\n")
 }
 
-fn bots(measure: &str, standings: &Standings) -> String {
+fn bots(score_name: &str, standings: &Standings) -> String {
     let row = |row: &Row| {
         let kinds = row
             .faults
@@ -151,15 +146,15 @@ fn bots(measure: &str, standings: &Standings) -> String {
         ]
         .concat()
     };
-    let measure = format!(">{measure}");
+    let score_name = format!(">{score_name}");
     let results: &[&str] =
-        if standings.solo { &[&measure, ">won"] } else { &[">Elo", ">points", ">share"] };
+        if standings.solo { &[&score_name, ">won"] } else { &[">Elo", ">points", ">share"] };
     let header =
         [&["bot", "build", ">games"], results, &[">median time", ">worst", "faults"]].concat();
     columns::layout(&header, standings.bots.iter().map(row))
 }
 
-fn pairs(measure: &str, standings: &Standings) -> String {
+fn pairs(score_name: &str, standings: &Standings) -> String {
     let rows = standings.pairs.iter().map(|pair| {
         let result = if standings.solo {
             interval(pair.difference, 1.0, 2)
@@ -175,7 +170,7 @@ fn pairs(measure: &str, standings: &Standings) -> String {
             result,
         ]
     });
-    let difference = format!(">difference in {measure}");
+    let difference = format!(">difference in {score_name}");
     let results = if standings.solo {
         [">better", ">equal", ">worse", &difference]
     } else {
@@ -185,7 +180,7 @@ fn pairs(measure: &str, standings: &Standings) -> String {
 }
 
 /// A histogram of at most a dozen bars.
-fn distribution(measure: &str, row: &Row) -> String {
+fn distribution(score_name: &str, row: &Row) -> String {
     let counts = row.distribution.counts();
     let [least, most] = [counts.first(), counts.last()].map(|it| it.map_or(0.0, |it| it.0));
     let whole = counts.iter().all(|(score, _)| score.fract() == 0.0);
@@ -201,7 +196,7 @@ fn distribution(measure: &str, row: &Row) -> String {
         let range = if from == to { from } else { format!("{from}{dash}{to}") };
         vec![range, games.to_string(), "#".repeat((games * BAR).div_ceil(tallest) as usize)]
     });
-    columns::layout(&[&format!(">{measure}"), ">games", &row.label], bars)
+    columns::layout(&[&format!(">{score_name}"), ">games", &row.label], bars)
 }
 
 fn notable(standings: &Standings) -> String {

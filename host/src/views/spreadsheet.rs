@@ -1,8 +1,8 @@
 //! Standings as CSV: a row for each bot of each match.
 
-use crate::arena::stats::{Estimate, Standings};
 use crate::base::text;
 use crate::contracts::EventKind;
+use crate::stats::{Estimate, Standings};
 
 const HEADER: &str = "game,match,name,bot,build,games,wins,draws,losses,rate,elo,elo_margin,share,mean,mean_margin,\
                       timeout,crash,panic,illegal,out,median_think_us,worst_think_us,\

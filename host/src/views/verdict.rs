@@ -1,16 +1,16 @@
 //! A sequential test's outcome in words, the same for the terminal and for pages.
 
-use crate::arena::stats::{Finding, Obstacle, Standings, Verdict};
 use crate::base::text;
+use crate::stats::{Finding, Obstacle, Standings, Verdict};
 
-/// `measure` names the game's score.
-pub fn sentence(measure: &str, standings: &Standings) -> Option<String> {
+/// `score_name` names the game's score.
+pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
     let verdict = standings.sprt.as_ref()?;
     let Verdict { bounds, finding, llr, mean, games, bots: [first, second], .. } = verdict;
     let unit = match (standings.solo, standings.higher_is_better) {
         (false, _) => "Elo".to_owned(),
-        (true, false) => format!("{measure} saved"),
-        (true, true) => format!("in {measure}"),
+        (true, false) => format!("{score_name} saved"),
+        (true, true) => format!("in {score_name}"),
     };
     let (low, high) = (bounds.low, bounds.high);
     let evidence = format!("the evidence is for a gain of {high} {unit} over one of {low}");

@@ -26,7 +26,7 @@ fn a_mistake_in_the_config_gets_its_line_and_a_suggestion() {
             "budgetms = 5",
             &["unknown key `budgetms`", "config.toml:4: budgetms = 5", "try: `budget_ms`"],
         ),
-        ("games = 'ten'", &["`games` must be a whole number", "config.toml:4", "try: "]),
+        ("games = 'ten'", &["`games` must be a whole number", "config.toml:4", "without quotes"]),
         ("games = 0", &["from 1 to", "config.toml:4"]),
         ("spies = 3", &["unknown key `spies`", "config.toml:4"]),
         ("map = 'room'", &["config.toml:4", "try: `rooms`"]),
@@ -82,7 +82,7 @@ fn a_wrong_command_line_exits_with_2() {
     for (arguments, phrase) in [
         ("play chess a b", "no game named"),
         ("play khiva", "<BOT>"),
-        ("play khiva greedy random --games x", "--games must be"),
+        ("play khiva greedy random --games x", "'--games <N>': must be a whole number"),
         ("play khiva greedy random --size 65", "from 4 to 64"),
         ("play khiva greedy random --spies 3", "another game"),
         ("play khiva greedy random --sprt 5,0", "lower first"),

@@ -1,28 +1,12 @@
-//! What holds for every game.
+//! The built-in games.
 
 use crate::CALM;
-use crate::harness::{Sandbox, assert_has, parse_records, untimed, workspace};
+use crate::harness::{Sandbox, assert_has, parse_records, workspace};
 
 const MATCHES: [&str; 2] = [
     "khiva greedy random random --map caves --size 9x7",
     "radio-spies greedy random --size 6 --spies 4",
 ];
-
-#[test]
-fn play_follows_from_the_seed_alone() {
-    for description in MATCHES {
-        let play = |flags: &str| -> Vec<_> {
-            Sandbox::new()
-                .records(&format!("play {description} {CALM} {flags}"))
-                .into_iter()
-                .map(untimed)
-                .collect()
-        };
-        let twelve = play("--games 12 --seed 5 --jobs 2");
-        assert_eq!(twelve[..7], play("--games 7 --seed 5 --jobs 1"));
-        assert_ne!(twelve[0]["match"], play("--games 1 --seed 6")[0]["match"]);
-    }
-}
 
 #[test]
 fn every_bot_meets_the_same_boards_in_every_seat() {

@@ -7,6 +7,7 @@ mod abi;
 mod config;
 mod contest;
 mod crates;
+mod every_game;
 mod faults;
 mod games;
 mod golden;

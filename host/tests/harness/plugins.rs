@@ -16,6 +16,7 @@ pub fn library(name: &str) -> Vec<u8> {
             "unruly",
             "forgetful",
             "misfit",
+            "tic-tac-toe",
             "walker",
             "sweeper",
             "turncoat-khiva",

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, library};
 use crate::{page, play, print};
 
 fn khiva(sandbox: &Sandbox) -> Value {
@@ -71,7 +71,7 @@ fn the_last_position_has_the_walls_and_scores_of_the_record() {
         assert!((shown - result["score"].as_f64().unwrap()).abs() < 0.01);
     }
     let printed = print(&sandbox, "replay", &[record]);
-    let walls = browser.each(".wall .ground", "it.getAttribute('d')")[0].matches('M').count();
+    let walls = browser.each(".solid .ground", "it.getAttribute('d')")[0].matches('M').count();
     assert_eq!(walls, printed.matches("##").count(), "{printed}");
     assert!(browser.texts(".notice").is_empty());
 }
@@ -110,7 +110,7 @@ fn a_turn_shows_its_faults_reloads_logs_times_and_values() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_hunt_is_drawn_upwards_with_its_finds_marked() {
+fn radio_spies_is_drawn_upwards_with_its_finds_marked() {
     let sandbox = Sandbox::new();
     let mut record = play(&sandbox, "radio-spies greedy --games 1").remove(0);
     record["events"] = json!([{ "turn": 0, "seat": 0, "kind": "log", "values": [[1]] }]);
@@ -120,11 +120,33 @@ fn a_hunt_is_drawn_upwards_with_its_finds_marked() {
     assert_eq!(browser.text(".readout"), "a1 = 1");
     let bottom_left = format!("translate(0 {})", record["size"].as_u64().unwrap() - 1);
     assert_eq!(browser.each(".heat g", "it.getAttribute('transform')"), [bottom_left]);
-    assert_eq!(browser.texts(".mark.milestone").len(), spies);
+    assert_eq!(browser.texts(".mark.change").len(), spies);
     for found in 0..=spies {
-        assert_eq!(browser.texts(".board .found").len(), found);
-        assert_eq!(browser.texts(".board .hidden").len(), spies - found);
+        assert_eq!(browser.texts(".board .diamond:not(.hollow)").len(), found);
+        assert_eq!(browser.texts(".board .hollow").len(), spies - found);
         browser.press("]");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_game_from_a_plugin_is_drawn_from_its_scenes_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("libttt.so", library("tic_tac_toe"));
+    let record = play(&sandbox, "./libttt.so libttt.so:alert libttt.so:first --games 2").remove(0);
+    let mut browser = Browser::start();
+    for command in ["report", "replay"] {
+        browser.open(&page(&sandbox, command, std::slice::from_ref(&record)), "#turn=3");
+        let mut marks = browser.texts(".board .circle");
+        marks.sort();
+        assert_eq!(marks, ["O", "X", "X"]);
+        assert_eq!(browser.text(".status"), "5 squares free");
+        assert_eq!(browser.texts(".board .solid").len(), 1);
+        assert_eq!(browser.text(".legend"), "");
+        let actions = browser.texts(".action");
+        assert!(actions[0] == "waits" && actions[1].starts_with("plays "), "{actions:?}");
+        assert!(browser.texts(".mark.fault, .viewer .notice").is_empty());
+        browser.assert_quiet();
     }
 }
 
@@ -133,8 +155,8 @@ fn a_hunt_is_drawn_upwards_with_its_finds_marked() {
 fn seats_differ_without_colour_in_light_and_dark() {
     let sandbox = Sandbox::new();
     let mut browser = open(&sandbox, &khiva(&sandbox), "");
-    assert_eq!(browser.texts(".board .player"), ["0", "1"]);
-    let shapes = browser.each(".emblem :first-child", "it.getAttribute('d')");
+    assert_eq!(browser.texts(".board .arrow"), ["0", "1"]);
+    let shapes = browser.each(".seat-key :first-child", "it.getAttribute('d')");
     let dashes = browser.each(".plot .line", "getComputedStyle(it).strokeDasharray");
     assert!(shapes[0] != shapes[1] && dashes[0] != dashes[1]);
     for (scheme, is_dark) in [("light", false), ("dark", true)] {
@@ -164,7 +186,7 @@ fn what_others_say_stays_text_in_both_pages() {
     let markup = "</script><!--<script>window.ran=1</script><img src=x onerror=window.ran=1>{data}";
     let sandbox = Sandbox::new();
     let mut record = khiva(&sandbox);
-    for field in ["name", "match", "answer", "error"] {
+    for field in ["name", "match"] {
         record[field] = json!(markup);
     }
     record["seats"][0]["bot"] = json!(markup);
@@ -177,7 +199,7 @@ fn what_others_say_stays_text_in_both_pages() {
         browser.open(&page(&sandbox, command, std::slice::from_ref(&record)), "");
         assert_eq!(browser.text(".seat h3"), format!("0 {markup}"));
         assert_eq!(browser.text(".log"), format!(r"panic {markup}\u{{202e}}"));
-        assert_eq!(browser.texts(".notice").iter().filter(|it| it.ends_with(markup)).count(), 2);
+        assert!(browser.text(".viewer .masthead .faint").contains(&format!("match {markup}")));
         let traces = "[window.ran, document.images.length, document.scripts.length]";
         assert_eq!(browser.evaluate(traces), json!([null, 0, 2]));
     }

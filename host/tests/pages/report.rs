@@ -13,7 +13,7 @@ fn each_match_shows_the_figures_of_its_json() {
     let duel = play(&sandbox, "khiva greedy random --games 6 --max-turns 40");
     let records = [duel, play(&sandbox, "radio-spies greedy random --games 12")].concat();
     let report: Value = print(&sandbox, "report --json", &records).parse().unwrap();
-    let (duel, hunt) = (&report["matches"][0], &report["matches"][1]);
+    let (duel, solo) = (&report["matches"][0], &report["matches"][1]);
     let mut browser = Browser::start();
     browser.open(&page(&sandbox, "report", &records), "");
     assert_eq!(browser.texts("h2"), ["khiva", "radio-spies"]);
@@ -21,7 +21,7 @@ fn each_match_shows_the_figures_of_its_json() {
 
     let shown = browser.texts(".standings td:nth-child(2)");
     for (shown, estimate, precision) in
-        [(&shown[0], &duel["bots"][0]["elo"], 0.51), (&shown[3], &hunt["bots"][1]["mean"], 0.006)]
+        [(&shown[0], &duel["bots"][0]["elo"], 0.51), (&shown[3], &solo["bots"][1]["mean"], 0.006)]
     {
         let (value, margin) = shown.split_once(" ± ").unwrap();
         for (figure, field) in [(value, "value"), (margin, "margin")] {
@@ -36,7 +36,7 @@ fn each_match_shows_the_figures_of_its_json() {
 
     let bars = browser.each(".histogram:first-child [title]", "it.title.split(' ').at(-2)");
     let games: u64 = bars.iter().map(|games| games.parse::<u64>().unwrap()).sum();
-    assert_eq!(games, hunt["bots"][0]["games"]);
+    assert_eq!(games, solo["bots"][0]["games"]);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_notable_game_opens_takes_keys_and_has_a_link() {
 
     browser.open(&page, "#replay=1&turn=1");
     assert!(browser.text(".viewer .masthead").contains(&format!("{game} ·")));
-    assert_eq!(browser.texts(".board .reading").len(), 1);
+    assert_eq!(browser.texts(".board .piece:not(.hollow)").len(), 1);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::fs::File;
 use serde_json::json;
 
 use crate::folder::Folder;
+use crate::harness::library;
 use crate::pty::{DOWN, LEFT, RIGHT, UP};
 
 #[test]
@@ -66,6 +67,20 @@ fn a_person_wins_an_answer_from_a_server() {
     terminal.see("your square").press("r").see("cannot be restarted").press("a1\ra2\rb1\rb2\r");
     assert_eq!(terminal.finish(), Some(0));
     assert!(terminal.text().contains("answer: "), "{}", terminal.text());
+}
+
+#[test]
+fn the_actions_of_a_game_from_a_plugin_are_typed_as_lines() {
+    let folder = Folder::new();
+    folder.write("libttt.so", library("tic_tac_toe"));
+    let mut terminal = folder.open("play ./libttt.so human human");
+    terminal.see("your turn, seat 0: _").press("qé").see("seat 0: qé_");
+    terminal.press("\x7f\x7f9\r").see("that square is taken");
+    // One of the two is free, whichever square is blocked.
+    terminal.press("0\r1\r").see(" X ").see("esc q quit");
+    terminal.press("\x1b").see("press a command's key");
+    assert_eq!(terminal.press("q").finish(), Some(0));
+    assert!(!terminal.has_written("illegal"));
 }
 
 #[test]

@@ -75,7 +75,12 @@ fn cancelled_actions_are_marked() {
     folder.program("ann", "", 'M');
     folder.program("bob", "", 'M');
     let mut terminal = folder.open(STILL);
-    terminal.see("turn 0 of").press("nn").see("turn 2 of").see("0▷×").see("move cancelled");
+    terminal
+        .see("turn 0 of")
+        .press("nn")
+        .see("turn 2 of")
+        .see("0▷×")
+        .see("move (action cancelled)");
     assert_eq!(terminal.press("q").finish(), Some(0));
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::{Language, defines_main, read_source};
 use super::listing::is_authored;
-use crate::base::{Problem, Result};
+use crate::base::{Error, Result};
 use crate::bots::ProgramSpec;
 use crate::platform::files;
 
@@ -19,7 +19,7 @@ pub fn find(
     match (&spec.main, sources) {
         (Some(main), _) if sources.contains(main) => return Ok(main.clone()),
         (Some(main), _) => {
-            return Err(Problem::new(format!("{} has no file {}", root.display(), main.display())));
+            return Err(Error::new(format!("{} has no file {}", root.display(), main.display())));
         }
         (None, [only]) => return Ok(only.clone()),
         (None, _) => {}
@@ -69,16 +69,16 @@ pub fn find(
     let all = candidates.clone();
     candidates.retain(|file| !all.iter().take(8).any(|other| is_copy_of(file, other)));
 
-    let problem = |what: String| {
-        Problem::new(format!("{} {what}", spec.path.display()))
+    let error = |what: String| {
+        Error::new(format!("{} {what}", spec.path.display()))
             .hint("name the main file `main` or after the folder, or set `main` in the config")
     };
     match candidates.as_slice() {
         [only] => Ok((*only).clone()),
-        [] => Err(problem("holds no Cargo.toml, source file or executable".into())),
+        [] => Err(error("holds no Cargo.toml, source file or executable".into())),
         several => {
             let names: Vec<_> = several.iter().take(8).map(|file| file.to_string_lossy()).collect();
-            Err(problem(format!(
+            Err(error(format!(
                 "has several files that could be the main one: {}",
                 names.join(", ")
             )))

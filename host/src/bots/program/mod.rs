@@ -16,10 +16,10 @@ use walkdir::WalkDir;
 use self::language::Language;
 pub use self::listing::{is_clutter, listing};
 use self::recipe::{Project, Recipe};
-use super::{Conditions, ProgramSpec};
-use crate::base::{Problem, Result, notice, short_hash, text};
+use super::{BotSettings, ProgramSpec};
+use crate::base::{Error, Result, notice, short_hash, text};
 use crate::contracts::FileProtocol;
-use crate::platform::{files, scratch};
+use crate::platform::{files, scratch, shortage};
 
 pub struct Program {
     /// The main file's name without its extension.
@@ -33,19 +33,19 @@ impl Program {
     pub fn compile(
         spec: &ProgramSpec,
         protocol: &dyn FileProtocol,
-        conditions: &Conditions,
+        settings: &BotSettings,
     ) -> Result<Self> {
-        let unreadable = |error: io::Error| Problem::file("read", &spec.path, error);
+        let unreadable = |error| file_error("read", &spec.path, &error);
         let (root, mut sources) = listing(spec).map_err(unreadable)?;
         let main = main_file::find(&root, &sources, spec, protocol.input_file())?;
         let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         protocol
             .check_file_name(&main.file_name().unwrap_or_default().to_string_lossy())
-            .map_err(Problem::new)?;
+            .map_err(Error::new)?;
         sources.retain(|file| !protocol.is_leftover(&file.to_string_lossy(), &name));
 
         let template = scratch::Folder::new()
-            .map_err(|error| Problem::new(format!("cannot make a temporary folder: {error}")))?;
+            .map_err(|error| shortage::cannot("make a temporary folder", &error))?;
         let folder = template.path();
         copy(&root, &sources, folder).map_err(unreadable)?;
         let mut hasher = blake3::Hasher::new();
@@ -56,7 +56,7 @@ impl Program {
                 .map_err(unreadable)?;
         }
 
-        let unwritable = |error: io::Error| Problem::file("write", folder, error);
+        let unwritable = |error| file_error("write", folder, &error);
         for file in &sources {
             mend_encoding(&folder.join(file), *file == main).map_err(unwritable)?;
         }
@@ -79,18 +79,18 @@ impl Program {
             Some(build) => vec![vec![build.clone()]],
             None => attempts,
         };
-        recipe::build(folder, &attempts, conditions.build_time)?;
+        recipe::build(folder, &attempts, settings.build_time())?;
         let is_needed = |file: &Path| !protocol.is_leftover(&file.to_string_lossy(), &name);
         lift_wrapped_files(folder, &sources, &main, is_needed).map_err(unwritable)?;
 
         run = spec.run.clone().unwrap_or(run);
-        recipe::limit_heap(&mut run, conditions.memory_mb);
-        if let Some(command) = conditions.wrap.first().or(run.first()) {
+        recipe::limit_heap(&mut run, settings.memory_mb);
+        if let Some(command) = settings.wrap.first().or(run.first()) {
             script::check_runnable(folder, command)?;
         }
         match run.first().map(|command| script::check_interpreter(folder, command)) {
             // The command in front may lead to a system that has the interpreter.
-            Some(Err(problem)) if !conditions.wrap.is_empty() => notice::warn(problem),
+            Some(Err(error)) if !settings.wrap.is_empty() => notice::warn(error),
             Some(checked) => checked?,
             None => {}
         }
@@ -109,6 +109,14 @@ impl Program {
         let built: Vec<PathBuf> =
             entries.filter(|entry| entry.file_type().is_file()).filter_map(within).collect();
         copy(self.template.path(), &built, folder)
+    }
+}
+
+/// A full disk, say, must not make a sound entry look broken.
+fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+    match shortage::is_shortage(error) {
+        true => shortage::cannot(format_args!("copy {}", path.display()), error),
+        false => Error::file(verb, path, error),
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::language::Language;
 use super::{c_family, java, script};
-use crate::base::{Problem, Result, interrupt};
+use crate::base::{Error, Result, interrupt};
 use crate::bots::Tool;
 use crate::platform::files;
 
@@ -32,7 +32,7 @@ impl Project<'_> {
 
 /// The commands for a program, all run in its folder.
 pub struct Recipe {
-    /// Source does not say which standard it was written for, so these are tried in order. The first
+    /// BotSource does not say which standard it was written for, so these are tried in order. The first
     /// must stay as it is: the same source has to give the same games in every release.
     pub attempts: Vec<Attempt>,
     pub run: Command,
@@ -43,8 +43,8 @@ impl Recipe {
         let (path, file) = (project.folder.join(project.main), relative(project.main));
         let compiled = |attempts| Self { attempts, run: words(&[project.binary]) };
         let interpreted = |run: &[&str]| Self { attempts: Vec::new(), run: words(run) };
-        let rustc = |edition| {
-            vec![words(&["rustc", edition, "-O", "--crate-name=bot", "-o", project.binary, &file])]
+        let rustc = |version| {
+            vec![words(&["rustc", version, "-O", "--crate-name=bot", "-o", project.binary, &file])]
         };
         let shebang = script::shebang(&path);
         Ok(match Language::of(project.main) {
@@ -67,7 +67,7 @@ impl Recipe {
             None => {
                 let run = shebang.ok_or_else(|| {
                     let main = project.main.display();
-                    Problem::new(format!(
+                    Error::new(format!(
                         "{main} is not executable, and its extension names no language"
                     ))
                     .hint(

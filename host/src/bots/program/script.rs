@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::recipe::Command;
-use crate::base::{Problem, Result};
+use crate::base::{Error, Result};
 use crate::platform::files;
 
 /// As much of a `#!` line as the kernel reads.
@@ -22,7 +22,7 @@ pub fn check_runnable(folder: &Path, command: &str) -> Result<()> {
     if exists(folder, command) {
         return Ok(());
     }
-    Err(Problem::new(format!("cannot run {command}: there is no such executable")))
+    Err(Error::new(format!("cannot run {command}: there is no such executable")))
 }
 
 /// Checks the interpreter of `command`, if that is a script in `folder`.
@@ -38,7 +38,7 @@ pub fn check_interpreter(folder: &Path, command: &str) -> Result<()> {
     };
     match needed.into_iter().find(is_missing) {
         None => Ok(()),
-        Some(name) => Err(Problem::new(format!(
+        Some(name) => Err(Error::new(format!(
             "cannot run {command}: its #! line names {name}, and there is no such executable"
         ))
         .hint(format!("install {name}, or change the line"))),

@@ -3,10 +3,11 @@
 
 use std::collections::VecDeque;
 
-use turncoat_plugin_api::khiva::{Board, Facing, MAX_SIZE, Square, Squares};
+use turncoat_plugin_api::khiva::{Board, Facing, Square, Squares};
 
+use super::size::{Size, at};
 use super::starts;
-use crate::base::seed::Dice;
+use crate::base::rng::Rng;
 use crate::base::text;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,50 +16,6 @@ pub enum Generator {
     Caves,
     Maze,
     Open,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Size {
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Default for Size {
-    fn default() -> Self {
-        Self::square(13)
-    }
-}
-
-impl Size {
-    pub const FORM: &str =
-        "a side such as 13, or a width and height such as 20x12, each from 4 to 64";
-
-    pub const fn square(side: usize) -> Self {
-        Self { width: side, height: side }
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        let side =
-            |text: &str| text.trim().parse().ok().filter(|side| (4..=MAX_SIZE).contains(side));
-        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
-        Some(Self { width: side(width)?, height: side(height)? })
-    }
-
-    fn squares(self) -> impl Iterator<Item = Square> {
-        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| at(x, y)))
-    }
-
-    fn holds(self, square: Square) -> bool {
-        usize::from(square.x) < self.width && usize::from(square.y) < self.height
-    }
-
-    fn index(self, square: Square) -> usize {
-        usize::from(square.y) * self.width + usize::from(square.x)
-    }
-}
-
-fn at(x: usize, y: usize) -> Square {
-    Square::new(x as u8, y as u8)
 }
 
 impl Generator {
@@ -74,34 +31,34 @@ impl Generator {
 
     /// The map of one round: connected, with fair starts for 2 to 8 `players`.
     pub fn map(self, size: Size, players: usize, seed: u64, round: u64) -> Board {
-        let mut dice = Dice::new(self.name(), &[seed, round]);
+        let mut rng = Rng::new(self.name(), &[seed, round]);
         let mut floor = match self {
-            Self::Rooms => rooms(size, &mut dice),
-            Self::Caves => caves(size, &mut dice),
-            Self::Maze => maze(size, &mut dice),
+            Self::Rooms => rooms(size, &mut rng),
+            Self::Caves => caves(size, &mut rng),
+            Self::Maze => maze(size, &mut rng),
             Self::Open => size.squares().collect(),
         };
         connect(&mut floor, size);
         if floor.len() < 2 * players {
             floor = size.squares().collect();
         }
-        starts::place(size, floor, players, &mut dice)
+        starts::place(size, floor, players, &mut rng)
     }
 }
 
 /// Rooms of three to five squares a side. Most neighbouring rooms have a door between them.
-fn rooms(size: Size, dice: &mut Dice) -> Squares {
+fn rooms(size: Size, rng: &mut Rng) -> Squares {
     let mut spans = |length: usize| {
         let count = ((length + 3) / 5).max(if length >= 5 { 2 } else { 1 });
         let mut sides = vec![(length + 1 - count) / count; count];
         (0..(length + 1 - count) % count).for_each(|room| sides[room] += 1);
         if let [first, .., last] = sides.as_mut_slice()
             && *last > 3
-            && dice.below(2) == 0
+            && rng.below(2) == 0
         {
             (*first, *last) = (*first + 1, *last - 1);
         }
-        dice.shuffle(&mut sides);
+        rng.shuffle(&mut sides);
         let span = |start: &mut usize, side: usize| {
             *start += side + 1;
             Some(*start - side - 1..*start - 1)
@@ -112,10 +69,10 @@ fn rooms(size: Size, dice: &mut Dice) -> Squares {
     let mut floor = Squares::EMPTY;
     for (xs, ys) in rows.iter().flat_map(|ys| columns.iter().map(move |xs| (xs, ys))) {
         xs.clone().for_each(|x| ys.clone().for_each(|y| floor.insert(at(x, y))));
-        let east = at(xs.end, ys.start + dice.below(ys.len()));
-        let south = at(xs.start + dice.below(xs.len()), ys.end);
+        let east = at(xs.end, ys.start + rng.below(ys.len()));
+        let south = at(xs.start + rng.below(xs.len()), ys.end);
         for door in [east, south] {
-            if size.holds(door) && dice.below(8) > 0 {
+            if size.holds(door) && rng.below(8) > 0 {
                 floor.insert(door);
             }
         }
@@ -124,8 +81,8 @@ fn rooms(size: Size, dice: &mut Dice) -> Squares {
 }
 
 /// Noise, smoothed into blobs of rock.
-fn caves(size: Size, dice: &mut Dice) -> Squares {
-    let mut floor: Squares = size.squares().filter(|_| dice.below(100) >= 42).collect();
+fn caves(size: Size, rng: &mut Rng) -> Squares {
+    let mut floor: Squares = size.squares().filter(|_| rng.below(100) >= 42).collect();
     for _ in 0..2 {
         let stays_open = |&square: &Square| {
             let around = Facing::ALL.iter().flat_map(|&way| {
@@ -137,16 +94,16 @@ fn caves(size: Size, dice: &mut Dice) -> Squares {
         floor = size.squares().filter(stays_open).collect();
     }
     // Boulders, so that even a small cave has narrows.
-    floor.iter().filter(|_| dice.below(100) >= 8).collect()
+    floor.iter().filter(|_| rng.below(100) >= 8).collect()
 }
 
 /// Corridors, with enough loops that one wall seldom ends the game.
-fn maze(size: Size, dice: &mut Dice) -> Squares {
+fn maze(size: Size, rng: &mut Rng) -> Squares {
     let mut path = vec![at(0, 0)];
     let mut floor: Squares = path.iter().copied().collect();
     while let Some(&here) = path.last() {
         let mut ways = Facing::ALL;
-        dice.shuffle(&mut ways);
+        rng.shuffle(&mut ways);
         let steps = ways.map(|way| (here.towards(way), here.towards(way).towards(way)));
         match steps.into_iter().find(|&(_, next)| size.holds(next) && !floor.contains(next)) {
             Some((between, next)) => {
@@ -158,7 +115,7 @@ fn maze(size: Size, dice: &mut Dice) -> Squares {
         }
     }
     let partitions = size.squares().filter(|square| (square.x + square.y) % 2 == 1);
-    partitions.filter(|_| dice.below(4) == 0).for_each(|square| floor.insert(square));
+    partitions.filter(|_| rng.below(4) == 0).for_each(|square| floor.insert(square));
     floor
 }
 

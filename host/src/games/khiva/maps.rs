@@ -1,57 +1,58 @@
 //! Where a match's maps come from: a file, a folder, or a generator.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::{Value, json};
+use turncoat_plugin_api::ParseError;
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS};
 
-use super::generate::{Generator, Size};
-use super::judge::Judge;
-use crate::base::{Place, Problem, Result, limits, notice, text};
-use crate::contracts::{Referee, Settings, Stage};
-use crate::platform::files;
-
-const MOST_TURNS: u64 = 1_000_000;
+use super::generate::Generator;
+use super::referee::KhivaReferee;
+use super::size::Size;
+use crate::base::{Error, Location, Result, notice, text};
+use crate::contracts::{Boards, Referee};
+use crate::games::map_files::{self, MapFile};
+use crate::games::settings::BoardRequest;
 
 pub struct Maps {
-    supply: Supply,
+    source: MapSource,
     seats: usize,
     max_turns: Option<u32>,
 }
 
-enum Supply {
+enum MapSource {
     Generated { generator: Generator, size: Size, seed: u64 },
     Given(Vec<(String, Board)>),
 }
 
 impl Maps {
-    pub fn new(settings: &Settings, seed: u64, seats: Option<usize>, bots: usize) -> Result<Self> {
-        let max_turns = settings.number("max_turns", 0..=MOST_TURNS)?.map(|turns| turns as u32);
-        let size = settings.parse("size", Size::FORM, Size::parse)?;
+    pub fn new(request: &BoardRequest) -> Result<Self> {
+        let &BoardRequest { settings, origins, seed, seats, bots, .. } = request;
+        let max_turns = settings.max_turns.map(|turns| turns as u32);
+        let size = settings.size.as_deref().map(Size::parse).transpose();
+        let size = size.map_err(|complaint| origins.error("size", complaint))?;
         let wanted = seats.unwrap_or(if bots > MAX_PLAYERS { 2 } else { bots });
         if !(2..=MAX_PLAYERS).contains(&wanted) {
             return Err(match seats {
                 Some(_) => {
-                    settings.refuse("seats", format!("must be from 2 to {MAX_PLAYERS} in Khiva"))
+                    origins.error("seats", format!("must be from 2 to {MAX_PLAYERS} in Khiva"))
                 }
-                None => Problem::new("Khiva needs at least two bots")
+                None => Error::new("Khiva needs at least two bots")
                     .hint("add an opponent, such as greedy"),
             });
         }
-        let name = settings.text("map").unwrap_or(Generator::Rooms.name());
+        let name = settings.map.as_deref().unwrap_or(Generator::Rooms.name());
         if let Some(generator) = Generator::named(name) {
-            let supply = Supply::Generated { generator, size: size.unwrap_or_default(), seed };
-            return Ok(Self { supply, seats: wanted, max_turns });
+            let source = MapSource::Generated { generator, size: size.unwrap_or_default(), seed };
+            return Ok(Self { source, seats: wanted, max_turns });
         }
 
-        let path = settings.path("map").unwrap_or_default();
+        let path = origins.path("map", name);
         if !path.exists() {
-            let problem = Problem::new(format!("the map {name:?} is no file, folder or generator"));
-            return Err(problem
-                .at(settings.place("map"))
+            let error = Error::new(format!("the map {name:?} is no file, folder or generator"));
+            return Err(error
+                .at(origins.location("map"))
                 .suggest(name, Generator::ALL.map(Generator::name)));
         }
-        let mut maps = read_all(&path)?;
+        let mut maps = map_files::read_all(&path)?.iter().map(parse).collect::<Result<Vec<_>>>()?;
         let starts = |(_, board): &(String, Board)| board.players().len();
         // With more bots than the maps have starts, the bots take turns.
         let fewer =
@@ -64,7 +65,7 @@ impl Maps {
         let (all, first) = (maps.len(), starts(&maps[0]));
         maps.retain(|map| starts(map) == seats);
         if maps.is_empty() {
-            return Err(Problem::new(format!(
+            return Err(Error::new(format!(
                 "{} is for {first} players, but the match has {seats} seats",
                 path.display()
             ))
@@ -77,84 +78,61 @@ impl Maps {
                 path.display()
             ));
         }
-        Ok(Self { supply: Supply::Given(maps), seats, max_turns })
+        Ok(Self { source: MapSource::Given(maps), seats, max_turns })
     }
 }
 
-/// The map in a file, or those in a folder by name. If any there ends in `.map`, only those count.
-fn read_all(path: &Path) -> Result<Vec<(String, Board)>> {
-    let mut paths = vec![path.to_owned()];
-    if path.is_dir() {
-        let entries =
-            std::fs::read_dir(path).map_err(|error| Problem::file("read", path, error))?;
-        let visible =
-            entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-        paths = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-        let is_map =
-            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"));
-        if paths.iter().any(is_map) {
-            paths.retain(is_map);
-        }
-        paths.sort();
-    }
-    if paths.is_empty() {
-        return Err(Problem::new(format!("the folder {} holds no maps", path.display())));
-    }
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    paths.iter().map(|path| Ok((name(path), read(path)?))).collect()
+fn parse(file: &MapFile) -> Result<(String, Board)> {
+    let board = file.text.parse().map_err(|error: ParseError| {
+        let location = error.line().map(|line| Location::line(&file.path, &file.text, line));
+        Error::new(format!("{} is not a map: {}", file.path.display(), error.cause()))
+            .at(location.as_ref())
+    })?;
+    Ok((file.name(), board))
 }
 
-fn read(path: &Path) -> Result<Board> {
-    let content = files::read_text(path, limits::MAP_FILE)?;
-    content.parse().map_err(|error: turncoat_plugin_api::ParseError| {
-        let place = error.line().map(|line| Place::line(path, &content, line));
-        Problem::new(format!("{} is not a map: {}", path.display(), error.cause()))
-            .at(place.as_ref())
-    })
-}
-
-impl Stage for Maps {
+impl Boards for Maps {
     fn seats(&self) -> usize {
         self.seats
     }
 
     fn identity(&self) -> Value {
-        let maps = match &self.supply {
-            Supply::Generated { generator, size, .. } => {
+        let maps = match &self.source {
+            MapSource::Generated { generator, size, .. } => {
                 json!([generator.name(), size.width, size.height])
             }
-            Supply::Given(maps) => maps.iter().map(|(_, board)| board.to_string()).collect(),
+            MapSource::Given(maps) => maps.iter().map(|(_, board)| board.to_string()).collect(),
         };
         json!([maps, self.max_turns])
     }
 
-    fn boards(&self) -> u64 {
-        match &self.supply {
-            Supply::Generated { .. } => 1,
-            Supply::Given(maps) => maps.len() as u64,
+    fn count(&self) -> u64 {
+        match &self.source {
+            MapSource::Generated { .. } => 1,
+            MapSource::Given(maps) => maps.len() as u64,
         }
     }
 
-    fn longest(&self) -> u64 {
-        let by_size = || match &self.supply {
-            Supply::Generated { generator, size, seed } => {
+    fn max_turns(&self) -> Option<u64> {
+        let by_size = || match &self.source {
+            MapSource::Generated { generator, size, seed } => {
                 generator.map(*size, self.seats, *seed, 0).turn_limit()
             }
-            Supply::Given(maps) => {
+            MapSource::Given(maps) => {
                 maps.iter().map(|(_, board)| board.turn_limit()).max().unwrap_or(0)
             }
         };
-        self.max_turns.unwrap_or_else(by_size).into()
+        Some(self.max_turns.unwrap_or_else(by_size).into())
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        let (name, board) = match &self.supply {
-            Supply::Generated { generator, size, seed } => {
+        let (name, board) = match &self.source {
+            MapSource::Generated { generator, size, seed } => {
                 (generator.name().to_owned(), generator.map(*size, self.seats, *seed, round))
             }
-            Supply::Given(maps) => maps[(round % self.boards()) as usize].clone(),
+            MapSource::Given(maps) => maps[(round % self.count()) as usize].clone(),
         };
-        Ok(Box::new(Judge::new(board, name, self.max_turns)))
+        Ok(Box::new(KhivaReferee::new(board, name, self.max_turns)))
     }
 }
 
@@ -169,7 +147,7 @@ mod tests {
             |bytes| match text::decode(bytes).parse::<Board>() {
                 Ok(board) => {
                     assert_eq!(board.to_string().parse(), Ok(board));
-                    Judge::new(board, String::new(), None).picture().status
+                    KhivaReferee::new(board, String::new(), None).scene(None).unwrap().status
                 }
                 Err(error) => error.to_string(),
             },

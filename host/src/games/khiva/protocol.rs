@@ -5,15 +5,17 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use turncoat_plugin_api::khiva::{
-    Action, Board, Facing, MAX_PLAYERS, MAX_SIZE, Player, Square, Squares, View,
+    Action, Board, Facing, Khiva, MAX_PLAYERS, MAX_SIZE, Player, Position, Square, Squares, View,
 };
-use turncoat_plugin_api::wire;
+use turncoat_plugin_api::{Rules, wire};
 
-use crate::base::{limits, text};
-use crate::contracts::{Budget, EventKind, Fault, FileProtocol, Void};
+use crate::base::{Result, limits, text};
+use crate::contracts::{Budget, EventKind, Fault, FileProtocol};
 use crate::platform::{files, shortage};
 
 pub const MAP_IN: &str = "map.in";
+/// A turn's usual budget, which `map.in` also gives when there is none.
+pub const BUDGET_MS: u64 = <Position as Rules<Khiva>>::BUDGET_MS;
 const FACINGS: [&str; 4] = ["N", "E", "S", "W"];
 
 pub fn out_file(name: &str) -> String {
@@ -45,18 +47,24 @@ impl FileProtocol for Files {
         [MAP_IN, &out_file(name), &private_file(name)].contains(&file_name)
     }
 
-    fn pose(&self, folder: &Path, name: &str, view: &[u8], budget: Budget) -> io::Result<()> {
+    fn write_input(
+        &self,
+        folder: &Path,
+        name: &str,
+        view: &[u8],
+        budget: Budget,
+    ) -> io::Result<()> {
         let view = wire::decode(view).map_err(io::Error::other)?;
         files::remove(&folder.join(out_file(name)))?;
         // The bot may have left a pipe or a link in its place.
         files::remove(&folder.join(MAP_IN))?;
         std::fs::write(
             folder.join(MAP_IN),
-            write_map_in(&view, budget.millis().unwrap_or(super::PROFILE.budget_ms)),
+            write_map_in(&view, budget.millis().unwrap_or(BUDGET_MS)),
         )
     }
 
-    fn collect(&self, folder: &Path, name: &str) -> Result<Result<Vec<u8>, Fault>, Void> {
+    fn read_output(&self, folder: &Path, name: &str) -> Result<Result<Vec<u8>, Fault>> {
         let file = out_file(name);
         let action = match files::read_regular(&folder.join(&file), limits::ACTION_FILE) {
             Ok(bytes) => {
@@ -64,7 +72,7 @@ impl FileProtocol for Files {
             }
             Err(error) if error.kind() == ErrorKind::NotFound => Err(format!("it wrote no {file}")),
             Err(error) if shortage::is_shortage(&error) => {
-                return Err(Void::cannot(format_args!("read {file}"), &error));
+                return Err(shortage::cannot(format_args!("read {file}"), &error));
             }
             Err(error) => Err(format!("{file} cannot be read: {error}")),
         };
@@ -74,8 +82,13 @@ impl FileProtocol for Files {
     }
 }
 
+/// A NUL beside the letter is passed over: C programs and UTF-16 both leave one.
 pub fn parse_action(text: &str) -> Result<Action, String> {
-    let action = text.trim().parse().ok().and_then(Action::from_letter);
+    let action = text
+        .trim_matches(|c: char| c.is_whitespace() || c == '\0')
+        .parse()
+        .ok()
+        .and_then(Action::from_letter);
     action.ok_or_else(|| {
         format!("{:?} is not one of the letters M, B, C and A", text::clip(text, 60))
     })
@@ -98,10 +111,10 @@ pub fn write_map_in(view: &View, budget_ms: u64) -> String {
 }
 
 /// What is wrong with a `map.in`, and on which line.
-pub type Flaw = (usize, String);
+pub type MapInError = (usize, String);
 
 /// The view in a `map.in`, and its budget in milliseconds.
-pub fn parse_map_in(text: &str) -> Result<(View, u64), Flaw> {
+pub fn parse_map_in(text: &str) -> Result<(View, u64), MapInError> {
     let words = (1..)
         .zip(text.lines())
         .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));
@@ -157,7 +170,11 @@ struct Words<I> {
 }
 
 impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
-    fn next<T>(&mut self, expected: &str, parse: impl Fn(&'a str) -> Option<T>) -> Result<T, Flaw> {
+    fn next<T>(
+        &mut self,
+        expected: &str,
+        parse: impl Fn(&'a str) -> Option<T>,
+    ) -> Result<T, MapInError> {
         let (line, word) =
             self.words.next().ok_or_else(|| (self.line, format!("it ends before {expected}")))?;
         self.line = line;
@@ -165,7 +182,7 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
             .ok_or_else(|| (line, format!("expected {expected}, not {:?}", text::clip(word, 70))))
     }
 
-    fn number(&mut self, what: &str, least: u64, most: u64) -> Result<u64, Flaw> {
+    fn number(&mut self, what: &str, least: u64, most: u64) -> Result<u64, MapInError> {
         let parse = |word: &str| word.parse().ok().filter(|number| (least..=most).contains(number));
         self.next(&format!("{what}, from {least} to {most}"), parse)
     }
@@ -173,7 +190,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::generate::{Generator, Size};
+    use super::super::generate::Generator;
+    use super::super::size::Size;
     use super::*;
 
     #[test]

@@ -2,8 +2,8 @@
 
 use turncoat_plugin_api::khiva::{Board, Facing, Player, Square, Squares};
 
-use super::generate::Size;
-use crate::base::seed::Dice;
+use super::size::Size;
+use crate::base::rng::Rng;
 
 /// The steps of one descent, per player. Doors make traps that only a fresh start gets out of.
 const STEPS: usize = 100;
@@ -11,7 +11,7 @@ const STEPS: usize = 100;
 const DESCENTS: usize = 8;
 
 /// `floor` is connected, and has at least two squares per player.
-pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Board {
+pub fn place(size: Size, floor: Squares, players: usize, rng: &mut Rng) -> Board {
     let board = |starts: &[Player]| Board::new(size.width, size.height, floor, starts).ok();
     let mut open: Vec<Square> = floor.iter().collect();
     let share = open.len() / players;
@@ -19,8 +19,8 @@ pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Boa
         |starts: &[Player]| board(starts).map_or(usize::MAX, |board| unfairness(&board, share));
     let (mut least, mut starts) = (usize::MAX, Vec::new());
     for _ in 0..DESCENTS {
-        dice.shuffle(&mut open);
-        let (cost, found) = descend(&open, players, cost, dice);
+        rng.shuffle(&mut open);
+        let (cost, found) = descend(&open, players, cost, rng);
         if cost < least {
             (least, starts) = (cost, found);
         }
@@ -32,7 +32,7 @@ pub fn place(size: Size, floor: Squares, players: usize, dice: &mut Dice) -> Boa
     starts.sort_by_key(|start| (start.square.y, start.square.x));
     for start in &mut starts {
         let mut ways = Facing::ALL;
-        dice.shuffle(&mut ways);
+        rng.shuffle(&mut ways);
         start.facing = ways
             .into_iter()
             .find(|&way| floor.contains(start.square.towards(way)))
@@ -46,7 +46,7 @@ fn descend(
     open: &[Square],
     players: usize,
     cost: impl Fn(&[Player]) -> usize,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> (usize, Vec<Player>) {
     let mut starts: Vec<Player> =
         open[..players].iter().map(|&square| Player { square, ..Player::default() }).collect();
@@ -56,11 +56,11 @@ fn descend(
             break;
         }
         let mut moved = starts.clone();
-        let square = &mut moved[dice.below(players)].square;
-        *square = match dice.below(3) {
-            0 => open[dice.below(open.len())],
+        let square = &mut moved[rng.below(players)].square;
+        *square = match rng.below(3) {
+            0 => open[rng.below(open.len())],
             steps => {
-                (0..steps).fold(*square, |square, _| square.towards(Facing::ALL[dice.below(4)]))
+                (0..steps).fold(*square, |square, _| square.towards(Facing::ALL[rng.below(4)]))
             }
         };
         let cost = cost(&moved);

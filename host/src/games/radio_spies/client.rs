@@ -9,11 +9,11 @@ use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::proxy::Route;
+use super::puzzle::{PAGE, TIME_LIMIT};
 use super::reply::{Heard, Response, redact};
-use super::{PAGE, TIME_LIMIT};
 use crate::base::limits::HTTP_REPLY;
-use crate::base::{interrupt, notice, text};
-use crate::contracts::Void;
+use crate::base::{Error, Result, interrupt, notice, text};
+use crate::platform::shortage;
 
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 /// Within a request's time, so that one which was never sent is told from one with no reply.
@@ -40,12 +40,12 @@ pub struct Session {
     latency: Duration,
 }
 
-enum Setback {
+enum RequestError {
     Fatal(String),
     Oversized,
     /// Worth another try. `connected` is whether the request may have reached the server, and
     /// `answered` whether a status came back.
-    Passing {
+    Temporary {
         cause: String,
         connected: bool,
         answered: bool,
@@ -95,16 +95,18 @@ impl Server {
     }
 
     /// One request, on a thread of its own so that Ctrl-C need not wait for it.
-    fn post(&self, body: String, time: Duration) -> Result<Response, Setback> {
+    fn post(&self, body: String, time: Duration) -> Result<Response, RequestError> {
         let (server, (sender, receiver)) = (self.clone(), mpsc::channel());
         let spawned = std::thread::Builder::new()
             .spawn(move || sender.send(server.post_blocking(&body, time)));
-        spawned
-            .map_err(|error| Setback::Fatal(Void::cannot("start a thread", &error).to_string()))?;
-        interrupt::receive(&receiver).unwrap_or_else(|| Err(Setback::Fatal("interrupted".into())))
+        spawned.map_err(|error| {
+            RequestError::Fatal(shortage::cannot("start a thread", &error).to_string())
+        })?;
+        interrupt::receive(&receiver)
+            .unwrap_or_else(|| Err(RequestError::Fatal("interrupted".into())))
     }
 
-    fn post_blocking(&self, body: &str, time: Duration) -> Result<Response, Setback> {
+    fn post_blocking(&self, body: &str, time: Duration) -> Result<Response, RequestError> {
         let request = self.route.post().config().timeout_global(Some(time)).build();
         let mut reply = request.content_type("text/plain").send(body)?;
         let status = reply.status();
@@ -118,10 +120,10 @@ impl Server {
             let _ = reply.body_mut().as_reader().take(HTTP_REPLY.0 as u64).read_to_end(&mut start);
             let said = Response { status: status.as_u16(), body: text::decode(&start) };
             let cause = format!("the server answered {status}: {:?}", said.start(&self.token));
-            return Err(Setback::Passing { cause, connected: true, answered: true, wait });
+            return Err(RequestError::Temporary { cause, connected: true, answered: true, wait });
         }
         if let Some(location) = header("location").filter(|_| status.is_redirection()) {
-            return Err(Setback::Fatal(format!(
+            return Err(RequestError::Fatal(format!(
                 "the server has moved to {location}; if you trust that, give it as --url"
             )));
         }
@@ -130,7 +132,7 @@ impl Server {
     }
 }
 
-impl From<ureq::Error> for Setback {
+impl From<ureq::Error> for RequestError {
     fn from(error: ureq::Error) -> Self {
         use ureq::Error::{
             BodyExceedsLimit, ConnectionFailed, HostNotFound, Io, Protocol, Timeout,
@@ -152,7 +154,7 @@ impl From<ureq::Error> for Setback {
             Timeout(_) | Protocol(_) => true,
             _ => return Self::Fatal(format!("the request failed: {error}")),
         };
-        Self::Passing {
+        Self::Temporary {
             cause: format!("the request failed: {error}"),
             connected,
             answered: false,
@@ -169,22 +171,19 @@ impl Session {
 
     /// What the server said, or why that is no reading. `last` is whether this probe could end the
     /// game.
-    pub fn probe(&mut self, square: Square, last: bool) -> Result<Result<Heard, String>, Void> {
+    pub fn probe(&mut self, square: Square, last: bool) -> Result<Result<Heard, String>> {
         let (response, repeated) = self.request(Some(square))?;
         match response.and_then(|response| response.heard(square, &self.server.token)) {
-            Err(cause) if last && repeated => {
-                Err(Void::new(format!("{cause}; the answer token may have been lost on the way")))
-            }
+            Err(cause) if last && repeated => Err(Error::of_the_host(format!(
+                "{cause}; the answer token may have been lost on the way"
+            ))),
             heard => Ok(heard),
         }
     }
 
     /// The reply if it can be taken in, and whether the server may have seen the request more than
     /// once.
-    fn request(
-        &mut self,
-        square: Option<Square>,
-    ) -> Result<(Result<Response, String>, bool), Void> {
+    fn request(&mut self, square: Option<Square>) -> Result<(Result<Response, String>, bool)> {
         let token = &self.server.token;
         let body = format!(
             "token: {token}\n{}",
@@ -203,19 +202,21 @@ impl Session {
                     self.latency = sent.elapsed();
                     return Ok((Ok(response), repeated));
                 }
-                Err(Setback::Oversized) => {
+                Err(RequestError::Oversized) => {
                     let cause = format!("the reply is larger than the limit of {HTTP_REPLY}");
                     return Ok((Err(cause), repeated));
                 }
-                Err(Setback::Fatal(cause)) => return Err(Void::new(redact(&cause, token))),
-                Err(Setback::Passing { cause, connected, answered, wait }) => {
+                Err(RequestError::Fatal(cause)) => {
+                    return Err(Error::of_the_host(redact(&cause, token)));
+                }
+                Err(RequestError::Temporary { cause, connected, answered, wait }) => {
                     patience = if answered { TIME_LIMIT } else { patience };
                     repeated |= connected;
                     (redact(&cause, token), wait.max(pause))
                 }
             };
             if wait >= patience.saturating_sub(self.began.elapsed()) {
-                return Err(Void::new(format!(
+                return Err(Error::of_the_host(format!(
                     "{cause}; gave up after {}",
                     text::duration(self.began.elapsed())
                 )));
@@ -223,7 +224,7 @@ impl Session {
             notice::warn(format_args!("{cause}; trying again in {}", text::duration(wait)));
             interrupt::sleep(wait);
             if interrupt::is_raised() {
-                return Err(Void::new("interrupted"));
+                return Err(Error::of_the_host("interrupted"));
             }
             pause = (pause * 2).min(LONGEST_PAUSE);
         }

@@ -3,7 +3,7 @@
 use turncoat_plugin_api::ParseError;
 use turncoat_plugin_api::radio_spies::{Square, View};
 
-use crate::base::seed::Dice;
+use crate::base::rng::Rng;
 
 /// The puzzle's own board.
 pub const SIZE: usize = 12;
@@ -22,7 +22,7 @@ impl Layouts {
 
     pub fn of_round(&self, round: u64) -> Vec<Square> {
         let mut squares: Vec<Square> = self.start.squares().collect();
-        Dice::new("layout", &[self.seed, round]).shuffle(&mut squares);
+        Rng::new("layout", &[self.seed, round]).shuffle(&mut squares);
         squares.truncate(self.start.spies());
         squares.sort();
         squares

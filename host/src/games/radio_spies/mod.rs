@@ -1,87 +1,70 @@
 //! Radio-spies: its referee, the HTTP client, and the practice server.
 
-pub mod server;
-
+mod boards;
 mod client;
+mod command;
 mod fields;
-mod hunt;
 mod layouts;
 mod practice;
 mod proxy;
+mod puzzle;
+mod referee;
 mod reply;
 mod request;
-mod stage;
+mod scene;
+mod server;
 
+use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use turncoat_plugin_api::radio_spies::{self as api, Square, View};
-use turncoat_plugin_api::{Game as _, wire};
+use turncoat_plugin_api::Game as _;
+use turncoat_plugin_api::radio_spies as api;
 
-use crate::base::{Problem, Result};
-use crate::contracts::{
-    Controls, Game, Kind, Profile, Record, Reopened, Setting, Settings, Stage, Starter, Trial,
-};
+pub use self::command::Command;
+use self::layouts::{Layouts, SIZE, SPIES};
+use super::game::{BuiltIn, Game, Reopened, Starter, TestPosition};
+use super::settings::BoardRequest;
+use crate::base::{Error, Result};
+use crate::contracts::{Boards, Controls, GameInfo, Record};
 
-pub use layouts::{Layouts, SIZE, SPIES};
-pub use practice::Practice;
-
-/// A game is lost if it takes longer than this from the opening request.
-pub const TIME_LIMIT: Duration = Duration::from_secs(240);
-/// The last part of a server's address.
-const PAGE: &str = "/radio-spies.php";
-
-pub struct RadioSpies;
-
-static PROFILE: Profile = Profile {
-    id: api::RadioSpies::ID,
-    budget_ms: 5000,
-    pace_ms: 300,
-    settings: &[
-        Setting::new("size", Kind::Figures, "SIZE", "the board's side, from 2 to 26 [default: 12]"),
-        Setting::new("spies", Kind::Number, "N", "the number of transmitters [default: 9]"),
-        Setting::new("url", Kind::Text, "URL", "play against the server at this address"),
-        Setting::new(
-            "token",
-            Kind::Secret("TURNCOAT_TOKEN"),
-            "TOKEN",
-            "your token for that server",
-        ),
-    ],
-    bundled: turncoat_bundled::radio_spies::EXPORTS,
-    measures: ["attempts", "found"],
-    controls: Controls::Cursor,
-    programs: None,
+pub static GAME: BuiltIn = BuiltIn {
+    info: &INFO,
+    keys: &["size", "spies", "url", "token"],
     starter: Starter {
         strategy: include_str!("starter/lib.rs.in"),
         config: include_str!("starter/config.toml.in"),
     },
+    new: || Arc::new(RadioSpies),
 };
 
+static INFO: GameInfo = GameInfo {
+    id: Cow::Borrowed(api::RadioSpies::ID),
+    budget: Some(Duration::from_secs(5)),
+    pace: Duration::from_millis(300),
+    score_name: "attempts",
+    higher_is_better: false,
+    bundled: turncoat_bundled::radio_spies::EXPORTS,
+    controls: Controls::Cursor,
+    programs: None,
+};
+
+struct RadioSpies;
+
 impl Game for RadioSpies {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
+    fn info(&self) -> &GameInfo {
+        &INFO
     }
 
-    fn stage(
-        &self,
-        settings: &Settings,
-        seed: u64,
-        seats: Option<usize>,
-        _bots: usize,
-    ) -> Result<Box<dyn Stage>> {
-        if seats.is_some_and(|seats| seats != 1) {
-            return Err(
-                settings.refuse("seats", "must be 1 in radio-spies, where each bot hunts alone")
-            );
-        }
-        stage::new(settings, seed)
+    fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>> {
+        boards::new(request)
     }
 
-    fn reopen(&self, record: &Record) -> Result<Reopened, String> {
-        hunt::reopen(record)
+    fn reopen(&self, record: &Record) -> Result<Reopened> {
+        referee::reopen(record)
     }
 
-    fn trials(&self) -> Result<Vec<Trial>> {
+    fn test_positions(&self) -> Result<Vec<TestPosition>> {
         let boards = [
             ("usual board", SIZE, SPIES),
             ("smallest board", 2, 1),
@@ -91,20 +74,10 @@ impl Game for RadioSpies {
             ("largest board", api::MAX_SIZE, 20),
             ("largest board, half full", api::MAX_SIZE, 338),
         ];
-        let trial = |(name, size, spies)| {
-            let layouts = Layouts::new(size, spies, 0).map_err(Problem::new)?;
-            Ok(Trial { name, referee: layouts.open(0)? })
+        let position = |(name, size, spies): (&str, _, _)| {
+            let layouts = Layouts::new(size, spies, 0).map_err(Error::new)?;
+            Ok(TestPosition { name: name.into(), seats: 1, referee: layouts.open(0)? })
         };
-        boards.into_iter().map(trial).collect()
-    }
-
-    fn describe(&self, action: &[u8]) -> String {
-        wire::decode::<Square>(action).map_or_else(|_| "?".into(), |square| square.to_string())
-    }
-
-    fn interpret(&self, view: &[u8], text: &str) -> Result<Vec<u8>, String> {
-        let view: View = wire::decode(view).map_err(|error| error.to_string())?;
-        let square = text.parse().and_then(|square| view.check(square).map(|()| square));
-        square.map(|square| wire::encode(&square)).map_err(|error| error.to_string())
+        boards.into_iter().map(position).collect()
     }
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use turncoat_plugin_api::radio_spies::{MAX_ATTEMPTS, Probe, Square};
 
-use super::Layouts;
 use super::fields::Fields;
+use super::layouts::Layouts;
 
 /// Beyond this many games at once, the one longest unused is forgotten.
 const MOST_GAMES: usize = 1024;

@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::fields::Fields;
+use super::practice::Practice;
+use super::puzzle::PAGE;
 use super::request::{self, BAD_REQUEST, Progress, Rejection, Request};
-use super::{PAGE, Practice};
 use crate::base::{interrupt, lock};
 
 /// Beyond this many connections at once, the oldest is closed, so idle ones lock nobody out.
@@ -22,7 +23,7 @@ pub fn serve(listener: &TcpListener, practice: Practice) {
     let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     loop {
         let Ok((stream, _)) = listener.accept() else {
-            interrupt::sleep(interrupt::GLANCE);
+            interrupt::sleep(interrupt::POLL_INTERVAL);
             continue;
         };
         open.retain(|stream| stream.strong_count() > 0);
@@ -104,8 +105,10 @@ mod tests {
         b"POST /radio-spies.php HTTP/1.1\r\nContent-Type: application/x-www-form-urlencoded\r\n\
           Transfer-Encoding: chunked\r\n\r\n11\r\ntoken=t&square=a1\r\n0\r\n\r\n",
     ];
-        let practice =
-            Mutex::new(Practice::new(super::super::Layouts::new(2, 2, 0).unwrap(), Duration::MAX));
+        let practice = Mutex::new(Practice::new(
+            super::super::layouts::Layouts::new(2, 2, 0).unwrap(),
+            Duration::MAX,
+        ));
         crate::base::fuzz::run(&samples, |bytes| match request::parse(bytes) {
             Ok(Progress::Whole(request)) => format!("{:?}", respond(&request, &practice)),
             other => format!("{other:?}"),

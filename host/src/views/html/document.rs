@@ -5,11 +5,13 @@ use serde_json::Value;
 use crate::base::text;
 
 /// Joined into one module, so a file follows those it imports and no two share a top-level name.
-const SCRIPTS: [&str; 15] = [
+const SCRIPTS: [&str; 17] = [
     include_str!("scripts/dom.js"),
     include_str!("scripts/format.js"),
     include_str!("scripts/address.js"),
-    include_str!("scripts/emblem.js"),
+    include_str!("scripts/seat_style.js"),
+    include_str!("scripts/position.js"),
+    include_str!("scripts/shapes.js"),
     include_str!("scripts/heat.js"),
     include_str!("scripts/board.js"),
     include_str!("scripts/seats.js"),

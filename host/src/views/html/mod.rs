@@ -1,21 +1,20 @@
-//! Self-contained pages. The host plays the games again and embeds their pictures as JSON, and the
+//! Self-contained pages. The host plays the games again and embeds their scenes as JSON, and the
 //! scripts in `scripts/` draw them. `scripts/data.d.ts` describes that JSON.
 
 mod document;
-mod film;
+mod game;
 mod report;
 
 use serde_json::json;
 
-use crate::arena::Replay;
-use crate::arena::stats::Standings;
-use crate::contracts::Game;
+use crate::records::Replay;
+use crate::stats::Standings;
 
 pub fn replay_page(replay: &Replay) -> String {
-    document::page(json!({ "film": film::film(replay) }))
+    document::page(json!({ "game": game::game(replay) }))
 }
 
 /// A page with one section for each match.
-pub fn report_page(sections: &[(Option<&'static dyn Game>, Standings)]) -> String {
-    document::page(json!({ "report": report::report(sections) }))
+pub fn report_page(matches: &[Standings]) -> String {
+    document::page(json!({ "report": report::report(matches) }))
 }

@@ -1,122 +1,131 @@
-//! Draws a picture: as large as fits, or else the part around what is followed.
+//! Draws a scene's grid: as large as fits, or else the part around what is followed. A scene
+//! with no grid has its text in the grid's place.
 
-use ratatui::style::{Modifier, Style};
+use turncoat_plugin_api::Scene;
+use turncoat_plugin_api::scene::{Axes, Piece, Shape};
+use unicode_width::UnicodeWidthStr;
 
-use super::look::Look;
-use super::palette::{self, Ink, Palette};
-use super::pen::Pen;
-use super::scene::Scene;
-use crate::base::text;
-use crate::contracts::{Axes, Cell, Picture, TokenKind};
+use super::options::ViewOptions;
+use super::palette;
+use super::square_style::{Heat, SquareStyles};
+use super::view_state::ViewState;
+use super::writer::{self, Writer};
+use crate::views::squares;
 
 /// The columns and rows of a square, from the largest.
 const SCALES: [(usize, usize); 4] = [(6, 3), (4, 2), (3, 1), (2, 1)];
+
+/// The columns and rows that `scene` takes of those on offer, labels included.
+pub fn size(scene: &Scene, columns: usize, rows: usize) -> (usize, usize) {
+    if !squares::has_grid(scene) {
+        return (columns, writer::wrap_lines(&scene.lines, columns).take(rows).count());
+    }
+    let (across, down) = scale(scene, columns, rows);
+    ((gutter(scene) + scene.width * across).min(columns), (1 + scene.height * down).min(rows))
+}
+
 /// The columns of the row labels.
-const GUTTER: usize = 3;
-
-const FACINGS: [char; 4] = ['▲', '▶', '▼', '◀'];
-const CANCELLED_FACINGS: [char; 4] = ['△', '▷', '▽', '◁'];
-const SMALL_DIGITS: [char; 8] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇'];
-const SHADES: [char; 4] = ['.', '░', '▒', '▓'];
-
-/// How one square looks.
-struct Face {
-    fill: char,
-    label: String,
-    style: Style,
+fn gutter(scene: &Scene) -> usize {
+    squares::row_name_width(scene) + 1
 }
 
-/// The columns and rows that `picture` takes of those on offer, labels included.
-pub fn size(picture: &Picture, columns: usize, rows: usize) -> (usize, usize) {
-    let (across, down) = scale(picture, columns, rows);
-    ((GUTTER + picture.width * across).min(columns), (1 + picture.height * down).min(rows))
-}
-
-fn scale(picture: &Picture, columns: usize, rows: usize) -> (usize, usize) {
+fn scale(scene: &Scene, columns: usize, rows: usize) -> (usize, usize) {
+    let has_long_labels = scene.pieces.iter().any(|piece| piece.label.width() > 2);
+    let smallest = if has_long_labels { (3, 1) } else { (2, 1) };
     let fits = |&(across, down): &(usize, usize)| {
-        // Readings need air between them, but a map keeps its proportions.
-        let suits = across == 2 * down || picture.axes == Axes::Chess;
-        suits && GUTTER + picture.width * across <= columns && picture.height * down < rows
+        // Lettered squares get air between them, but a map keeps its proportions.
+        let suits = across >= smallest.0 && (across == 2 * down || scene.axes == Axes::Chess);
+        suits && gutter(scene) + scene.width * across <= columns && scene.height * down < rows
     };
-    SCALES.into_iter().find(fits).unwrap_or((2, 1))
+    SCALES.into_iter().find(fits).unwrap_or(smallest)
 }
 
-pub fn draw(pen: &mut Pen, scene: &Scene, look: &mut Look) {
-    let (picture, palette) = (&scene.picture, look.palette);
-    let (across, down) = scale(picture, pen.width(), pen.rows());
-    let columns = (pen.width().saturating_sub(GUTTER) / across).min(picture.width);
-    let lines = (pen.rows().saturating_sub(1) / down).min(picture.height);
-    let focus = focus(scene, look.seat).filter(|_| look.follows);
-    let left = scroll(look.origin.0, focus.map(|(x, _)| x), columns, picture.width);
-    let top = scroll(look.origin.1, focus.map(|(_, y)| picture.flip(y)), lines, picture.height);
-    look.origin = (left, top);
+pub fn draw(writer: &mut Writer, view: &ViewState, options: &mut ViewOptions) {
+    let scene = &view.scene;
+    if !squares::has_grid(scene) {
+        return draw_text(writer, scene, options);
+    }
+    let ((across, down), gutter) = (scale(scene, writer.width(), writer.rows()), gutter(scene));
+    let columns = (writer.width().saturating_sub(gutter) / across).min(scene.width);
+    let lines = (writer.rows().saturating_sub(1) / down).min(scene.height);
+    let focus = focus(view, options.seat).filter(|_| options.follows);
+    let left = scroll(options.origin.0, focus.map(|(x, _)| x), columns, scene.width);
+    let top =
+        scroll(options.origin.1, focus.map(|(_, y)| squares::flip(scene, y)), lines, scene.height);
+    options.origin = (left, top);
 
-    let faint = palette.text(palette::FAINT);
-    let crowded = across == 2 && picture.axes == Axes::Screen && picture.width > 10;
+    let faint = options.palette.text(palette::FAINT);
+    let crowded = squares::column(scene, scene.width - 1).len() >= across;
     for x in left..left + columns {
         let label = match x {
             _ if x == left && left > 0 => "←".into(),
-            _ if x + 1 == left + columns && x + 1 < picture.width => "→".into(),
+            _ if x + 1 == left + columns && x + 1 < scene.width => "→".into(),
             _ if crowded && x % 2 == 1 => continue,
-            _ => picture.axes.column(x),
+            _ => squares::column(scene, x),
         };
-        pen.put(GUTTER + (x - left) * across, 0, &centred(&label, ' ', across), faint);
+        // A label that is wider than its square reaches into the unlabelled one before it.
+        let spare = across as isize - label.width() as isize;
+        let indent = if across == 2 { spare } else { spare / 2 };
+        if let Some(column) = ((x - left) * across).checked_add_signed(indent) {
+            writer.put(gutter + column, 0, &label, faint);
+        }
     }
-    let heated = scene.seats.get(look.seat).filter(|_| look.shows_heat(scene));
+    let heated = view.seats.get(options.seat).filter(|_| options.shows_heat(view));
     let heated = heated.and_then(|seat| Some((seat, seat.range()?)));
+    let styles = SquareStyles { palette: options.palette, seats: view.seats.len(), width: across };
+    let pieces = squares::top_pieces(scene);
     for line in top..top + lines {
-        let (y, row, middle) = (picture.flip(line), 1 + (line - top) * down, (down - 1) / 2);
+        let (y, row, middle) =
+            (squares::flip(scene, line), 1 + (line - top) * down, (down - 1) / 2);
         let label = match line {
             _ if line == top && top > 0 => "↑".into(),
-            _ if line + 1 == top + lines && line + 1 < picture.height => "↓".into(),
-            _ => picture.axes.row(y),
+            _ if line + 1 == top + lines && line + 1 < scene.height => "↓".into(),
+            _ => squares::row(scene, y),
         };
-        pen.put(0, row + middle, &format!("{label:>2}"), faint);
+        writer.put(0, row + middle, &format!("{label:>0$}", gutter - 1), faint);
         for x in left..left + columns {
             let heat = heated.and_then(|(seat, (low, high))| {
-                seat.value(x, y).map(|value| {
-                    (value, if high > low { (value - low) / (high - low) } else { 1.0 })
-                })
+                let value = seat.value(x, y)?;
+                let level = if high > low { (value - low) / (high - low) } else { 1.0 };
+                Some(Heat { value, level })
             });
-            let mut face = face(picture, (x, y), heat, across, palette);
-            if scene.cursor == Some((x, y)) {
-                let label = match across {
-                    2 if matches!(face.label.as_str(), "" | "·") => "[]".into(),
-                    2 => face.label,
-                    _ => Some(format!("[{:1}]", face.label))
-                        .filter(|it| it.chars().count() <= across)
-                        .unwrap_or(face.label),
-                };
-                face = Face { fill: ' ', label, style: palette.badge(palette::WHITE) };
+            let is_chequered = scene.axes == Axes::Chess && (x + y) % 2 == 1;
+            let piece = pieces[y * scene.width + x];
+            let mut square = styles.square(scene.fill_at(x, y), piece, heat, is_chequered);
+            if view.cursor == Some((x, y)) {
+                square = styles.under_cursor(square);
             }
             for part in 0..down {
-                let text =
-                    centred(if part == middle { &face.label } else { "" }, face.fill, across);
-                pen.put(GUTTER + (x - left) * across, row + part, &text, face.style);
+                let text = square.row(part == middle, across);
+                writer.put(gutter + (x - left) * across, row + part, &text, square.style);
             }
         }
     }
 }
 
-/// The name of a square, as it is typed.
-pub fn name(picture: &Picture, (x, y): (usize, usize)) -> String {
-    picture.axes.column(x) + &picture.axes.row(y)
+fn draw_text(writer: &mut Writer, scene: &Scene, options: &mut ViewOptions) {
+    let (room, wanted) = (writer.rows(), options.origin.1);
+    let rows: Vec<String> =
+        writer::wrap_lines(&scene.lines, writer.width()).take(wanted + room + 1).collect();
+    let top = wanted.min(rows.len().saturating_sub(room));
+    options.origin = (0, top);
+    let is_cut = rows.len() > top + room;
+    let shown = if is_cut { room.saturating_sub(1) } else { room };
+    rows.into_iter().skip(top).take(shown).for_each(|row| writer.line(row));
+    if is_cut {
+        writer.put(0, 0, "↓ (t)", options.palette.text(palette::FAINT));
+    }
 }
 
-/// The square that `text` names.
-pub fn find(picture: &Picture, text: &str) -> Option<(usize, usize)> {
-    let mut squares = (0..picture.width).flat_map(|x| (0..picture.height).map(move |y| (x, y)));
-    squares.find(|&square| name(picture, square) == text)
-}
-
-/// The square to keep in sight.
-fn focus(scene: &Scene, followed: usize) -> Option<(usize, usize)> {
-    let token = scene.picture.tokens.iter().find(|token| match token.kind {
-        TokenKind::Player { seat, .. } => usize::from(seat) == followed,
-        TokenKind::Reading { latest, .. } => latest,
-        _ => false,
-    });
-    scene.cursor.or(token.map(|token| (token.x.into(), token.y.into())))
+/// The square to keep in sight: the cursor, a highlighted piece, or a piece of the followed seat.
+fn focus(view: &ViewState, followed: usize) -> Option<(usize, usize)> {
+    let interest = |piece: &&Piece| {
+        let is_own = piece.seat.map(usize::from) == Some(followed);
+        (piece.highlighted, is_own, matches!(piece.shape, Shape::Arrow(_)))
+    };
+    let piece = view.scene.pieces.iter().max_by_key(interest);
+    let piece = piece.filter(|piece| piece.highlighted || interest(piece).1);
+    view.cursor.or(piece.map(|piece| (piece.x, piece.y)))
 }
 
 /// The first of `visible` places out of `all`. It moves only when `focus` nears an edge.
@@ -126,88 +135,4 @@ fn scroll(first: usize, focus: Option<usize>, visible: usize, all: usize) -> usi
         first.max((at + margin + 1).saturating_sub(visible)).min(at.saturating_sub(margin))
     });
     first.min(all - visible)
-}
-
-fn centred(label: &str, fill: char, width: usize) -> String {
-    let spare = width.saturating_sub(label.chars().count());
-    let before = if width == 2 { spare } else { spare / 2 };
-    std::iter::repeat_n(fill, before)
-        .chain(label.chars())
-        .chain(std::iter::repeat(fill))
-        .take(width)
-        .collect()
-}
-
-/// `heat` is a bot's value for the square, and its level from 0 to 1.
-fn face(
-    picture: &Picture,
-    (x, y): (usize, usize),
-    heat: Option<(f64, f64)>,
-    width: usize,
-    palette: Palette,
-) -> Face {
-    let (cell, plain) = (picture.cell(x, y), palette == Palette::Monochrome);
-    let heat = heat.filter(|_| cell != Cell::Wall);
-    let ground = match (heat, cell) {
-        (Some((_, level)), _) => Ink::heat(level),
-        (_, Cell::Wall) => palette::WALL,
-        (_, Cell::Spent) => palette::SPENT,
-        (_, Cell::Held(seat)) => Ink::held(seat.into()),
-        (_, Cell::Near(seat)) => Ink::near(seat.into()),
-        (_, Cell::Open) if picture.axes == Axes::Chess && (x + y) % 2 == 1 => palette::CHEQUER,
-        (_, Cell::Open) => palette::FLOOR,
-    };
-    let legible =
-        if heat.is_some_and(|(_, level)| level > 0.55) { palette::BLACK } else { palette::WHITE };
-    let labelled = |label: String, style| Face { fill: ' ', label, style };
-    let filled = |fill, style| Face { fill, label: String::new(), style };
-    let on_ground = |ink| palette.on(ink, ground);
-    match (picture.token(x, y), heat, cell) {
-        (Some(TokenKind::Player { seat, facing, cancelled }), ..) => {
-            let arrow =
-                if cancelled { CANCELLED_FACINGS } else { FACINGS }[usize::from(facing % 4)];
-            let cross = if cancelled && width > 2 { "×" } else { "" };
-            labelled(format!("{seat}{arrow}{cross}"), palette.badge(Ink::seat(seat.into())))
-        }
-        (Some(TokenKind::Built { seat }), ..) => filled('▒', on_ground(Ink::seat(seat.into()))),
-        (Some(TokenKind::Reading { count, found, latest }), ..) => {
-            let label = format!("{}{count}", if found { "◆" } else { "" });
-            let style = match (found, latest) {
-                (true, _) => palette.badge(palette::GOOD),
-                (false, true) => palette.badge(Ink::seat(0)),
-                (false, false) => {
-                    palette.on(palette::WHITE, Ink::held(0)).add_modifier(Modifier::BOLD)
-                }
-            };
-            labelled(
-                label,
-                if latest && plain { style.add_modifier(Modifier::UNDERLINED) } else { style },
-            )
-        }
-        (Some(TokenKind::Hidden), ..) => {
-            labelled("◇".into(), on_ground(legible).add_modifier(Modifier::BOLD))
-        }
-        (None, Some((value, level)), _) => Face {
-            fill: if plain { SHADES[(level * 3.0).round() as usize % SHADES.len()] } else { ' ' },
-            label: if width >= 6 { figure(value, width - 2) } else { String::new() },
-            style: on_ground(legible),
-        },
-        (None, _, Cell::Wall) => filled(if plain { '█' } else { ' ' }, on_ground(palette::WALL)),
-        (None, _, Cell::Held(seat)) if plain => labelled(seat.to_string(), Style::new()),
-        (None, _, Cell::Near(seat)) if plain => {
-            labelled(SMALL_DIGITS[usize::from(seat % 8)].into(), Style::new())
-        }
-        (None, _, Cell::Near(seat)) => labelled("·".into(), on_ground(Ink::seat(seat.into()))),
-        (None, _, Cell::Open) => labelled("·".into(), on_ground(palette::FAINT)),
-        (None, _, Cell::Held(_) | Cell::Spent) => filled(' ', on_ground(palette::WALL)),
-    }
-}
-
-/// As many decimals as fit in `width`; nothing if the whole part does not.
-fn figure(value: f64, width: usize) -> String {
-    (0..=2)
-        .rev()
-        .map(|decimals| text::number(value, decimals))
-        .find(|text| text.len() <= width)
-        .unwrap_or_default()
 }

@@ -3,59 +3,61 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::live::Shared;
-use crate::base::{interrupt, lock, notice};
+use super::action_input::LONGEST_LINE;
+use super::shared_state::SharedState;
+use crate::base::{Result, interrupt, lock, notice};
 use crate::contracts::{
-    Budget, Controls, Edition, Entrant, EventKind, Fault, Game, Notes, Referee, Reply, Seat, Void,
+    Action, Answer, Budget, Controls, EventKind, Fault, HUMAN, Notes, Player, Referee, Seat,
+    Version,
 };
 use crate::platform::console;
-
-/// A person's name as a bot, and build.
-pub const HUMAN: &str = "human";
-/// Input without line breaks is cut into lines of this many bytes.
-const LONGEST_LINE: usize = 4096;
 
 /// Standard input that is read but not yet played. It outlives a seat, as the input does.
 static UNPLAYED: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 #[derive(Clone)]
 pub struct Human {
-    game: &'static dyn Game,
-    live: Arc<Mutex<Weak<Shared>>>,
+    controls: Controls,
+    live: Arc<Mutex<Weak<SharedState>>>,
 }
 
 impl Human {
-    pub fn new(game: &'static dyn Game) -> Self {
-        Self { game, live: Arc::default() }
+    pub fn new(controls: Controls) -> Self {
+        Self { controls, live: Arc::default() }
     }
 
     /// Plays through this live view for as long as it is open.
-    pub(super) fn attach(&self, live: &Arc<Shared>) {
+    pub(super) fn attach(&self, live: &Arc<SharedState>) {
         *lock(&self.live) = Arc::downgrade(live);
     }
 
-    fn reply(&self, seat: usize, view: &[u8]) -> Reply {
+    /// Asks until the action is legal, or the game is given up.
+    fn ask(&self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
         let live = lock(&self.live).upgrade();
         let mut refusal = None;
-        let action = loop {
+        loop {
             let text = match &live {
                 Some(live) => live.ask(seat, refusal),
                 None => self.ask_for_line(seat, refusal),
             };
-            match text.map(|text| self.game.interpret(view, text.trim())) {
-                Some(Ok(action)) => break Ok(action),
-                Some(Err(cause)) => refusal = Some(cause),
-                None => break Err(Fault::new(EventKind::Timeout, "the game was given up")),
-            }
-        };
-        // A person's time counts against no clock, not even one for the whole game.
-        Reply { action, thought: Duration::ZERO }
+            let Some(text) = text else { return Ok(None) };
+            refusal = Some(match referee.parse_action(text.trim())? {
+                Ok(action) => match referee.check(seat, &action)? {
+                    Ok(()) => return Ok(Some(action)),
+                    Err(cause) => cause,
+                },
+                Err(cause) => cause,
+            });
+        }
     }
 
     fn ask_for_line(&self, seat: usize, refusal: Option<String>) -> Option<String> {
         refusal.into_iter().for_each(notice::say);
-        let Controls::Keys(keys) = self.game.profile().controls else {
-            notice::say("your square:");
+        let Controls::Keys(keys) = self.controls else {
+            match self.controls {
+                Controls::Cursor => notice::say("your square:"),
+                _ => notice::say(format_args!("your turn, seat {seat}:")),
+            }
             return read_line();
         };
         let choices: Vec<String> =
@@ -68,7 +70,7 @@ impl Human {
     }
 }
 
-/// The next line of standard input. Its end is an interrupt.
+/// The next line of standard input. Its end is an interrupt, and an overlong one is cut.
 fn read_line() -> Option<String> {
     let mut unplayed = lock(&UNPLAYED);
     while !interrupt::is_raised() {
@@ -76,7 +78,7 @@ fn read_line() -> Option<String> {
         if let Some(end) = end.or((unplayed.len() > LONGEST_LINE).then_some(LONGEST_LINE)) {
             return Some(String::from_utf8_lossy(unplayed.drain(..=end).as_slice()).into_owned());
         }
-        match console::read(interrupt::GLANCE) {
+        match console::read(interrupt::POLL_INTERVAL) {
             Some(bytes) => unplayed.extend(bytes),
             None if !unplayed.is_empty() => unplayed.push(b'\n'),
             None => {
@@ -88,13 +90,13 @@ fn read_line() -> Option<String> {
     None
 }
 
-impl Entrant for Human {
+impl Player for Human {
     fn name(&self) -> &str {
         HUMAN
     }
 
-    fn edition(&self) -> Edition {
-        Edition { build: HUMAN.into(), ..Edition::default() }
+    fn version(&self) -> Version {
+        Version { build: HUMAN.into(), ..Version::default() }
     }
 
     fn seat(&self) -> Box<dyn Seat> {
@@ -103,22 +105,26 @@ impl Entrant for Human {
 }
 
 impl Seat for Human {
-    fn begin(&mut self, _seed: u64) -> Edition {
-        self.edition()
+    fn begin(&mut self, _seed: u64) -> Version {
+        self.version()
     }
 
-    fn ask(&mut self, view: &[u8], _budget: Budget, _notes: &mut Notes) -> Result<Reply, Void> {
-        Ok(self.reply(0, view))
-    }
-
-    /// Unlike a bot, a person must be told which seat is asked; and an interpreted action is legal.
-    fn play(
+    fn act(
         &mut self,
-        referee: &dyn Referee,
-        number: usize,
+        referee: &mut dyn Referee,
+        seat: usize,
         _budget: Budget,
         _notes: &mut Notes,
-    ) -> Result<Reply, Void> {
-        Ok(self.reply(number, &referee.view(number)))
+    ) -> Result<Answer> {
+        let given_up = || Fault::new(EventKind::Timeout, "the game was given up");
+        // A person's time counts against no clock, not even one for the whole game.
+        Ok(Answer {
+            action: self.ask(referee, seat)?.ok_or_else(given_up),
+            thought: Duration::ZERO,
+        })
+    }
+
+    fn is_human(&self) -> bool {
+        true
     }
 }

@@ -3,7 +3,7 @@
 //! Crossterm's reader is not used: it blocks on half an escape sequence, and spins for ever once
 //! the terminal has hung up.
 
-use crate::base::interrupt::GLANCE;
+use crate::base::interrupt::POLL_INTERVAL;
 use crate::platform::console;
 
 const ESCAPE: u8 = 0x1b;
@@ -12,7 +12,6 @@ const LONGEST: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Key {
-    /// Printable ASCII.
     Char(char),
     Up,
     Down,
@@ -53,12 +52,14 @@ impl Key {
 pub struct Keyboard {
     /// An escape sequence that has begun.
     sequence: Vec<u8>,
+    /// A character of several bytes that has begun.
+    character: Vec<u8>,
 }
 
 impl Keyboard {
     /// The keys of the next moment, or `None` once the terminal is gone.
     pub fn read(&mut self) -> Option<Vec<Key>> {
-        console::read(GLANCE).map(|bytes| self.decode(&bytes))
+        console::read(POLL_INTERVAL).map(|bytes| self.decode(&bytes))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Vec<Key> {
@@ -71,6 +72,9 @@ impl Keyboard {
     }
 
     fn take(&mut self, byte: u8) -> Option<Key> {
+        if !byte.is_ascii() {
+            return self.take_utf8(byte);
+        }
         match (self.sequence.len(), byte) {
             (0 | 2.., ESCAPE) => self.sequence = vec![ESCAPE],
             (1, ESCAPE) => return Some(Key::Escape),
@@ -82,6 +86,17 @@ impl Keyboard {
             }
         }
         None
+    }
+
+    fn take_utf8(&mut self, byte: u8) -> Option<Key> {
+        let begins_a_character = byte >= 0xc0;
+        if begins_a_character || self.character.len() >= char::MAX.len_utf8() {
+            self.character.clear();
+        }
+        self.sequence.clear();
+        self.character.push(byte);
+        let character = str::from_utf8(&self.character).ok()?.chars().next()?;
+        (!character.is_control()).then_some(Key::Char(character))
     }
 }
 
@@ -131,7 +146,7 @@ mod tests {
 
     #[test]
     fn escape_is_a_key_when_nothing_follows() {
-        assert_eq!(keys(&["\x1b", "", "[é"]), [Key::Escape, Key::Char('[')]);
+        assert_eq!(keys(&["\x1b", "", "[é"]), [Key::Escape, Key::Char('['), Key::Char('é')]);
     }
 
     #[test]

@@ -1,16 +1,16 @@
-//! Shares the window out among the parts of a scene.
+//! Shares the window out among the parts of a view.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::look::{self, Look, Page};
-use super::palette::{self, Ink, Palette};
-use super::pen::{self, Pen};
-use super::scene::{self, Hint, Menu, Scene, Timeline};
-use super::{board, panel};
+use super::options::{self, Page, ViewOptions};
+use super::palette::{self, Colour, Palette};
+use super::view_state::{self, Hint, Menu, Timeline, ViewState};
+use super::writer::{self, Writer};
+use super::{board, panel, square_style};
 
 /// The panel's usual and greatest width beside the board.
 const PANEL: (u16, u16) = (38, 100);
@@ -20,32 +20,32 @@ const SIDE_BY_SIDE: u16 = 64;
 const GAP: u16 = 2;
 const BOLD: Style = Style::new().add_modifier(Modifier::BOLD);
 
-pub fn draw(frame: &mut Buffer, scene: &Scene, look: &mut Look) {
-    let (mut rest, palette) = (frame.area, look.palette);
-    look.seat = look.seat.min(scene.seats.len().saturating_sub(1));
+pub fn draw(frame: &mut Buffer, view: &ViewState, options: &mut ViewOptions) {
+    let (mut rest, palette) = (frame.area, options.palette);
+    options.seat = options.seat.min(view.seats.len().saturating_sub(1));
     let top = take_top(&mut rest, 1);
-    header(&mut Pen::new(frame, top), scene, palette);
-    let hints = match (&scene.menu, look.page) {
+    header(&mut Writer::new(frame, top), view, palette);
+    let hints = match (&view.menu, options.page) {
         (Some(_), _) => {
-            &scene::hints([("↑↓", "bot"), ("tab", "seat"), ("enter", "swap"), ("esc", "back")])
+            &view_state::hints([("↑↓", "bot"), ("tab", "seat"), ("enter", "swap"), ("esc", "back")])
         }
-        (None, Some(_)) => &scene::hints([("↑↓", "scroll"), ("esc", "back")]),
-        (None, None) => &scene.hints,
+        (None, Some(_)) => &view_state::hints([("↑↓", "scroll"), ("esc", "back")]),
+        (None, None) => &view.hints,
     };
-    footer(&mut Pen::new(frame, take_bottom(&mut rest, 1)), hints, palette);
-    if let Some(line) = &scene.timeline {
-        timeline(&mut Pen::new(frame, take_bottom(&mut rest, 1)), line, palette);
+    footer(&mut Writer::new(frame, take_bottom(&mut rest, 1)), hints, palette);
+    if let Some(line) = &view.timeline {
+        timeline(&mut Writer::new(frame, take_bottom(&mut rest, 1)), line, palette);
     }
-    for message in [&scene.prompt, &scene.banner].into_iter().flatten() {
+    for message in [&view.prompt, &view.banner].into_iter().flatten() {
         let rows = panel::rows(message, rest.width.into(), palette);
         let height = rows.len().min(usize::from(rest.height).div_ceil(3));
-        let mut pen = Pen::new(frame, take_bottom(&mut rest, height as u16));
-        rows.into_iter().for_each(|row| pen.line(row.patch_style(BOLD)));
+        let mut writer = Writer::new(frame, take_bottom(&mut rest, height as u16));
+        rows.into_iter().for_each(|row| writer.line(row.patch_style(BOLD)));
     }
-    match (&scene.menu, look.page) {
-        (Some(open), _) => menu(&mut Pen::new(frame, rest), open, palette),
-        (None, Some(open)) => page(&mut Pen::new(frame, rest), open, scene, look),
-        (None, None) => game(frame, rest, scene, look),
+    match (&view.menu, options.page) {
+        (Some(open), _) => menu(&mut Writer::new(frame, rest), open, palette),
+        (None, Some(open)) => page(&mut Writer::new(frame, rest), open, view, options),
+        (None, None) => game(frame, rest, view, options),
     }
 }
 
@@ -61,9 +61,9 @@ fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
     Rect { y: area.bottom(), height, ..*area }
 }
 
-fn game(frame: &mut Buffer, mut area: Rect, scene: &Scene, look: &mut Look) {
+fn game(frame: &mut Buffer, mut area: Rect, view: &ViewState, options: &mut ViewOptions) {
     let size = |columns: u16, rows: u16| {
-        let (columns, rows) = board::size(&scene.picture, columns.into(), rows.into());
+        let (columns, rows) = board::size(&view.scene, columns.into(), rows.into());
         (columns as u16, rows as u16)
     };
     let (left, right) = if area.width >= SIDE_BY_SIDE {
@@ -75,29 +75,29 @@ fn game(frame: &mut Buffer, mut area: Rect, scene: &Scene, look: &mut Look) {
         let beside = (area.width - width - GAP - 1).min(PANEL.1);
         (Rect { width, ..area }, Rect { x: width + GAP, width: beside, ..area })
     } else {
-        let below = (scene.seats.len() as u16).saturating_add(1).min(area.height / 3);
+        let below = (view.seats.len() as u16).saturating_add(1).min(area.height / 3);
         let (_, height) = size(area.width, area.height - below);
         (take_top(&mut area, height), area)
     };
-    board::draw(&mut Pen::new(frame, left), scene, look);
-    panel::draw(&mut Pen::new(frame, right), scene, look);
+    board::draw(&mut Writer::new(frame, left), view, options);
+    panel::draw(&mut Writer::new(frame, right), view, options);
 }
 
-fn header(pen: &mut Pen, scene: &Scene, palette: Palette) {
+fn header(writer: &mut Writer, view: &ViewState, palette: Palette) {
     let (title, status, mode) = (
-        format!(" {} ", scene.title),
-        format!(" {} ", scene.picture.status),
-        format!("{} ", scene.mode),
+        format!(" {} ", view.title),
+        format!(" {} ", view.scene.status),
+        format!("{} ", view.mode),
     );
     let mut left = vec![Span::styled(status, BOLD)];
-    if title.width() + left[0].width() + mode.width() < pen.width() {
+    if title.width() + left[0].width() + mode.width() < writer.width() {
         left.insert(0, Span::styled(title, palette.badge(palette::FAINT)));
     }
-    pen.ends(left, Span::raw(mode));
+    writer.ends(left, Span::raw(mode));
 }
 
 /// The hints that fit, and always the one for help.
-fn footer(pen: &mut Pen, hints: &[Hint], palette: Palette) {
+fn footer(writer: &mut Writer, hints: &[Hint], palette: Palette) {
     let spans = |key: &str, meaning: &str| {
         [
             Span::styled(format!(" {key}"), BOLD),
@@ -107,64 +107,111 @@ fn footer(pen: &mut Pen, hints: &[Hint], palette: Palette) {
     let width = |spans: &[Span]| spans.iter().map(Span::width).sum::<usize>();
     let (help, mut row) = (spans("?", "keys"), Vec::new());
     for hint in hints.iter().map(|(key, meaning)| spans(key, meaning)) {
-        if width(&row) + width(&hint) + width(&help) < pen.width() {
+        if width(&row) + width(&hint) + width(&help) < writer.width() {
             row.extend(hint);
         }
     }
-    pen.ends(row, help.to_vec());
+    writer.ends(row, help.to_vec());
 }
 
-fn timeline(pen: &mut Pen, Timeline { turn, turns, marks }: &Timeline, palette: Palette) {
+fn timeline(writer: &mut Writer, Timeline { turn, turns, marks }: &Timeline, palette: Palette) {
     let label = format!(" {turn:>digits$}/{turns} ", digits = turns.to_string().len());
-    let start = pen.put(0, 0, &label, BOLD);
-    let length = pen.width().saturating_sub(start + 2);
+    let start = writer.put(0, 0, &label, BOLD);
+    let length = writer.width().saturating_sub(start + 2);
     let column = |turn: usize| start + turn.min(*turns) * length / turns.max(&1);
-    pen.put(start, 0, &"─".repeat(length + 1), palette.text(palette::FAINT));
-    pen.put(start, 0, &"━".repeat(column(*turn) - start), palette.text(Ink::seat(0)));
-    for &(turn, mark, ink) in marks {
-        pen.put(column(turn), 0, mark.encode_utf8(&mut [0; 4]), palette.text(ink));
+    writer.put(start, 0, &"─".repeat(length + 1), palette.text(palette::FAINT));
+    writer.put(start, 0, &"━".repeat(column(*turn) - start), palette.text(Colour::seat(0)));
+    for &(turn, mark, colour) in marks {
+        writer.put(column(turn), 0, mark.encode_utf8(&mut [0; 4]), palette.text(colour));
     }
-    pen.put(column(*turn), 0, "●", BOLD.fg(ratatui::style::Color::Reset));
+    writer.put(column(*turn), 0, "●", BOLD.fg(ratatui::style::Color::Reset));
 }
 
-fn menu(pen: &mut Pen, Menu { title, items, chosen }: &Menu, palette: Palette) {
-    pen.heading(title, BOLD);
-    for (index, item) in items.iter().enumerate().skip((chosen + 1).saturating_sub(pen.rows())) {
-        pen.line(match index == *chosen {
-            true => Span::styled(format!(" › {item} "), palette.badge(Ink::seat(0))),
+fn menu(writer: &mut Writer, Menu { title, items, chosen }: &Menu, palette: Palette) {
+    writer.heading(title, BOLD);
+    for (index, item) in items.iter().enumerate().skip((chosen + 1).saturating_sub(writer.rows())) {
+        writer.line(match index == *chosen {
+            true => Span::styled(format!(" › {item} "), palette.badge(Colour::seat(0))),
             false => Span::raw(format!("   {item}")),
         });
     }
 }
 
-fn page(pen: &mut Pen, page: Page, scene: &Scene, look: &mut Look) {
-    let (width, palette) = (pen.width(), look.palette);
-    let plain = |text: &str| pen::wrap(text, width).into_iter().map(Span::raw).collect::<Vec<_>>();
-    let (title, rows) = match page {
+fn page(writer: &mut Writer, page: Page, view: &ViewState, options: &mut ViewOptions) {
+    let (width, palette) = (writer.width(), options.palette);
+    let plain =
+        |text: &str| writer::wrap(text, width).into_iter().map(Line::raw).collect::<Vec<_>>();
+    let (title, rows): (String, Vec<Line>) = match page {
         Page::Help => {
-            let keys = scene.help.iter().chain(look::HELP);
-            (
-                "keys".into(),
-                keys.flat_map(|(key, meaning)| plain(&format!(" {key:<11}{meaning}"))).collect(),
-            )
+            let keys = view.help.iter().chain(options::HELP);
+            let keys = keys.flat_map(|(key, meaning)| plain(&format!(" {key:<11}{meaning}")));
+            ("keys".into(), keys.chain(square_style::legend(view, palette)).collect())
         }
-        Page::Notes => match scene
+        Page::Notes => match view
             .seats
-            .get(look.seat)
+            .get(options.seat)
             .and_then(|seat| Some((&seat.turn.bot, seat.note.as_ref()?)))
         {
             Some((bot, (turn, note))) => (format!("notes of {bot}, turn {turn}"), plain(note)),
             None => (
                 "notes".into(),
-                plain(&format!("Seat {} has noted nothing. Tab chooses another.", look.seat)),
+                plain(&format!("Seat {} has noted nothing. Tab chooses another.", options.seat)),
             ),
         },
-        Page::Events => (
-            "events".into(),
-            scene.messages.iter().flat_map(|it| panel::rows(it, width, palette)).collect(),
-        ),
+        Page::Text => {
+            ("text".into(), writer::wrap_lines(&view.scene.lines, width).map(Line::raw).collect())
+        }
+        Page::Events => {
+            let rows = view.messages.iter().flat_map(|it| panel::rows(it, width, palette));
+            ("events".into(), rows.map(Line::from).collect())
+        }
     };
-    pen.heading(&title, BOLD);
-    look.scroll = look.scroll.min(rows.len().saturating_sub(pen.rows()));
-    rows.into_iter().skip(look.scroll).take(pen.rows()).for_each(|row| pen.line(row));
+    writer.heading(&title, BOLD);
+    options.scroll = options.scroll.min(rows.len().saturating_sub(writer.rows()));
+    rows.into_iter().skip(options.scroll).take(writer.rows()).for_each(|row| writer.line(row));
+}
+
+#[cfg(test)]
+mod tests {
+    use turncoat_plugin_api::Scene;
+    use turncoat_plugin_api::scene::{Piece, Shape};
+
+    use super::*;
+    use crate::contracts::Controls;
+
+    /// The text of a window that follows the last of `seats`.
+    fn drawn(scene: &Scene, seats: usize, page: Option<Page>, size: (u16, u16)) -> String {
+        let mut view = ViewState::new(Controls::Line, None, &[]);
+        view.scene = scene.clone();
+        view.seats.resize_with(seats, Default::default);
+        let mut options = ViewOptions::new(Palette::Monochrome);
+        (options.seat, options.page) = (seats - 1, page);
+        let mut frame = Buffer::empty(Rect::new(0, 0, size.0, size.1));
+        draw(&mut frame, &view, &mut options);
+        frame.content.iter().map(|cell| cell.symbol()).collect()
+    }
+
+    #[test]
+    fn scenes_at_the_limits_are_drawn_in_windows_of_any_size() {
+        let text = Scene::text(&format!("first\n\n{}", "日本語 ".repeat(2000)));
+        let mut large = Scene::grid(255, 255);
+        large.pieces.push(Piece::new(254, 254, Shape::Circle).seat(63).label("王").meaning("king"));
+        large.pieces.push(Piece::new(253, 254, Shape::Diamond).label("128"));
+        large.charts = vec![("gold".into(), vec![7.0; 64]); 5];
+        large.lines.clone_from(&text.lines);
+        for (scene, seats) in [(&text, 1), (&large, 64), (&Scene::default(), 2)] {
+            for size in [(0, 0), (1, 1), (5, 4), (63, 9), (64, 3), (200, 60)] {
+                for page in [None, Some(Page::Text), Some(Page::Help)] {
+                    drawn(scene, seats, page, size);
+                }
+            }
+        }
+        let window = drawn(&large, 64, None, (100, 30));
+        for wanted in ["王", "128", "254", "› 63", "more seats", "first", "text (t)"] {
+            assert!(window.contains(wanted), "no {wanted} in {window}");
+        }
+        assert!(drawn(&large, 64, Some(Page::Help), (100, 30)).contains("king"));
+        let window = drawn(&text, 1, None, (80, 24));
+        assert!(window.contains("first") && window.contains("↓ (t)"), "{window}");
+    }
 }

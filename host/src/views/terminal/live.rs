@@ -1,144 +1,100 @@
 //! A game as it is played. A thread of its own reads keys and draws, so that a slow terminal holds
 //! no game up.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::booth::{Booth, Order};
-use super::scene::Message;
+use turncoat_plugin_api::Scene;
+
+use super::live_state::{LiveState, SwapRequest};
 use super::screen::Screen;
+use super::shared_state::SharedState;
+use super::view_state::Message;
 use super::{Human, layout};
-use crate::base::interrupt::GLANCE;
-use crate::base::notice::{self, Diversion};
-use crate::base::{Problem, Result, lock};
-use crate::contracts::{Budget, Decision, Direction, Entrant, Game, Picture, Spectator};
+use crate::base::interrupt::POLL_INTERVAL;
+use crate::base::notice::{self, Diversion, Level};
+use crate::base::{Error, Result, lock};
+use crate::contracts::{Budget, Decision, Direction, GameInfo, Player, Spectator};
 
 /// The notices that are printed again when the view closes.
 const LAST_NOTICES: usize = 8;
 
 /// Builds the bot of this name, which may take long.
-type Summon = dyn Fn(&str) -> Result<Arc<dyn Entrant>> + Send + Sync;
+type BuildPlayer = dyn Fn(&str) -> Result<Arc<dyn Player>> + Send + Sync;
 
 pub struct LiveSetup {
-    pub game: &'static dyn Game,
+    pub game: GameInfo,
     pub title: String,
     pub budget: Budget,
     /// The time per turn to begin with.
     pub pace: Duration,
     pub human: Human,
     /// The names that a seat can be swapped to.
-    pub bench: Vec<String>,
-    pub summon: Box<Summon>,
+    pub substitutes: Vec<String>,
+    pub build_player: Box<BuildPlayer>,
     pub can_restart: bool,
 }
 
 pub struct Live {
-    shared: Arc<Shared>,
+    shared: Arc<SharedState>,
     drawing: Option<JoinHandle<()>>,
     diversion: Option<Diversion>,
 }
 
-/// Where the game's thread and the drawing thread meet. Nobody writes to the terminal under the lock.
-pub struct Shared {
-    booth: Mutex<Booth>,
-    woken: Condvar,
-    /// Whether the booth has changed since the last frame.
-    changed: AtomicBool,
-    closing: AtomicBool,
-}
-
-impl Shared {
-    fn change<T>(&self, change: impl FnOnce(&mut Booth) -> T) -> T {
-        let outcome = change(&mut lock(&self.booth));
-        self.changed.store(true, Ordering::SeqCst);
-        self.woken.notify_all();
-        outcome
-    }
-
-    /// Waits until `ready` has an outcome. Its `Err` is the longest to go without asking again.
-    fn wait<T>(&self, mut ready: impl FnMut(&mut Booth) -> Result<T, Duration>) -> T {
-        let mut booth = lock(&self.booth);
-        loop {
-            match ready(&mut booth) {
-                Ok(outcome) => return outcome,
-                Err(time) => {
-                    booth = self
-                        .woken
-                        .wait_timeout(booth, time)
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .0
-                }
-            }
-        }
-    }
-
-    /// The text of a person's action for `seat`, or `None` if the game is given up.
-    pub fn ask(&self, seat: usize, refusal: Option<String>) -> Option<String> {
-        self.change(|booth| {
-            (booth.desk.asked, booth.desk.refusal, booth.look.seat) = (Some(seat), refusal, seat)
-        });
-        let text = self.wait(|booth| match booth.is_given_up() {
-            true => Ok(None),
-            false => booth.desk.entered.pop_front().map(Some).ok_or(GLANCE),
-        });
-        self.change(|booth| booth.desk.asked = None);
-        text
-    }
-}
-
 impl Live {
     pub fn open(setup: LiveSetup) -> Result<Self> {
-        let (woken, changed, closing) = Default::default();
-        let shared =
-            Arc::new(Shared { booth: Mutex::new(Booth::new(&setup)), woken, changed, closing });
+        let LiveSetup { game, title, budget, pace, substitutes, can_restart, .. } = setup;
+        let state = LiveState::new(game.controls, title, budget, pace, substitutes, can_restart);
+        let shared = Arc::new(SharedState::new(state));
         setup.human.attach(&shared);
         let screen = Screen::open()?;
-        let (drawn, told, summon) =
-            (Arc::clone(&shared), Arc::clone(&shared), Arc::from(setup.summon));
-        let drawing = Builder::new().spawn(move || run(screen, &drawn, &summon));
-        let drawing = drawing
-            .map_err(|error| Problem::new(format!("cannot start the live view: {error}")))?;
-        let diversion = Diversion::new(move |text| told.change(|booth| booth.tell(text)));
+        let (drawn, told, build_player) =
+            (Arc::clone(&shared), Arc::clone(&shared), Arc::from(setup.build_player));
+        let drawing = Builder::new().spawn(move || run(screen, &drawn, &build_player));
+        let drawing =
+            drawing.map_err(|error| Error::new(format!("cannot start the live view: {error}")))?;
+        let diversion =
+            Diversion::new(move |level, text: &str| told.change(|state| state.tell(level, text)));
         Ok(Self { shared, drawing: Some(drawing), diversion: Some(diversion) })
     }
 
     pub fn restart_wanted(&self) -> bool {
-        lock(&self.shared.booth).restart
+        lock(&self.shared.state).restart
     }
 
     /// Whether a restart was wanted. It no longer is.
     pub fn take_restart(&self) -> bool {
-        self.shared.change(|booth| std::mem::take(&mut booth.restart))
+        self.shared.change(|state| std::mem::take(&mut state.restart))
     }
 
     /// Shows a few lines under the board, or none for `""`.
     pub fn set_result(&self, text: &str) {
-        self.shared.change(|booth| {
-            booth.scene.banner = (!text.is_empty()).then(|| Message::new(text, None))
+        self.shared.change(|state| {
+            state.view.banner = (!text.is_empty()).then(|| Message::new(text, None))
         });
     }
 }
 
 impl Spectator for Live {
-    fn show(&self, index: u64, turn: u32, picture: Picture, decision: Decision) {
-        if lock(&self.shared.booth).follows_a_person(index) {
-            self.shared.change(|booth| booth.lingers = true);
-            self.shared.wait(|booth| {
-                if booth.lingers && !booth.is_given_up() { Err(GLANCE) } else { Ok(()) }
+    fn show(&self, index: u64, turn: u32, scene: Scene, decision: Decision) {
+        if lock(&self.shared.state).follows_a_person(index) {
+            self.shared.change(|state| state.awaits_enter = true);
+            self.shared.wait(|state| {
+                if state.awaits_enter && !state.is_given_up() { Err(POLL_INTERVAL) } else { Ok(()) }
             });
         }
-        self.shared.change(|booth| {
-            booth.lingers = false;
-            booth.show(index, turn, picture, decision);
+        self.shared.change(|state| {
+            state.awaits_enter = false;
+            state.show(index, turn, scene, decision);
         });
     }
 
     fn direct(&self, since: Instant) -> Direction {
-        self.shared.wait(|booth| {
-            let left = booth.time_left(since);
-            booth.direction(since).ok_or(left.unwrap_or(GLANCE).min(GLANCE))
+        self.shared.wait(|state| {
+            let left = state.time_left(since);
+            state.direction(since).ok_or(left.unwrap_or(POLL_INTERVAL).min(POLL_INTERVAL))
         })
     }
 }
@@ -149,45 +105,49 @@ impl Drop for Live {
         // The thread restores the terminal as it ends, and a panic there has been reported.
         let _ = self.drawing.take().map(JoinHandle::join);
         self.diversion = None;
-        let messages = std::mem::take(&mut lock(&self.shared.booth).scene.messages);
+        let messages = std::mem::take(&mut lock(&self.shared.state).view.messages);
         for message in &messages[messages.len().saturating_sub(LAST_NOTICES)..] {
             notice::say(&message.text);
         }
     }
 }
 
-fn run(mut screen: Screen, shared: &Arc<Shared>, summon: &Arc<Summon>) {
+fn run(mut screen: Screen, shared: &Arc<SharedState>, build_player: &Arc<BuildPlayer>) {
     while !shared.closing.load(Ordering::SeqCst) {
         if let Some(mut frame) = screen.next_frame(shared.changed.load(Ordering::SeqCst)) {
             shared.changed.store(false, Ordering::SeqCst);
             {
-                let booth = &mut *lock(&shared.booth);
-                booth.compose();
-                layout::draw(&mut frame, &booth.scene, &mut booth.look);
+                let state = &mut *lock(&shared.state);
+                state.update_view();
+                layout::draw(&mut frame, &state.view, &mut state.options);
             }
             screen.show(frame);
         }
         for key in screen.keys() {
-            if let Some(order) = shared.change(|booth| booth.press(key)) {
-                fetch(order, shared, summon);
+            if let Some(request) = shared.change(|state| state.press(key)) {
+                build_substitute(request, shared, build_player);
             }
         }
     }
 }
 
 /// Builds a bot on a thread of its own, and lines it up for its seat.
-fn fetch((seat, name): Order, shared: &Arc<Shared>, summon: &Arc<Summon>) {
+fn build_substitute(
+    (seat, name): SwapRequest,
+    shared: &Arc<SharedState>,
+    build_player: &Arc<BuildPlayer>,
+) {
     // A build that outlasts the view must not keep a person's seat attached to it.
-    let (shared, summon) = (Arc::downgrade(shared), Arc::clone(summon));
-    let started = Builder::new().spawn(move || match (summon(&name), shared.upgrade()) {
-        (Ok(entrant), Some(shared)) => shared.change(|booth| {
-            booth.swaps.push_back((seat, entrant));
-            booth.tell(&format!("{name} takes seat {seat} at the next turn"));
+    let (shared, build_player) = (Arc::downgrade(shared), Arc::clone(build_player));
+    let started = Builder::new().spawn(move || match (build_player(&name), shared.upgrade()) {
+        (Ok(player), Some(shared)) => shared.change(|state| {
+            state.swaps.push_back((seat, player));
+            state.tell(Level::Info, &format!("{name} takes seat {seat} at the next turn"));
         }),
-        (Err(problem), Some(_)) => notice::error(&problem),
+        (Err(error), Some(_)) => notice::error(&error),
         (_, None) => {}
     });
     if let Err(error) = started {
-        notice::error(&Problem::new(format!("cannot swap seat {seat}: {error}")));
+        notice::error(&Error::new(format!("cannot swap seat {seat}: {error}")));
     }
 }

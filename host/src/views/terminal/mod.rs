@@ -1,25 +1,27 @@
 //! The terminal view of a live or a saved game, and the seat that a person plays from.
 //!
-//! `live` and `playback` each keep a `Scene` up to date, `layout` draws it, and `screen` owns the
-//! terminal.
+//! `live` and `playback` each keep a `ViewState` up to date, `layout` draws it, and `screen` owns
+//! the terminal.
 
+mod action_input;
 mod board;
-mod booth;
-mod desk;
 mod human;
 mod keys;
 mod layout;
 mod live;
-mod look;
+mod live_state;
+mod options;
 mod pace;
 mod palette;
 mod panel;
-mod pen;
 mod playback;
-mod scene;
 mod screen;
+mod shared_state;
+mod square_style;
+mod view_state;
+mod writer;
 
-pub use human::{HUMAN, Human};
+pub use human::Human;
 pub use live::{Live, LiveSetup};
 pub use playback::replay;
 pub use screen::{is_available, restore};

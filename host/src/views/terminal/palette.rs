@@ -5,55 +5,62 @@ use ratatui::style::{Color, Modifier, Style};
 
 type Rgb = [u8; 3];
 
-/// A colour, and the nearest in look of the 256 that every terminal has.
+/// A colour, and the most alike of the 256 that every terminal has.
 #[derive(Clone, Copy)]
-pub struct Ink(Rgb, u8);
+pub struct Colour(Rgb, u8);
 
-pub const FLOOR: Ink = Ink([32, 35, 43], 235);
+pub const EMPTY: Colour = Colour([32, 35, 43], 235);
 /// Every other square of a chequered board.
-pub const CHEQUER: Ink = Ink([41, 45, 55], 236);
-pub const SPENT: Ink = Ink([17, 18, 23], 233);
-pub const WALL: Ink = Ink([104, 111, 126], 249);
-pub const FAINT: Ink = Ink([128, 134, 148], 244);
-pub const BLACK: Ink = Ink([12, 12, 16], 16);
-pub const WHITE: Ink = Ink([240, 242, 246], 255);
-pub const GOOD: Ink = Ink([52, 178, 112], 35);
-pub const WARNING: Ink = Ink([214, 154, 24], 172);
-pub const BAD: Ink = Ink([235, 80, 80], 203);
+pub const CHEQUER: Colour = Colour([41, 45, 55], 236);
+pub const DIM: Colour = Colour([17, 18, 23], 233);
+pub const SOLID: Colour = Colour([104, 111, 126], 249);
+pub const FAINT: Colour = Colour([128, 134, 148], 244);
+pub const BLACK: Colour = Colour([12, 12, 16], 16);
+pub const WHITE: Colour = Colour([240, 242, 246], 255);
+pub const GOOD: Colour = Colour([52, 178, 112], 35);
+pub const WARNING: Colour = Colour([214, 154, 24], 172);
+pub const BAD: Colour = Colour([235, 80, 80], 203);
 
-/// Each seat's colour, with two darker ones of the 256: for what is near it, and what it holds.
-const SEATS: [(Ink, u8, u8); 8] = [
-    (Ink([66, 153, 245], 33), 24, 25),
-    (Ink([240, 134, 44], 208), 94, 130),
-    (Ink([60, 180, 110], 35), 22, 28),
-    (Ink([208, 104, 208], 170), 53, 90),
-    (Ink([200, 170, 30], 178), 58, 100),
-    (Ink([40, 180, 190], 37), 23, 30),
-    (Ink([230, 90, 100], 167), 52, 88),
-    (Ink([150, 130, 240], 105), 54, 61),
+/// Each seat's colour, with two darker ones of the 256: for its tint, and for its fill.
+const SEATS: [(Colour, u8, u8); 8] = [
+    (Colour([66, 153, 245], 33), 24, 25),
+    (Colour([240, 134, 44], 208), 94, 130),
+    (Colour([60, 180, 110], 35), 22, 28),
+    (Colour([208, 104, 208], 170), 53, 90),
+    (Colour([200, 170, 30], 178), 58, 100),
+    (Colour([40, 180, 190], 37), 23, 30),
+    (Colour([230, 90, 100], 167), 52, 88),
+    (Colour([150, 130, 240], 105), 54, 61),
 ];
 
 /// From the lowest value to the highest, growing lighter all the way.
-const HEAT: [Ink; 6] = [
-    Ink([44, 36, 78], 17),
-    Ink([92, 44, 120], 54),
-    Ink([150, 54, 124], 90),
-    Ink([208, 78, 104], 167),
-    Ink([244, 140, 84], 209),
-    Ink([252, 214, 130], 222),
+const HEAT: [Colour; 6] = [
+    Colour([44, 36, 78], 17),
+    Colour([92, 44, 120], 54),
+    Colour([150, 54, 124], 90),
+    Colour([208, 78, 104], 167),
+    Colour([244, 140, 84], 209),
+    Colour([252, 214, 130], 222),
 ];
 
-impl Ink {
+impl Colour {
     pub fn seat(seat: usize) -> Self {
         SEATS[seat % SEATS.len()].0
     }
 
-    pub fn held(seat: usize) -> Self {
-        Self(mix(FLOOR.0, Self::seat(seat).0, 0.48), SEATS[seat % SEATS.len()].2)
+    /// For pieces of no seat: a colour that none of `seats` has.
+    pub fn spare(seats: usize) -> Self {
+        SEATS.get(seats.max(2)).map_or(FAINT, |&(colour, ..)| colour)
     }
 
-    pub fn near(seat: usize) -> Self {
-        Self(mix(FLOOR.0, Self::seat(seat).0, 0.2), SEATS[seat % SEATS.len()].1)
+    /// A darker shade, on which white text can be read.
+    pub fn muted(self) -> Self {
+        let index = SEATS.iter().find(|(colour, ..)| colour.1 == self.1).map_or(240, |it| it.2);
+        Self(mix(EMPTY.0, self.0, 0.48), index)
+    }
+
+    pub fn tint(seat: usize) -> Self {
+        Self(mix(EMPTY.0, Self::seat(seat).0, 0.2), SEATS[seat % SEATS.len()].1)
     }
 
     /// `level` goes from 0 to 1.
@@ -87,7 +94,7 @@ impl Palette {
         }
     }
 
-    fn colour(self, Ink([red, green, blue], index): Ink) -> Color {
+    fn resolve(self, Colour([red, green, blue], index): Colour) -> Color {
         match self {
             Self::Monochrome => Color::Reset,
             Self::Indexed => Color::Indexed(index),
@@ -95,16 +102,16 @@ impl Palette {
         }
     }
 
-    pub fn text(self, ink: Ink) -> Style {
-        Style::new().fg(self.colour(ink))
+    pub fn text(self, colour: Colour) -> Style {
+        Style::new().fg(self.resolve(colour))
     }
 
-    pub fn on(self, ink: Ink, ground: Ink) -> Style {
-        self.text(ink).bg(self.colour(ground))
+    pub fn on(self, colour: Colour, ground: Colour) -> Style {
+        self.text(colour).bg(self.resolve(ground))
     }
 
     /// Stands out with or without colour.
-    pub fn badge(self, ground: Ink) -> Style {
+    pub fn badge(self, ground: Colour) -> Style {
         let reversed =
             if self == Self::Monochrome { Modifier::REVERSED } else { Modifier::empty() };
         self.on(BLACK, ground).add_modifier(Modifier::BOLD | reversed)

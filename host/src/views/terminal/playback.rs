@@ -3,15 +3,17 @@
 use std::time::{Duration, Instant};
 
 use super::keys::Key;
-use super::look::Look;
+use super::layout;
+use super::options::ViewOptions;
 use super::pace::Pace;
 use super::palette::{self, Palette};
-use super::scene::{self, HISTORY, Message, Scene, Timeline};
 use super::screen::Screen;
-use super::{board, layout};
-use crate::arena::Replay;
+use super::view_state::{self, HISTORY, Message, Timeline, ViewState};
+use crate::base::notice::Level;
 use crate::base::{Result, interrupt};
-use crate::contracts::{Event, EventKind};
+use crate::contracts::{Controls, Event, EventKind};
+use crate::records::Replay;
+use crate::views::squares;
 
 const HELP: &[(&str, &str)] = &[
     ("space p", "play, and pause"),
@@ -32,8 +34,8 @@ pub fn replay(replay: &Replay, turn: usize) -> Result<()> {
     let mut changed = true;
     while !interrupt::is_raised() {
         if let Some(mut frame) = screen.next_frame(changed) {
-            playback.compose();
-            layout::draw(&mut frame, &playback.scene, &mut playback.look);
+            playback.update_view();
+            layout::draw(&mut frame, &playback.view, &mut playback.options);
             screen.show(frame);
             changed = false;
         }
@@ -55,8 +57,8 @@ enum Motion {
 
 struct Playback<'a> {
     replay: &'a Replay,
-    scene: Scene,
-    look: Look,
+    view: ViewState,
+    options: ViewOptions,
     turn: usize,
     motion: Motion,
     pace: Pace,
@@ -67,11 +69,11 @@ struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     fn new(replay: &'a Replay, turn: usize, palette: Palette) -> Self {
-        let (record, profile) = (&replay.record, replay.game.profile());
-        let mut scene = Scene::new(profile, record.budget_ms, HELP);
-        scene.title = format!("{} · replay of game {}", profile.id, record.index);
-        scene.timeline = Some(timeline(replay));
-        scene.banner = replay.mismatch.as_ref().map(|mismatch| {
+        let (record, game) = (&replay.record, replay.game());
+        let mut view = ViewState::new(game.controls, record.budget_ms, HELP);
+        view.title = format!("{} · replay of game {}", game.id, record.index);
+        view.timeline = Some(timeline(replay));
+        view.banner = replay.mismatch.as_ref().map(|mismatch| {
             Message::new(
                 &format!("played again, the game differs from its record: {mismatch}"),
                 palette::BAD,
@@ -79,11 +81,11 @@ impl<'a> Playback<'a> {
         });
         Self {
             replay,
-            scene,
-            look: Look::new(palette),
+            view,
+            options: ViewOptions::new(palette),
             turn: turn.min(replay.turns()),
             motion: Motion::Paused,
-            pace: Pace(Duration::from_millis(profile.pace_ms)),
+            pace: Pace(game.pace),
             moved_at: Instant::now(),
             typed: None,
         }
@@ -92,11 +94,11 @@ impl<'a> Playback<'a> {
     fn press(&mut self, key: Key) {
         let (turn, last, typed) = (self.turn, self.replay.turns(), self.typed.take());
         let marks =
-            || self.scene.timeline.iter().flat_map(|line| &line.marks).map(|&(turn, ..)| turn);
+            || self.view.timeline.iter().flat_map(|line| &line.marks).map(|&(turn, ..)| turn);
         let (before, after) =
             (marks().filter(|&at| at < turn).max(), marks().filter(|&at| at > turn).min());
         match key {
-            key if self.look.press(key, &self.scene) => {}
+            key if self.options.press(key, &self.view) => {}
             Key::Char('q') => interrupt::raise(),
             Key::Char(' ' | 'p') if self.motion != Motion::Paused => self.motion = Motion::Paused,
             Key::Char(' ' | 'p') => {
@@ -149,25 +151,26 @@ impl<'a> Playback<'a> {
         true
     }
 
-    fn compose(&mut self) {
-        let (replay, scene, turn) = (self.replay, &mut self.scene, self.turn);
-        scene.picture = replay.picture(turn);
-        scene.seats.clear();
-        scene.decide(replay.decision(turn));
-        let recent = &replay.steps()[(turn + 1).saturating_sub(HISTORY)..=turn];
-        scene.history = recent.iter().map(|step| step.picture.trends.clone()).collect();
-        let action = scene.seats.get(self.look.seat).and_then(|seat| seat.turn.action.as_deref());
-        scene.cursor = action.and_then(|action| board::find(&scene.picture, action));
-        scene.messages = messages(replay, turn);
-        scene.timeline.iter_mut().for_each(|line| line.turn = turn);
-        scene.prompt = self.typed.map(|turn| Message::new(&format!(" go to turn {turn}_"), None));
+    fn update_view(&mut self) {
+        let (replay, view, turn) = (self.replay, &mut self.view, self.turn);
+        view.scene = replay.scenes.get(turn);
+        view.seats.clear();
+        view.show_decision(replay.decision(turn));
+        let recent = &replay.scenes.steps()[(turn + 1).saturating_sub(HISTORY)..=turn];
+        view.history = recent.iter().map(|step| view_state::trend(&step.scene)).collect();
+        let action = view.seats.get(self.options.seat).and_then(|seat| seat.turn.action.as_deref());
+        let square = action.filter(|_| matches!(view.controls, Controls::Cursor));
+        view.cursor = square.and_then(|action| squares::find(&view.scene, action));
+        view.messages = messages(replay, turn);
+        view.timeline.iter_mut().for_each(|line| line.turn = turn);
+        view.prompt = self.typed.map(|turn| Message::new(&format!(" go to turn {turn}_"), None));
         let (mode, space) = match self.motion {
             Motion::Paused => ("paused", "play"),
             Motion::Forwards => ("playing", "pause"),
             Motion::Backwards => ("backwards", "pause"),
         };
-        scene.mode = format!("{mode} · {}", self.pace.label());
-        scene.hints = scene::hints([
+        view.mode = format!("{mode} · {}", self.pace.label());
+        view.hints = view_state::hints([
             ("space", space),
             ("←→", "step"),
             ("q", "quit"),
@@ -176,7 +179,7 @@ impl<'a> Playback<'a> {
             ("v", "values"),
             ("b", "backwards"),
         ]);
-        scene.hints.extend((scene.seats.len() > 1).then(|| ("tab".into(), "seat")));
+        view.hints.extend((view.seats.len() > 1).then(|| ("tab".into(), "seat")));
     }
 }
 
@@ -185,35 +188,26 @@ fn incidents(replay: &Replay) -> impl DoubleEndedIterator<Item = &Event> {
 }
 
 fn timeline(replay: &Replay) -> Timeline {
-    let steps = replay.steps().iter().enumerate();
-    let milestones = steps
-        .filter_map(|(turn, step)| step.picture.milestone.map(|_| (turn, '╷', palette::FAINT)));
+    let steps = replay.scenes.steps().iter().enumerate();
+    let changes = steps
+        .filter_map(|(turn, step)| step.scene.mark.as_ref().map(|_| (turn, '╷', palette::FAINT)));
     let incidents = incidents(replay).map(|event| match event.kind {
         EventKind::Reload => (event.turn as usize, '↻', palette::GOOD),
         _ => (event.turn as usize, '!', palette::BAD),
     });
-    Timeline { turn: 0, turns: replay.turns(), marks: milestones.chain(incidents).collect() }
+    Timeline { turn: 0, turns: replay.turns(), marks: changes.chain(incidents).collect() }
 }
 
-/// The faults and reloads up to `turn`, and at the end what the server said.
+/// The faults and reloads up to `turn`.
 fn messages(replay: &Replay, turn: usize) -> Vec<Message> {
-    let (record, is_last) = (&replay.record, turn == replay.turns());
+    let is_last = turn == replay.turns();
     let describe = |event: &Event| {
         let seats = replay.decision(event.turn as usize).seats;
-        Message::notice(&event.describe(seats.get(event.seat).map_or("", |seat| &seat.bot)))
+        let level = if event.kind.is_fault() { Level::Bad } else { Level::Good };
+        Message::notice(level, &event.describe(seats.get(event.seat).map_or("", |seat| &seat.bot)))
     };
     let past = incidents(replay).rev().filter(|event| is_last || event.turn as usize <= turn);
     let mut messages: Vec<Message> = past.take(EVENTS_SHOWN).map(describe).collect();
     messages.reverse();
-    if is_last {
-        messages.extend(
-            record
-                .answer
-                .iter()
-                .map(|answer| Message::new(&format!("answer: {answer}"), palette::GOOD)),
-        );
-        messages
-            .extend(record.error.iter().map(|error| Message::notice(&format!("error: {error}"))));
-    }
     messages
 }

@@ -11,7 +11,7 @@ use ratatui::crossterm::terminal;
 use ratatui::layout::Rect;
 
 use super::keys::{Key, Keyboard};
-use crate::base::{Problem, Result, interrupt, lock};
+use crate::base::{Error, Result, interrupt, lock};
 use crate::platform::console;
 
 /// The alternate screen, no cursor, and no wrapping, so that a character which is wider than we
@@ -23,7 +23,7 @@ const CLEAR: &[u8] = b"\x1b[2J";
 /// The least time between frames, which leaves the processor to the bots however fast they play.
 const FRAME: Duration = Duration::from_millis(33);
 /// How long `restore` waits for a terminal that has stopped reading.
-const PATIENCE: Duration = Duration::from_secs(2);
+const RESTORE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Beyond this, a window's size is a mistake that would only cost memory.
 const LARGEST: u16 = 1000;
 
@@ -52,7 +52,7 @@ pub fn restore() {
         leave();
         done.send(())
     }) {
-        Ok(_) => drop(wait.recv_timeout(PATIENCE)),
+        Ok(_) => drop(wait.recv_timeout(RESTORE_TIMEOUT)),
         Err(_) => leave(),
     }
 }
@@ -91,7 +91,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn open() -> Result<Self> {
-        let refuse = |error| Problem::new(format!("cannot use the terminal: {error}"));
+        let refuse = |error| Error::new(format!("cannot use the terminal: {error}"));
         restore_on_panic();
         terminal::enable_raw_mode().map_err(refuse)?;
         OPEN.store(true, Ordering::SeqCst);
@@ -104,7 +104,7 @@ impl Screen {
     /// Waits a moment for keys. Ctrl-C and Ctrl-L are dealt with here.
     pub fn keys(&mut self) -> Vec<Key> {
         let mut keys = self.keyboard.read().unwrap_or_else(|| {
-            std::thread::sleep(interrupt::GLANCE);
+            std::thread::sleep(interrupt::POLL_INTERVAL);
             vec![Key::Interrupt]
         });
         if keys.contains(&Key::Interrupt) {
@@ -117,7 +117,7 @@ impl Screen {
         keys
     }
 
-    /// A blank frame, if it is time for one: the scene has `changed`, or the window has.
+    /// A blank frame, if it is time for one: the view has `changed`, or the window has.
     pub fn next_frame(&self, changed: bool) -> Option<Buffer> {
         let area = window();
         let rested = self.shown_at.is_none_or(|time| time.elapsed() >= FRAME);

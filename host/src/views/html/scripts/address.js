@@ -1,8 +1,8 @@
 // The part of the address after `#`, which names a turn and, in a report, a replay.
 
-/** @typedef {{ replay?: number, turn?: number }} Place */
+/** @typedef {{ replay?: number, turn?: number }} Address */
 
-/** @returns {Place} */
+/** @returns {Address} */
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const whole = (/** @type {string} */ name) => {
@@ -12,7 +12,7 @@ export function readAddress() {
   return { replay: whole("replay"), turn: whole("turn") };
 }
 
-/** @param {Place} place */
+/** @param {Address} place */
 export function addressOf({ replay, turn = 0 }) {
   return replay === undefined ? `#turn=${turn}` : `#replay=${replay}&turn=${turn}`;
 }
@@ -21,14 +21,14 @@ let pendingAddress = 0;
 
 /**
  * Waits for the turn to settle, because browsers refuse a rapid run of changes to the history.
- * @param {Place} place
+ * @param {Address} place
  */
 export function keepAddress(place) {
   clearTimeout(pendingAddress);
   pendingAddress = setTimeout(() => history.replaceState(null, "", addressOf(place)), 300);
 }
 
-/** @param {(place: Place) => void} follow Called whenever the reader changes the address. */
+/** @param {(place: Address) => void} follow Called whenever the reader changes the address. */
 export function followAddress(follow) {
   addEventListener("hashchange", () => {
     clearTimeout(pendingAddress);

@@ -1,10 +1,10 @@
-// Scores, trends and think times over the whole game, with a cursor at the turn shown.
+// The game's charts and the think times over the whole game, with a cursor at the turn shown.
 
 import { html, svg } from "./dom.js";
-import { livery } from "./emblem.js";
+import { seatStyle } from "./seat_style.js";
 import { decimal, duration, extent } from "./format.js";
 
-/** @import { Film, Frame } from "./data.js" */
+/** @import { Game, Frame } from "./data.js" */
 
 /**
  * @typedef {object} Plot
@@ -29,19 +29,19 @@ function staircase(heights) {
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {Plot} plot
  * @param {(turn: number) => void} seek
  */
-function lineChart(film, { title, read, format, budget }, seek) {
+function lineChart(game, { title, read, format, budget }, seek) {
   const spanned = budget === undefined ? [] : [0, budget];
-  const series = film.seats.map((_, seat) => film.frames.map((frame) => read(frame, seat)));
+  const series = game.seats.map((_, seat) => game.frames.map((frame) => read(frame, seat)));
   const [least, most] = extent([...spanned, ...series.flat().filter((value) => value !== null)]);
-  const turns = Math.max(film.frames.length - 1, 1);
+  const turns = Math.max(game.frames.length - 1, 1);
   const height = (/** @type {number} */ value) => Math.round((1000 * (most - value)) / (most - least || 1));
   const lines = series.map((values, seat) => {
     const heights = values.map((value) => (value === null ? null : height(value)));
-    return svg("path", { class: "line", d: staircase(heights), ...livery(seat) });
+    return svg("path", { class: "line", d: staircase(heights), ...seatStyle(seat) });
   });
   const drawing = svg(
     "svg",
@@ -56,23 +56,26 @@ function lineChart(film, { title, read, format, budget }, seek) {
       if (buttons === 1) seek(Math.round((turns * (clientX - left)) / width));
     });
   }
-  const range = html("div", { class: "range" }, [most, least].map((value) => html("span", {}, format(value))));
+  const range = html("div", { class: "range" }, [most, least].filter(Number.isFinite).map((value) => html("span", {}, format(value))));
   const note = !!budget && html("span", {}, `budget ${format(budget)}`);
   return html("figure", { class: "chart" }, html("figcaption", {}, title, note), range, area);
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {(turn: number) => void} seek
  */
-export function chartsView(film, seek) {
-  const [score, trend] = film.measures;
-  const budget = (film.budget_ms ?? 0) * 1e3;
-  const [, slowest] = extent(film.frames.flatMap((frame) => frame.plays.map(([, micros]) => micros ?? 0)));
+export function chartsView(game, seek) {
+  const budget = (game.budget_ms ?? 0) * 1e3;
+  const [, slowest] = extent(game.frames.flatMap((frame) => frame.plays.map(([, micros]) => micros ?? 0)));
   /** @type {Plot[]} */
   const plots = [
-    { title: score, read: (frame, seat) => frame.scores[seat], format: decimal },
-    { title: trend, read: (frame, seat) => frame.trends[seat], format: decimal },
+    ...game.charts.map((title, chart) => ({
+      title,
+      /** @type {Plot["read"]} */
+      read: (frame, seat) => frame.charts.find(([which]) => which === chart)?.[1][seat] ?? null,
+      format: decimal,
+    })),
     {
       title: "think time",
       read: (frame, seat) => frame.plays[seat][1],
@@ -81,5 +84,5 @@ export function chartsView(film, seek) {
       budget: slowest * 4 > budget ? budget : 0,
     },
   ];
-  return html("div", { class: "charts card" }, plots.map((plot) => lineChart(film, plot, seek)));
+  return html("div", { class: "charts card" }, plots.map((plot) => lineChart(game, plot, seek)));
 }

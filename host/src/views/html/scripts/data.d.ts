@@ -1,20 +1,45 @@
-// The JSON that film.rs and report.rs embed in a page.
+// The JSON that game.rs and report.rs embed in a page.
 
-export type Page = { film: Film } | { report: Report };
+export type Page = { game: Game } | { report: Report };
 
-export interface Film {
-  game: string;
+export interface Game {
+  id: string;
   match: string;
   index: string;
   budget_ms: number | null;
   pace_ms: number;
-  /** The names of a frame's `scores` and `trends`. */
-  measures: [string, string];
+  score_name: string;
   seats: { bot: string; build: string; score: number; rank: number; out: boolean }[];
   won: boolean | null;
-  answer: string | null;
-  error: string | null;
   mismatch: string | null;
+  /** Every piece that some frame shows. */
+  pieces: Piece[];
+  /** The name of every chart that some frame has. */
+  charts: string[];
+  legend: [fill: number, meaning: string][];
+  events: GameEvent[];
+  /** The position before each turn, and the last one. */
+  frames: Frame[];
+}
+
+export interface Frame {
+  /** If it differs from the frame before. */
+  grid?: Grid;
+  /** The scene's lines, if they differ from the frame before. */
+  text?: string;
+  /** The index and then the code of each fill that changed. */
+  fills: number[];
+  /** The places in `Game.pieces` of those that came or went. */
+  pieces: number[];
+  /** Each chart's place in `Game.charts`, and its value for each seat. */
+  charts: [chart: number, values: number[]][];
+  status: string;
+  mark: string | null;
+  /** What each seat did in this position. A seat that was not asked has no time. */
+  plays: [action: string | null, thinkMicros: number | null, out: boolean][];
+}
+
+export interface Grid {
   /** The label of each `x`. */
   columns: string[];
   /** The label of each `y`. */
@@ -22,31 +47,23 @@ export interface Film {
   /** How far from the top each `y` is drawn, and the other way round. */
   lines: number[];
   axes: "screen" | "chess";
-  tokens: Token[];
-  events: GameEvent[];
-  /** The position before each turn, and the last one. */
-  frames: Frame[];
 }
 
-export interface Frame {
-  /** The index and then the code of each cell that changed. */
-  cells: number[];
-  /** The places in `Film.tokens` of those that came or went. */
-  tokens: number[];
-  scores: number[];
-  trends: number[];
-  status: string;
-  milestone: string | null;
-  /** What each seat did in this position. */
-  plays: [action: string | null, thinkMicros: number | null, out: boolean][];
+export interface Piece {
+  x: number;
+  y: number;
+  /** How many pieces lie under it. */
+  layer: number;
+  shape: "circle" | "square" | "diamond" | "arrow";
+  /** An arrow's quarter turns clockwise from up. */
+  turns?: number;
+  seat?: number;
+  label?: string;
+  meaning?: string;
+  hollow?: boolean;
+  crossed?: boolean;
+  highlighted?: boolean;
 }
-
-export type Token = { x: number; y: number } & (
-  | { kind: "player"; seat: number; facing: number; cancelled: boolean }
-  | { kind: "built"; seat: number }
-  | { kind: "reading"; count: number; found: boolean; latest: boolean }
-  | { kind: "hidden" }
-);
 
 export type Values = (number | null)[][];
 
@@ -66,12 +83,12 @@ export interface Report {
 }
 
 export interface Section {
-  measure: string;
+  score_name: string;
   /** The outcome of a sequential test, in words. */
   verdict: string | null;
   standings: Standings;
   /** One for each of `standings.notable`. It is empty if there was no room. */
-  showings: { film?: Film; problem?: string }[];
+  replays: { game?: Game; error?: string }[];
 }
 
 export interface Standings {

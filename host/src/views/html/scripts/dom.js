@@ -19,7 +19,7 @@ export function fill(element, children) {
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
-function furnish(element, attributes, children) {
+function configure(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("--")) element.style.setProperty(name, String(value));
     else element.setAttribute(name, String(value));
@@ -35,7 +35,7 @@ function furnish(element, attributes, children) {
  * @param {(Child | Child[])[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return configure(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -45,5 +45,5 @@ export function html(tag, attributes = {}, ...children) {
  * @param {(Child | Child[])[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return configure(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }

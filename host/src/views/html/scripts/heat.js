@@ -3,7 +3,7 @@
 import { fill, html, svg } from "./dom.js";
 import { decimal, extent } from "./format.js";
 
-/** @import { Film, GameEvent } from "./data.js" */
+/** @import { Game, GameEvent, Grid } from "./data.js" */
 /** @typedef {{ x: number, y: number, value: number }} Spot */
 
 /** On a board with a longer side, figures would be too small to read. */
@@ -38,17 +38,17 @@ function shading(spots) {
 }
 
 /**
- * @param {Film} film
+ * @param {Grid} grid
  * @param {Spot[]} spots
  * @param {ReturnType<typeof shading>} shades
  */
-function heatTiles(film, spots, { graded, strength }) {
-  const figured = graded && Math.max(film.columns.length, film.rows.length) <= LONGEST_FIGURED_SIDE;
+function heatTiles(grid, spots, { graded, strength }) {
+  const figured = graded && Math.max(grid.columns.length, grid.rows.length) <= LONGEST_FIGURED_SIDE;
   return spots.map(({ x, y, value }) => {
     const shade = strength(value);
     return svg(
       "g",
-      { class: shade > 0.7 ? "hot" : "", transform: `translate(${x} ${film.lines[y]})`, "--strength": shade },
+      { class: shade > 0.7 ? "hot" : "", transform: `translate(${x} ${grid.lines[y]})`, "--strength": shade },
       svg("rect", { x: 0.08, y: 0.08, width: 0.84, height: 0.84, rx: 0.12 }),
       figured && svg("text", { x: 0.5, y: 0.5 }, shortFigure(value)),
     );
@@ -56,12 +56,12 @@ function heatTiles(film, spots, { graded, strength }) {
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {() => void} changed Called when the reader picks another seat's values.
  */
-export function heatMap(film, changed) {
-  const seats = [...film.seats.keys()].filter((seat) => film.events.some((it) => it.seat === seat && it.values));
-  const options = seats.map((seat) => html("option", { value: seat }, `${seat} ${film.seats[seat].bot}`));
+export function heatMap(game, changed) {
+  const seats = [...game.seats.keys()].filter((seat) => game.events.some((it) => it.seat === seat && it.values));
+  const options = seats.map((seat) => html("option", { value: seat }, `${seat} ${game.seats[seat].bot}`));
   const choice = html("select", {}, options, html("option", { value: -1 }, "nobody"));
   const scale = html("span", { class: "scale" });
   const layer = svg("g", { class: "heat" });
@@ -78,15 +78,18 @@ export function heatMap(film, changed) {
     },
     /** @type {(x: number, y: number) => number | undefined} */
     valueAt: (x, y) => spots.find((spot) => spot.x === x && spot.y === y)?.value,
-    /** @param {GameEvent[]} events Those of the turn. */
-    show(events) {
+    /**
+     * @param {Grid} grid
+     * @param {GameEvent[]} events Those of the turn.
+     */
+    show(grid, events) {
       const seat = Number(choice.value);
       const values = events.findLast((event) => event.seat === seat && event.values)?.values ?? [];
       spots = values
         .flatMap((row, y) => row.flatMap((value, x) => (value === null ? [] : [{ x, y, value }])))
-        .filter(({ x, y }) => x < film.columns.length && y < film.rows.length);
+        .filter(({ x, y }) => x < grid.columns.length && y < grid.rows.length);
       const shades = shading(spots);
-      fill(layer, heatTiles(film, spots, shades));
+      fill(layer, heatTiles(grid, spots, shades));
       fill(scale, spots.length > 0 ? shades.key : [seat >= 0 && "none in this turn"]);
     },
   };

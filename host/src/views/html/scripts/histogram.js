@@ -9,7 +9,7 @@ const MOST_BARS = 40;
 const MOST_TICKS = 10;
 
 /** @param {Section} section */
-export function histograms({ measure, standings: { bots } }) {
+export function histograms({ score_name, standings: { bots } }) {
   const scores = bots.flatMap((row) => Object.keys(row.distribution ?? {}).map(Number));
   if (scores.length === 0) return null;
   const [least, most] = extent(scores);
@@ -27,7 +27,7 @@ export function histograms({ measure, standings: { bots } }) {
   const bar = (games, place, all) => {
     const start = least + place * step;
     const [from, to] = [start, start + step - Number(whole)].map((score) => decimal(score, 4));
-    const title = `${from === to ? from : `${from}–${to}`} ${measure}: ${count(games, "game")}`;
+    const title = `${from === to ? from : `${from}–${to}`} ${score_name}: ${count(games, "game")}`;
     const tick = place % Math.ceil(all.length / MOST_TICKS) === 0 && html("span", {}, from);
     return html("div", { title, "--height": games / tallest }, games > 0 && html("i"), tick);
   };

@@ -7,9 +7,9 @@ import { histograms } from "./histogram.js";
 import { pairTable, standingsTable } from "./standings.js";
 import { viewer } from "./viewer.js";
 
-/** @import { Film, Report, Section } from "./data.js" */
-/** @import { Place } from "./address.js" */
-/** @typedef {{ film: Film, link: HTMLElement, stage: HTMLElement }} Exhibit */
+/** @import { Game, Report, Section } from "./data.js" */
+/** @import { Address } from "./address.js" */
+/** @typedef {{ game: Game, link: HTMLElement, slot: HTMLElement }} Entry */
 
 /** @type {(title: string, remark: string) => HTMLElement} */
 function subheading(title, remark) {
@@ -19,36 +19,36 @@ function subheading(title, remark) {
 /**
  * @param {Section} section
  * @param {string} limit
- * @param {Exhibit[]} exhibits Gains the games that have a film.
+ * @param {Entry[]} entries Gains the games that have a replay.
  */
-function notableGames({ standings, showings }, limit, exhibits) {
-  const stage = html("div", { class: "stage" });
+function notableGames({ standings, replays }, limit, entries) {
+  const slot = html("div", { class: "slot" });
   const games = standings.notable.map(({ reason, index, summary }, place) => {
-    const { film, problem } = showings[place];
+    const { game, error } = replays[place];
     const parts = [html("b", {}, `game ${index}`), html("span", { class: `reason ${reason}` }, reason), html("div", {}, summary)];
-    if (!film) return html("div", { class: "card left-out" }, parts, html("div", {}, problem ?? "left out"));
-    const link = html("a", { class: "card", href: addressOf({ replay: exhibits.length }) }, parts);
-    exhibits.push({ film, link, stage });
+    if (!game) return html("div", { class: "card left-out" }, parts, html("div", {}, error ?? "left out"));
+    const link = html("a", { class: "card", href: addressOf({ replay: entries.length }) }, parts);
+    entries.push({ game, link, slot });
     return link;
   });
-  const dropped = showings.filter(({ film, problem }) => !film && !problem).length;
-  const apology = `${count(dropped, "replay")} left out: a report holds ${limit} of them. To see one, run `;
+  const dropped = replays.filter(({ game, error }) => !game && !error).length;
+  const explanation = `${count(dropped, "replay")} left out: a report holds ${limit} of them. To see one, run `;
   const command = html("code", {}, `turncoat replay FILE --match ${standings.match} --index N`);
   return [
     subheading("Worth a look", "the games that stand out most"),
     html("nav", { class: "notable" }, games),
-    dropped > 0 && html("p", { class: "notice" }, apology, command),
-    stage,
+    dropped > 0 && html("p", { class: "notice" }, explanation, command),
+    slot,
   ];
 }
 
 /**
  * @param {Section} section
  * @param {string} limit
- * @param {Exhibit[]} exhibits
+ * @param {Entry[]} entries
  */
-function matchSection(section, limit, exhibits) {
-  const { measure, verdict, standings } = section;
+function matchSection(section, limit, entries) {
+  const { score_name, verdict, standings } = section;
   const { game, match, name, solo, games, samples, boards, scope, warnings, reloaded } = standings;
   const facts = [
     name !== null && game,
@@ -59,7 +59,7 @@ function matchSection(section, limit, exhibits) {
     reloaded > 0 && `${count(reloaded, "game")} with a reload left out`,
   ];
   const pairing = solo
-    ? `the row's ${measure} less the column's on the same layout; +better =equal −worse`
+    ? `the row's ${score_name} less the column's on the same layout; +better =equal −worse`
     : "the row's points against the column; +wins =draws −losses";
   return html(
     "section",
@@ -68,9 +68,9 @@ function matchSection(section, limit, exhibits) {
     verdict !== null && html("p", { class: "notice verdict" }, verdict),
     warnings.map(({ text }) => html("p", { class: "notice warning" }, text)),
     games > 0 && standingsTable(section),
-    solo && games > 0 && [subheading("Distribution", `games by ${measure}`), histograms(section)],
+    solo && games > 0 && [subheading("Distribution", `games by ${score_name}`), histograms(section)],
     standings.pairs.length > 0 && [subheading("Head to head", pairing), pairTable(section)],
-    standings.notable.length > 0 && notableGames(section, limit, exhibits),
+    standings.notable.length > 0 && notableGames(section, limit, entries),
   );
 }
 
@@ -79,27 +79,27 @@ function matchSection(section, limit, exhibits) {
  * @param {HTMLElement} parent
  */
 export function showReport({ sections, limit }, parent) {
-  /** @type {Exhibit[]} */
-  const exhibits = [];
+  /** @type {Entry[]} */
+  const entries = [];
   parent.append(html("h1", { class: "brand" }, "Turncoat report"));
-  for (const section of sections) parent.append(matchSection(section, limit, exhibits));
+  for (const section of sections) parent.append(matchSection(section, limit, entries));
   /** @type {ReturnType<typeof viewer> | undefined} */
   let open;
 
-  /** @param {Place} place */
+  /** @param {Address} place */
   function openReplay({ replay = 0, turn = 0 }) {
-    if (!exhibits[replay]) return;
+    if (!entries[replay]) return;
     open?.transport.pause();
     open?.element.remove();
-    open = viewer(exhibits[replay].film, replay);
+    open = viewer(entries[replay].game, replay);
     // Only with the focus inside, so that elsewhere the same keys scroll the report.
     open.element.addEventListener("keydown", open.press);
     open.transport.seek(turn);
-    exhibits.forEach(({ link }, number) => link.setAttribute("aria-current", String(number === replay)));
-    exhibits[replay].stage.append(open.element);
+    entries.forEach(({ link }, number) => link.setAttribute("aria-current", String(number === replay)));
+    entries[replay].slot.append(open.element);
   }
 
-  /** @param {Place} place */
+  /** @param {Address} place */
   function visit(place) {
     openReplay(place);
     if (place.replay === undefined) return;
@@ -108,6 +108,6 @@ export function showReport({ sections, limit }, parent) {
   }
 
   const start = readAddress();
-  visit(exhibits[start.replay ?? 0] ? start : {});
+  visit(entries[start.replay ?? 0] ? start : {});
   followAddress(visit);
 }

@@ -1,10 +1,10 @@
 // A card for each seat: who sits there, and what they did and said in this position.
 
 import { fill, html } from "./dom.js";
-import { emblem, livery } from "./emblem.js";
+import { seatKey, seatStyle } from "./seat_style.js";
 import { decimal, duration } from "./format.js";
 
-/** @import { Film, GameEvent } from "./data.js" */
+/** @import { Game, GameEvent } from "./data.js" */
 
 /**
  * @param {number | null} micros
@@ -27,36 +27,37 @@ function logEntry({ kind, text }) {
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {number} seat
  */
-export function seatCard(film, seat) {
-  const own = film.events.filter((event) => event.seat === seat);
+export function seatCard(game, seat) {
+  const own = game.events.filter((event) => event.seat === seat);
   const reloads = own.filter((event) => event.kind === "reload");
   const [heading, play] = [html("header"), html("div", { class: "play" })];
   const log = html("div", { class: "log", tabindex: 0 });
   const speaks = own.some((event) => event.text || event.kind !== "log");
 
   return {
-    element: html("section", { class: "seat card", ...livery(seat) }, heading, play, speaks && log),
+    element: html("section", { class: "seat card", ...seatStyle(seat) }, heading, play, speaks && log),
     /**
      * @param {number} turn
      * @param {GameEvent[]} events Those of the turn.
      */
     show(turn, events) {
-      const { scores, trends, plays } = film.frames[turn];
+      const { charts, plays } = game.frames[turn];
       const current = (/** @type {"bot" | "build"} */ field) =>
-        reloads.findLast((event) => event.turn <= turn && event[field])?.[field] ?? film.seats[seat][field];
-      const measures = [scores, trends].map((values, which) =>
-        html("span", { class: "measure" }, `${film.measures[which]} `, html("b", {}, decimal(values[seat]))),
+        reloads.findLast((event) => event.turn <= turn && event[field])?.[field] ?? game.seats[seat][field];
+      const figures = charts.map(([chart, values]) =>
+        html("span", { class: "measure" }, `${game.charts[chart]} `, html("b", {}, decimal(values[seat]))),
       );
       const name = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot"));
-      fill(heading, [emblem(seat), name, html("code", {}, current("build")), ...measures]);
+      fill(heading, [seatKey(seat), name, html("code", {}, current("build")), ...figures]);
 
       const [action, micros, out] = plays[seat];
-      const idle = out ? "is out" : turn === film.frames.length - 1 ? "has finished" : "plays nothing";
+      const unasked = turn === game.frames.length - 1 ? "has finished" : "waits";
+      const idle = out ? "is out" : micros === null ? unasked : "plays nothing";
       const did = html("span", { class: "action" }, action === null ? idle : ["plays ", html("kbd", {}, action)]);
-      fill(play, [did, ...thinkTime(micros, film.budget_ms)]);
+      fill(play, [did, ...thinkTime(micros, game.budget_ms)]);
       fill(log, events.filter((event) => event.seat === seat).map(logEntry));
     },
   };

@@ -47,7 +47,7 @@ function tableCard(style, head, rows) {
 }
 
 /** @param {Section} section */
-export function standingsTable({ measure, standings: { solo, higher_is_better, bots } }) {
+export function standingsTable({ score_name, standings: { solo, higher_is_better, bots } }) {
   const estimate = (/** @type {Row} */ row) => (solo ? row.mean : row.elo);
   const bar = errorBars(bots.map(estimate));
   const rate = (/** @type {Row} */ { wins, draws, losses }) => percent((wins + draws / 2) / (wins + draws + losses));
@@ -59,7 +59,7 @@ export function standingsTable({ measure, standings: { solo, higher_is_better, b
   /** @type {Column[]} */
   const columns = [
     ["bot", "name", (row) => html("div", {}, html("b", {}, row.label), " ", html("code", {}, row.builds.join(" ")))],
-    [solo ? `mean ${measure}` : "Elo", "figure", (row) => interval(estimate(row), solo ? 2 : 0)],
+    [solo ? `mean ${score_name}` : "Elo", "figure", (row) => interval(estimate(row), solo ? 2 : 0)],
     [solo ? `95% interval, ${higher_is_better ? "higher" : "lower"} is better` : "95% interval", "bars", (row) => bar(estimate(row))],
     ["games", "figure", (row) => String(row.games)],
     [solo ? "won" : "points", "figure", rate],

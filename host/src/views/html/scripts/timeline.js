@@ -2,17 +2,21 @@
 
 import { html } from "./dom.js";
 
-/** @import { Film } from "./data.js" */
+/** @import { Game } from "./data.js" */
 /** @typedef {{ turn: number, lane: string, style: string, label: string }} Mark */
+
+/** A game with more words for its marks gets one lane for them all. */
+const MOST_LANES = 3;
 
 /**
  * In the order of their turns.
- * @param {Film} film
+ * @param {Game} game
  * @returns {Mark[]}
  */
 export function marksOf({ frames, events }) {
-  const milestones = frames.flatMap(({ milestone }, turn) =>
-    milestone ? [{ turn, lane: milestone, style: "milestone", label: milestone }] : [],
+  const words = new Set(frames.flatMap(({ mark }) => mark ?? []));
+  const changes = frames.flatMap(({ mark }, turn) =>
+    mark ? [{ turn, lane: words.size > MOST_LANES ? "change" : mark, style: "change", label: mark }] : [],
   );
   const incidents = events
     .filter(({ kind, turn }) => kind !== "log" && turn < frames.length)
@@ -20,7 +24,7 @@ export function marksOf({ frames, events }) {
       const lane = kind === "reload" ? "reload" : "fault";
       return { turn, lane, style: lane, label: `${kind} in seat ${seat}` };
     });
-  return [...milestones, ...incidents].sort((a, b) => a.turn - b.turn);
+  return [...changes, ...incidents].sort((a, b) => a.turn - b.turn);
 }
 
 /**
@@ -37,7 +41,7 @@ export function timelineLanes(marks, turns, seek) {
     return button;
   };
   return [...new Set(marks.map((mark) => mark.lane))].sort().reverse().flatMap((lane) => [
-    html("span", { class: "lane-name" }, `${lane}s`),
+    html("span", { class: "lane-name" }, lane),
     html("div", { class: "lane" }, html("i", { class: "cursor" }), marks.filter((it) => it.lane === lane).map(markButton)),
   ]);
 }

@@ -3,7 +3,7 @@
 import { html, svg } from "./dom.js";
 import { marksOf, timelineLanes } from "./timeline.js";
 
-/** @import { Film } from "./data.js" */
+/** @import { Game } from "./data.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 
@@ -37,7 +37,7 @@ export class Transport {
   turn = 0;
   /** The timer of the next turn while playing, and otherwise 0. */
   #timer = 0;
-  #film;
+  #game;
   #last;
   #show;
   #marks;
@@ -47,15 +47,15 @@ export class Transport {
   #speed = html("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`)));
 
   /**
-   * @param {Film} film
+   * @param {Game} game
    * @param {HTMLElement} link
    * @param {(turn: number) => void} show
    */
-  constructor(film, link, show) {
-    this.#film = film;
-    this.#last = film.frames.length - 1;
+  constructor(game, link, show) {
+    this.#game = game;
+    this.#last = game.frames.length - 1;
     this.#show = show;
-    this.#marks = marksOf(film);
+    this.#marks = marksOf(game);
     this.#speed.value = "1";
     this.#slider = html("input", { type: "range", min: 0, max: this.#last, value: 0, "aria-label": "Turn" });
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
@@ -125,7 +125,7 @@ export class Transport {
   /** @param {number} turn */
   #playFrom(turn) {
     if (turn >= this.#last) return this.seek(turn);
-    this.#timer = setTimeout(() => this.#playFrom(turn + 1), this.#film.pace_ms / Number(this.#speed.value));
+    this.#timer = setTimeout(() => this.#playFrom(turn + 1), this.#game.pace_ms / Number(this.#speed.value));
     setIcon(this.#play, "Pause");
     this.#moveTo(turn);
   }

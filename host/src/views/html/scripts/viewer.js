@@ -6,43 +6,43 @@ import { chartsView } from "./charts.js";
 import { html } from "./dom.js";
 import { count, decimal } from "./format.js";
 import { heatMap } from "./heat.js";
+import { positionAt } from "./position.js";
 import { seatCard } from "./seats.js";
 import { Transport } from "./transport.js";
 
-/** @import { Film } from "./data.js" */
+/** @import { Game } from "./data.js" */
 
-/** @param {Film} film */
-export function filmTitle({ seats }) {
-  return seats.map((seat) => seat.bot).join(" vs ");
+/** @param {Game} game */
+export function gameTitle({ seats }) {
+  const bots = seats.map((seat) => seat.bot);
+  return bots.length > 8 ? `${bots[0]} and ${count(bots.length - 1, "other")}` : bots.join(" vs ");
 }
 
-/** @param {Film} film */
-function resultOf({ seats, won, measures }) {
-  if (won !== null) return `${won ? "won" : "lost"}, ${measures[0]}: ${decimal(seats[0].score)}`;
+/** @param {Game} game */
+function resultOf({ seats, won, score_name }) {
+  const outcome = won === null ? "" : won ? "won, " : "lost, ";
+  if (seats.length === 1) return `${outcome}${score_name}: ${decimal(seats[0].score)}`;
   const leaders = seats.filter((seat) => seat.rank === 1);
   const scores = seats.map((seat) => decimal(seat.score) + (seat.out ? " (out)" : "")).join(" : ");
   return `${leaders.length === 1 ? `${leaders[0].bot} wins` : "drawn"}, ${scores}`;
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {"h1" | "h3"} level
  */
-function viewerHeading(film, level) {
-  const facts = [film.game, `match ${film.match}`, `game ${film.index}`, count(film.frames.length - 1, "turn")];
-  /** @type {(style: string, lead: string, text: string | null) => HTMLElement | false} */
-  const notice = (style, lead, text) => text !== null && html("p", { class: `notice ${style}` }, html("b", {}, lead), " ", text);
+function viewerHeading(game, level) {
+  const facts = [game.id, `match ${game.match}`, `game ${game.index}`, count(game.frames.length - 1, "turn")];
+  const lead = html("b", {}, "Played again, this game differs from its record: ");
   return [
     html(
       "header",
       { class: "masthead" },
-      html(level, {}, filmTitle(film)),
+      html(level, {}, gameTitle(game)),
       html("span", { class: "faint" }, facts.join(" · ")),
-      html("span", { class: "result" }, resultOf(film)),
+      html("span", { class: "result" }, resultOf(game)),
     ),
-    notice("warning", "Played again, this game differs from its record:", film.mismatch),
-    notice("warning", "The game broke off:", film.error),
-    notice("", "The server answered:", film.answer),
+    game.mismatch !== null && html("p", { class: "notice warning" }, lead, game.mismatch),
   ];
 }
 
@@ -50,7 +50,7 @@ function viewerHeading(film, level) {
  * Whether the focused element has its own use for a key.
  * @param {KeyboardEvent} event
  */
-function isSpokenFor({ target, key, ctrlKey, altKey, metaKey }) {
+function isTaken({ target, key, ctrlKey, altKey, metaKey }) {
   const opens = target instanceof HTMLButtonElement || target instanceof HTMLSelectElement;
   // Some keyboards need AltGr or Option for a bracket.
   const shortcut = metaKey || ((ctrlKey || altKey) && !"[]".includes(key));
@@ -58,28 +58,29 @@ function isSpokenFor({ target, key, ctrlKey, altKey, metaKey }) {
 }
 
 /**
- * @param {Film} film
+ * @param {Game} game
  * @param {number} [replay] Its number in a report.
  */
-export function viewer(film, replay) {
+export function viewer(game, replay) {
   const link = html("a", { class: "turn-link" }, "Link to this turn");
-  const transport = new Transport(film, link, show);
-  const heat = heatMap(film, () => show(transport.turn));
-  const board = boardView(film, heat);
-  const seats = film.seats.map((_, seat) => seatCard(film, seat));
-  const charts = chartsView(film, (turn) => transport.seek(turn));
+  const transport = new Transport(game, link, show);
+  const heat = heatMap(game, () => show(transport.turn));
+  const board = boardView(game, heat);
+  const seats = game.seats.map((_, seat) => seatCard(game, seat));
+  const charts = chartsView(game, (turn) => transport.seek(turn));
   const side = html("div", { class: "side" }, seats.map((seat) => seat.element), charts);
-  const heading = viewerHeading(film, replay === undefined ? "h1" : "h3");
+  const heading = viewerHeading(game, replay === undefined ? "h1" : "h3");
   const element = html("article", { class: "viewer", tabindex: -1 }, heading, board.element, side, transport.element);
 
   /** @param {number} turn */
   function show(turn) {
-    const events = film.events.filter((event) => event.turn === turn);
-    heat.show(events);
-    board.show(turn);
+    const events = game.events.filter((event) => event.turn === turn);
+    const position = positionAt(game, turn);
+    heat.show(position.grid, events);
+    board.show(position);
     for (const seat of seats) seat.show(turn, events);
     for (const cursor of element.querySelectorAll("i.cursor")) {
-      /** @type {HTMLElement} */ (cursor).style.setProperty("--at", String(turn / (film.frames.length - 1 || 1)));
+      /** @type {HTMLElement} */ (cursor).style.setProperty("--at", String(turn / (game.frames.length - 1 || 1)));
     }
     // The first drawing is not the reader's doing, and leaves the address as it was given.
     if (link.href) keepAddress({ replay, turn });
@@ -98,7 +99,7 @@ export function viewer(film, replay) {
     /** @param {KeyboardEvent} event */
     press(event) {
       const action = event.key.toLowerCase() === "h" ? heat.cycle : transport.binding(event);
-      if (!action || isSpokenFor(event)) return;
+      if (!action || isTaken(event)) return;
       event.preventDefault();
       action();
     },

@@ -1,0 +1,192 @@
+//! Notices when the content of a bot's files changes.
+//!
+//! File events only say when to look, and a poll stands in where there are none. What counts is a
+//! hash of the content, so reading, touching and saving the same text change nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::Duration;
+
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use walkdir::DirEntry;
+
+use super::inputs::{self, Inputs, hash};
+use super::layout::Layout;
+use super::{BotSource, Code, Library, ProgramSpec, program};
+use crate::base::interrupt;
+use crate::platform::files;
+
+const POLL: Duration = Duration::from_millis(200);
+/// A save is several operations; the files must hold still this long before they are read.
+const SETTLE: Duration = Duration::from_millis(8);
+/// Events beyond this many are dropped; the poll finds what they told of.
+const BACKLOG: usize = 1024;
+
+type Stamps = BTreeMap<PathBuf, [i64; 4]>;
+
+pub struct FileWatcher {
+    files: BTreeSet<PathBuf>,
+    crates: BTreeSet<PathBuf>,
+    inputs: Inputs,
+    program: Option<ProgramSpec>,
+    stamps: Stamps,
+    hashes: BTreeMap<PathBuf, blake3::Hash>,
+    watcher: Option<RecommendedWatcher>,
+    hints: Receiver<PathBuf>,
+}
+
+impl FileWatcher {
+    /// Starts from the files of `source` and the `config` as they are now.
+    pub fn new(source: &BotSource, config: Option<&Path>) -> Self {
+        let (sender, hints) = sync_channel(BACKLOG);
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let events =
+                event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
+            for path in events.flat_map(|event| event.paths) {
+                let _ = sender.try_send(path);
+            }
+        });
+        let (files, crates, inputs, stamps, hashes) = Default::default();
+        let mut sources = Self {
+            files,
+            crates,
+            inputs,
+            program: None,
+            stamps,
+            hashes,
+            watcher: watcher.ok(),
+            hints,
+        };
+        sources.files.extend(config.map(absolute));
+        sources.follow(source);
+        sources
+    }
+
+    /// Takes in files that belong to `source` and were not known, without calling that a change.
+    pub fn follow(&mut self, source: &BotSource) {
+        let known = self.scan();
+        match source {
+            BotSource::Bundled => {}
+            BotSource::Library(path) => drop(self.files.insert(absolute(path))),
+            BotSource::Program(spec) => {
+                self.program = Some(ProgramSpec { path: absolute(&spec.path), ..spec.clone() })
+            }
+            BotSource::Crate(folder) => {
+                let layout = Layout::of(folder, &[]);
+                self.crates.extend(layout.folders);
+                self.files.extend(layout.files);
+            }
+        }
+        self.adopt(&known);
+    }
+
+    /// The same for the files that `code` has just been built from.
+    pub fn include(&mut self, code: Option<&Code>) {
+        let Some(Code::Library(Library { inputs, .. })) = code else { return };
+        let known = self.scan();
+        self.inputs.paths.extend(inputs.paths.iter().cloned());
+        self.inputs.packages.extend(inputs.packages.iter().cloned());
+        self.adopt(&known);
+    }
+
+    fn adopt(&mut self, known: &Stamps) {
+        for (path, stamp) in self.scan().into_iter().filter(|(path, _)| !known.contains_key(path)) {
+            if let Ok(hash) = hash(&path) {
+                self.hashes.entry(path.clone()).or_insert(hash);
+                self.stamps.entry(path).or_insert(stamp);
+            }
+        }
+    }
+
+    /// Waits for a change, and gives the files that changed; `None` when interrupted or unwanted.
+    pub fn await_change(&mut self, is_unwanted: &dyn Fn() -> bool) -> Option<Vec<PathBuf>> {
+        while !interrupt::is_raised() && !is_unwanted() {
+            let mut stamps = self.scan();
+            while stamps != self.stamps {
+                interrupt::sleep(SETTLE);
+                let again = self.scan();
+                if again == stamps || interrupt::is_raised() {
+                    break;
+                }
+                stamps = again;
+            }
+            let changed = self.take_in(stamps);
+            if !changed.is_empty() {
+                return Some(changed);
+            }
+            self.await_hint();
+        }
+        None
+    }
+
+    fn await_hint(&mut self) {
+        match self.hints.recv_timeout(POLL) {
+            // Where time stamps are coarse, only the event tells of a second write.
+            Ok(first) => {
+                // Also bounds the scans that a stream of unrelated events can cause.
+                interrupt::sleep(SETTLE);
+                for path in self.hints.try_iter().take(BACKLOG).chain([first]) {
+                    self.stamps.remove(&path);
+                }
+            }
+            Err(_) if self.watcher.is_none() => interrupt::sleep(POLL),
+            Err(_) => {}
+        }
+    }
+
+    fn take_in(&mut self, stamps: Stamps) -> Vec<PathBuf> {
+        let mut changed: Vec<PathBuf> = self
+            .hashes
+            .extract_if(.., |path, _| !stamps.contains_key(path))
+            .map(|(path, _)| path)
+            .collect();
+        for (path, _) in stamps.iter().filter(|&(path, stamp)| self.stamps.get(path) != Some(stamp))
+        {
+            if let Ok(hash) = hash(path)
+                && self.hashes.insert(path.clone(), hash) != Some(hash)
+            {
+                changed.push(path.clone());
+            }
+        }
+        self.stamps = stamps;
+        changed
+    }
+
+    /// Lists the files, and watches their folders anew: a watch dies with its folder.
+    fn scan(&mut self) -> Stamps {
+        let mut paths: Vec<PathBuf> = self.files.iter().cloned().collect();
+        paths.extend(self.inputs.files());
+        paths.extend(self.crates.iter().flat_map(|folder| inputs::walk(folder, is_source)));
+        if let Some(spec) = &self.program {
+            let (root, files) = program::listing(spec).unwrap_or_default();
+            paths.extend(files.iter().map(|file| root.join(file)).chain([spec.path.clone()]));
+        }
+        let folders: BTreeSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        if let Some(watcher) = &mut self.watcher {
+            let watched = watcher.watched_paths().unwrap_or_default();
+            for folder in
+                folders.into_iter().filter(|&folder| !watched.iter().any(|it| it.path == folder))
+            {
+                let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+            }
+        }
+        let stamp = |path: PathBuf| {
+            let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+            Some((path, files::stamp(&metadata)))
+        };
+        paths.into_iter().filter_map(stamp).collect()
+    }
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Whether an entry under a crate's folder is Rust source, a manifest, or a folder that may hold them.
+fn is_source(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    (entry.file_type().is_dir() || name.ends_with(".rs") || name == "Cargo.toml")
+        && inputs::is_in_package(entry)
+}

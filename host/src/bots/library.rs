@@ -1,0 +1,57 @@
+//! A plugin's library, safe from whatever happens to its file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::inputs::Inputs;
+use super::{BotSettings, BotSource, cargo};
+use crate::base::{Error, Result, limits, short_hash};
+use crate::platform::{LibraryCopy, files};
+
+#[derive(Clone)]
+pub struct Library {
+    copy: Arc<LibraryCopy>,
+    pub hash: String,
+    /// The file that it was copied from.
+    pub origin: PathBuf,
+    /// What cargo built it from, if it did.
+    pub(super) inputs: Arc<Inputs>,
+}
+
+impl Library {
+    /// Builds the crate at `path`, or copies the library there.
+    pub fn of_plugin(path: &Path, settings: &BotSettings) -> Result<Self> {
+        match BotSource::plugin_at(path.to_owned()) {
+            BotSource::Crate(folder) => Self::build(&folder, None, settings),
+            _ => Self::copy(path),
+        }
+    }
+
+    /// `target` is as in [`cargo::build`].
+    pub(super) fn build(
+        folder: &Path,
+        target: Option<&Path>,
+        settings: &BotSettings,
+    ) -> Result<Self> {
+        let built = cargo::build(folder, target, settings)?;
+        Ok(Self { inputs: Arc::new(built.inputs), ..Self::copy(&built.library)? })
+    }
+
+    pub fn copy(path: &Path) -> Result<Self> {
+        let bytes = files::read_regular(path, limits::LIBRARY_FILE)
+            .map_err(|error| Error::file("read", path, error))?;
+        let copy = LibraryCopy::new(&bytes).map_err(|error| Error::file("load", path, error))?;
+        let (hash, origin) = (short_hash(&bytes), path.to_owned());
+        Ok(Self { copy: Arc::new(copy), hash, origin, inputs: Arc::default() })
+    }
+
+    /// Where another process can open the copy.
+    pub fn path(&self) -> &Path {
+        self.copy.path()
+    }
+
+    /// Writes the library to `path`, whole or not at all.
+    pub(super) fn save_as(&self, path: &Path) -> std::io::Result<()> {
+        files::write_atomically(path, &std::fs::read(self.path())?)
+    }
+}

@@ -1,0 +1,56 @@
+//! The settings that every bot is built and run under.
+
+use std::time::Duration;
+
+use crate::base::limits::DAY_MS;
+use crate::base::settings::{Switch, Whole, Words, settings};
+use crate::contracts::Budget;
+
+settings! {
+    /// A bot's limits and surroundings, in a match or on its own.
+    BotSettings from GivenBotSettings, "Bot settings" {
+        /// Wall time per turn, 0 for no limit [default: the game's]
+        budget_ms: Whole<0, DAY_MS>,
+        /// Grace on top of the budget, for noisy machines
+        margin_ms: Whole<0, DAY_MS> = "0",
+        /// A bot's memory, its children's included
+        memory_mb: Whole<16, { 1 << 24 }> = "1024",
+        /// Time for each load, start, save and restore [default: 5000, or no limit if turns have none]
+        setup_ms: Whole<1, DAY_MS>,
+        /// Time for building or compiling a bot
+        build_seconds: Whole<1, { DAY_MS / 1000 }> = "600",
+        /// Run every program behind this command; {dir} is its folder
+        wrap: Words = "",
+        /// Build with symbols, wait for a debugger, and lift time limits
+        debug: Switch = "false",
+    }
+}
+
+impl Default for BotSettings {
+    fn default() -> Self {
+        GivenBotSettings::default().with_defaults()
+    }
+}
+
+impl BotSettings {
+    /// The budget of a turn. `usual` is its time unless `budget_ms` or `debug` says otherwise.
+    pub fn budget(&self, usual: Option<Duration>) -> Budget {
+        let time = match self.budget_ms {
+            _ if self.debug => None,
+            Some(0) => None,
+            Some(millis) => Some(Duration::from_millis(millis)),
+            None => usual,
+        };
+        Budget { time, margin: Duration::from_millis(self.margin_ms) }
+    }
+
+    /// The time for each of loading, starting, saving and restoring.
+    pub fn setup_time(&self) -> Option<Duration> {
+        let usual = (self.budget_ms != Some(0)).then_some(5000);
+        self.setup_ms.or(usual).map(Duration::from_millis)
+    }
+
+    pub fn build_time(&self) -> Duration {
+        Duration::from_secs(self.build_seconds)
+    }
+}

@@ -1,0 +1,97 @@
+//! A worker that runs a strategy, and the operations that it takes.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use turncoat_plugin_api::wire::{self, operation};
+
+use super::{BotSettings, Code};
+use crate::base::Result;
+use crate::contracts::{Answer, Budget, Notes};
+use crate::platform::{Output, Timestamp};
+use crate::worker::{Failure, Serves, Worker, WorkerLimits, decode};
+
+/// How often a worker with one thread is looked at again. A look costs several moves' worth.
+const THREAD_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+
+/// What the plugin answered to a save, to be handed back unread.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
+
+pub struct StrategyWorker {
+    worker: Worker,
+    next_thread_check: Timestamp,
+}
+
+impl StrategyWorker {
+    /// No call outlasts `stop_by`.
+    pub fn spawn(code: &Code, settings: &BotSettings, stop_by: Option<Timestamp>) -> Result<Self> {
+        let limits = WorkerLimits {
+            memory_mb: settings.memory_mb,
+            call_time: settings.setup_time(),
+            stop_by,
+        };
+        let worker = Worker::spawn(Serves::Strategies, code.library().map(|it| it.path()), limits)?;
+        Ok(Self { worker, next_thread_check: Timestamp(0) })
+    }
+
+    /// Loads the plugin, and asks what it offers.
+    pub fn load(&mut self, output: &mut Output) -> Result<wire::Catalog, Failure> {
+        decode(self.worker.call(operation::DESCRIBE, &[], output)?)
+    }
+
+    pub fn id(&self) -> i32 {
+        self.worker.process.id().unwrap_or_default()
+    }
+
+    /// Waits for a debugger to attach. The worker is never paused from then on.
+    pub fn await_debugger(&mut self, output: &mut Output) -> Result<(), Failure> {
+        self.next_thread_check = Timestamp::NEVER;
+        self.worker.await_debugger(output)
+    }
+
+    pub fn start(
+        &mut self,
+        start: &wire::Start,
+        output: &mut Output,
+    ) -> Result<wire::Started, Failure> {
+        decode(self.worker.call(operation::START, &wire::encode(start), output)?)
+    }
+
+    pub fn save(&mut self, output: &mut Output) -> Result<Checkpoint, Failure> {
+        Ok(Checkpoint(self.worker.call(operation::SAVE, &[], output)?.to_vec()))
+    }
+
+    pub fn restore(&mut self, checkpoint: &Checkpoint, output: &mut Output) -> Result<(), Failure> {
+        self.worker.call(operation::RESTORE, &checkpoint.0, output).map(drop)
+    }
+
+    /// Drops the strategy. Tells whether the worker is clean enough for another game.
+    pub fn end(&mut self) -> bool {
+        self.worker.call(operation::END, &[], &mut Output::default()).is_ok()
+            && self.worker.process.is_plain((self.worker.limits.memory_mb << 20) / 2)
+    }
+
+    pub fn act(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Answer {
+        let deadline = budget.start(Timestamp::now());
+        let answered = self.worker.call_by(deadline, operation::ACT, view, &mut notes.output);
+        match answered.and_then(|(bytes, at)| Ok((decode::<wire::Answer>(bytes)?, at))) {
+            Ok((answer, at)) => {
+                notes.output.push_line(&answer.text);
+                notes.values = answer.values;
+                Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) }
+            }
+            Err(failure) => {
+                Answer { action: Err(failure.into_fault()), thought: deadline.elapsed(None) }
+            }
+        }
+    }
+
+    /// Keeps any threads or children of the plugin from running on other bots' time.
+    pub fn pause(&mut self) {
+        let now = Timestamp::now();
+        if now >= self.next_thread_check && !self.worker.process.pause_if_threaded() {
+            self.next_thread_check = now + THREAD_CHECK_INTERVAL;
+        }
+    }
+}

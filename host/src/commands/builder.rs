@@ -1,0 +1,135 @@
+//! Builds the bots of a match, and starts watching them if it is watched.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::base::{Error, Result, interrupt, notice};
+use crate::bots::{self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ConfigEntry};
+use crate::config::{self, BotEntry, Config, MatchPlan};
+use crate::contracts::{HUMAN, Player};
+use crate::games::Game;
+use crate::matches::Match;
+use crate::views::terminal::Human;
+
+#[derive(Clone)]
+pub struct Builder {
+    pub game: Arc<dyn Game>,
+    pub config: Config,
+    pub settings: BotSettings,
+    /// Hears of each new build. Without it, nothing is watched.
+    pub watch: Option<BuildSignal>,
+    pub human: Human,
+}
+
+impl Builder {
+    pub fn new(
+        game: Arc<dyn Game>,
+        config: Config,
+        settings: BotSettings,
+        watch: Option<BuildSignal>,
+    ) -> Self {
+        Self { human: Human::new(game.info().controls), game, config, settings, watch }
+    }
+
+    pub fn resolve(&self, text: &str, base: &Path) -> Result<BotSpec> {
+        config::resolve(text, base, &self.config, Some(self.game.info().bundled))
+    }
+
+    /// Builds `spec`. If it is watched, `text` is looked up again from `base` whenever the config
+    /// changes. `patient` is as in [`bots::watch`].
+    pub fn build(
+        &self,
+        spec: BotSpec,
+        text: Option<&str>,
+        base: &Path,
+        patient: bool,
+    ) -> Result<Bot> {
+        let Some(signal) = &self.watch else {
+            return Ok(Bot::new(Build::new(&spec, self.game.info(), &self.settings)?));
+        };
+        let entry = self.config.path.clone().zip(text).map(|(path, text)| {
+            let (bundled, text, base) =
+                (self.game.info().bundled, text.to_owned(), base.to_owned());
+            let (config, name) = (path.clone(), spec.name.clone());
+            let read = move || {
+                let spec =
+                    config::resolve(&text, &base, &Config::load(Some(&path))?, Some(bundled))?;
+                Ok(BotSpec { name: name.clone(), ..spec })
+            };
+            ConfigEntry { config, read: Box::new(read) }
+        });
+        bots::watch(spec, entry, self.game.info(), &self.settings, signal, patient)
+    }
+
+    /// The names that a seat can be swapped to in mid-game.
+    pub fn names(&self, players: &[Arc<dyn Player>]) -> Vec<String> {
+        let playing = players.iter().map(|player| player.name());
+        let configured = self.config.bots.iter().map(|(spec, _)| spec.name.as_str());
+        let bundled = self.game.info().bundled.iter().map(|export| export.name);
+        let mut listed = BTreeSet::new();
+        let names = playing.chain(configured).chain(bundled).chain([HUMAN]);
+        names.filter(|&name| listed.insert(name)).map(str::to_owned).collect()
+    }
+
+    /// Builds one of [`names`](Self::names).
+    pub fn build_by_name(&self, name: &str) -> Result<Arc<dyn Player>> {
+        let home = &self.config.home;
+        if name == HUMAN {
+            return Ok(Arc::new(self.human.clone()));
+        }
+        Ok(Arc::new(self.build(self.resolve(name, home)?, Some(name), home, false)?))
+    }
+
+    /// Makes the plan's boards and builds its bots.
+    pub fn matchup(&self, plan: &MatchPlan) -> Result<Match> {
+        // A wrong map should not wait for a long build, but skipped bots may change the seats.
+        let early =
+            (!plan.settings.skip_broken).then(|| plan.boards(&*self.game, plan.entries.len()));
+        let early = early.transpose()?;
+        let players = self.players(plan)?;
+        let boards = early.map_or_else(|| plan.boards(&*self.game, players.len()), Ok)?;
+        let (name, game) = (plan.name.clone(), Arc::clone(&self.game));
+        Ok(Match::new(name, game, boards, players, plan.settings.clone(), &self.settings))
+    }
+
+    /// The plan's players, in order. A bot that is listed twice is built once.
+    fn players(&self, plan: &MatchPlan) -> Result<Vec<Arc<dyn Player>>> {
+        let skips = plan.settings.skip_broken;
+        let mut players: Vec<Arc<dyn Player>> = Vec::new();
+        for entry in &plan.entries {
+            let BotEntry::Bot { text, spec } = entry else {
+                players.push(Arc::new(self.human.clone()));
+                continue;
+            };
+            if let Some(built) = players.iter().find(|player| player.name() == spec.name) {
+                players.push(Arc::clone(built));
+                continue;
+            }
+            match self.build((**spec).clone(), text.as_deref(), &plan.base, !skips) {
+                Ok(bot) => players.push(Arc::new(bot)),
+                Err(error) if skips && !error.is_of_the_host() && !interrupt::is_raised() => {
+                    notice::say(format_args!("skipped: {error}"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if players.is_empty() {
+            return Err(Error::new("every bot is broken"));
+        }
+        let can_change = |entry: &BotEntry| match entry {
+            BotEntry::Bot { spec, .. } => {
+                spec.source != BotSource::Bundled && spec.revision.is_none()
+            }
+            BotEntry::Human => false,
+        };
+        if self.watch.is_some() && !plan.entries.iter().any(can_change) {
+            notice::say(format_args!(
+                "hint: built-in bots and revisions cannot change, so only the config is watched\n  \
+                 try: turncoat new mine --game {}, and watch ./mine",
+                plan.game
+            ));
+        }
+        Ok(players)
+    }
+}

@@ -1,0 +1,36 @@
+//! The facts about a game that hold for all of its matches.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use turncoat_plugin_api::export::Export;
+
+use super::FileProtocol;
+
+#[derive(Clone)]
+pub struct GameInfo {
+    pub id: Cow<'static, str>,
+    /// The time for a turn, unless the match sets one; `None` for no limit.
+    pub budget: Option<Duration>,
+    /// The time per turn at which a person can follow a game.
+    pub pace: Duration,
+    /// What tables call a seat's score.
+    pub score_name: &'static str,
+    /// Whether the score of a game for one seat is a gain, and not a cost.
+    pub higher_is_better: bool,
+    pub bundled: &'static [Export],
+    pub controls: Controls,
+    /// How programs in other languages play, if they can.
+    pub programs: Option<&'static dyn FileProtocol>,
+}
+
+/// How a person chooses an action.
+#[derive(Clone, Copy)]
+pub enum Controls {
+    /// Each action's text, with its letter as the key, an arrow or `' '` as another, and a label.
+    Keys(&'static [(&'static str, char, &'static str)]),
+    /// The action's text is a square's name.
+    Cursor,
+    /// The action's text is typed.
+    Line,
+}

@@ -1,0 +1,97 @@
+//! A game with its types erased: views and actions are the ABI's payloads.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+use turncoat_plugin_api::Scene;
+
+use crate::base::Result;
+
+/// A game's action, encoded.
+pub type Action = Vec<u8>;
+
+/// The starting positions of one match, one for each round.
+pub trait Boards: Send + Sync {
+    fn seats(&self) -> usize;
+    /// All of the game's settings that affect play, for the match's hash.
+    fn identity(&self) -> Value;
+    /// The rounds that it takes to meet each given board once; 1 if boards are generated.
+    fn count(&self) -> u64 {
+        1
+    }
+    /// The most turns that a game can take, if that is known.
+    fn max_turns(&self) -> Option<u64>;
+    /// Whether games are played against a server, and so cannot be repeated.
+    fn is_remote(&self) -> bool {
+        false
+    }
+    fn open(&self, round: u64) -> Result<Box<dyn Referee>>;
+}
+
+/// One game in progress. It owns no loop, so matches, replays and checks all drive the same rules.
+pub trait Referee {
+    /// The turns played.
+    fn turn(&self) -> u32;
+    /// The seats to ask now, in order. None means that the game is over.
+    fn to_act(&self) -> Vec<usize>;
+    /// How many turns in a row the game goes on while it waits only for seats that are out.
+    fn max_unplayed_turns(&self) -> u32;
+    /// The view of a seat that is to act.
+    fn view(&self, seat: usize) -> Vec<u8>;
+    /// The time that a turn can be spared, where the whole game has a clock.
+    fn allowance(&self) -> Option<Duration> {
+        None
+    }
+    /// Says why an action is illegal, if it is.
+    fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>>;
+    /// Plays one turn with those of `actions` that are legal, and lists the others. They took
+    /// `thought` to find.
+    fn advance(&mut self, actions: &[Option<Action>], thought: Duration) -> Result<Vec<Illegal>>;
+    fn outcome(&mut self) -> Result<Outcome>;
+
+    /// The position as the person in seat `viewer` may see it, or else as a spectator does.
+    fn scene(&mut self, viewer: Option<usize>) -> Result<Scene>;
+    /// A seat's view as the text that a unit test parses.
+    fn position(&mut self, seat: usize) -> Result<String>;
+    /// An action as a person reads it.
+    fn action_text(&mut self, action: &[u8]) -> Result<String>;
+    /// The action that a person means by `text`, or why there is none.
+    fn parse_action(&mut self, text: &str) -> Result<Result<Action, String>>;
+}
+
+/// An action that was left out of a turn.
+pub struct Illegal {
+    pub seat: usize,
+    pub cause: String,
+}
+
+/// What a game adds to its record.
+#[derive(Default)]
+pub struct Outcome {
+    pub scores: Vec<f64>,
+    /// In a game for one seat: what standings count instead of the score, if they differ.
+    pub counted: Option<f64>,
+    /// In a game for one seat that has a goal: whether it was reached.
+    pub won: Option<bool>,
+    /// The game's own fields.
+    pub details: Map<String, Value>,
+    /// Of a game against a server: the line that the user played for, or why there is none.
+    pub receipt: Option<Result<String>>,
+}
+
+impl Outcome {
+    /// An outcome whose own fields are those of the struct `details`.
+    pub fn new(scores: Vec<f64>, details: &impl serde::Serialize) -> Self {
+        let Ok(Value::Object(details)) = serde_json::to_value(details) else {
+            unreachable!("a game's details are a struct of plain data")
+        };
+        Self { scores, details, ..Self::default() }
+    }
+
+    /// Each seat's rank, from 1. Equal scores share a rank, and seats that are `out` share the last.
+    pub fn ranks(&self, out: &[bool]) -> Vec<u32> {
+        let merits: Vec<Option<f64>> =
+            self.scores.iter().zip(out).map(|(&score, out)| (!out).then_some(score)).collect();
+        merits.iter().map(|own| 1 + merits.iter().filter(|&it| it > own).count() as u32).collect()
+    }
+}

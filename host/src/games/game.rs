@@ -1,0 +1,51 @@
+//! What the host needs from a game, besides the referee of a single one.
+
+use std::sync::Arc;
+
+use super::settings::BoardRequest;
+use crate::base::Result;
+use crate::bots::BotSpec;
+use crate::contracts::{Action, Boards, GameInfo, Record, Referee};
+
+pub trait Game: Send + Sync {
+    fn info(&self) -> &GameInfo;
+
+    /// Checks the game's settings, and prepares a match's boards.
+    fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>>;
+
+    /// A recorded game at its start, with the actions that were played.
+    fn reopen(&self, record: &Record) -> Result<Reopened>;
+
+    /// The positions in which `turncoat check` tries a bot.
+    fn test_positions(&self) -> Result<Vec<TestPosition>>;
+}
+
+pub struct Reopened {
+    pub referee: Box<dyn Referee>,
+    /// For each turn, each seat's action.
+    pub actions: Vec<Vec<Option<Action>>>,
+}
+
+pub struct TestPosition {
+    pub name: String,
+    pub seats: usize,
+    pub referee: Box<dyn Referee>,
+}
+
+/// A game that is compiled into the host.
+pub struct BuiltIn {
+    pub info: &'static GameInfo,
+    /// The keys of the game settings that it reads.
+    pub keys: &'static [&'static str],
+    pub starter: Starter,
+    pub new: fn() -> Arc<dyn Game>,
+}
+
+/// The files that `turncoat new` fills in.
+pub struct Starter {
+    pub strategy: &'static str,
+    pub config: &'static str,
+}
+
+/// Finds the bot that a BOT names, given also its game. It reads the config, which lies above games.
+pub type FindBot<'a> = &'a dyn Fn(&str, &str) -> Result<BotSpec>;

@@ -1,0 +1,26 @@
+//! The facts about Khiva that hold for every match.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use turncoat_plugin_api::Game;
+use turncoat_plugin_api::khiva::Khiva;
+
+use super::protocol;
+use crate::contracts::{Controls, GameInfo};
+
+pub static INFO: GameInfo = GameInfo {
+    id: Cow::Borrowed(Khiva::ID),
+    budget: Some(Duration::from_millis(protocol::BUDGET_MS)),
+    pace: Duration::from_millis(100),
+    score_name: "score",
+    higher_is_better: true,
+    bundled: turncoat_bundled::khiva::EXPORTS,
+    controls: Controls::Keys(&[
+        ("M", '↑', "move"),
+        ("B", ' ', "build"),
+        ("A", '←', "left"),
+        ("C", '→', "right"),
+    ]),
+    programs: Some(&protocol::Files),
+};

@@ -1,0 +1,40 @@
+//! Finds and reads the map files that a match's `map` names.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::{Error, Result, limits};
+use crate::platform::files;
+
+pub struct MapFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl MapFile {
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+/// The map in a file, or those in a folder by name. If any there ends in `.map`, only those count.
+pub fn read_all(path: &Path) -> Result<Vec<MapFile>> {
+    let mut paths = vec![path.to_owned()];
+    if path.is_dir() {
+        let entries = std::fs::read_dir(path).map_err(|error| Error::file("read", path, error))?;
+        let visible =
+            entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        paths = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        let is_map =
+            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"));
+        if paths.iter().any(is_map) {
+            paths.retain(is_map);
+        }
+        paths.sort();
+    }
+    if paths.is_empty() {
+        return Err(Error::new(format!("the folder {} holds no maps", path.display())));
+    }
+    let read =
+        |path: PathBuf| Ok(MapFile { text: files::read_text(&path, limits::MAP_FILE)?, path });
+    paths.into_iter().map(read).collect()
+}

@@ -1,0 +1,137 @@
+//! The starts of a match of a plugin game: a seed for each round, and perhaps a map.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use turncoat_plugin_api::wire::game::Description;
+
+use super::library::RulesLibrary;
+use super::referee::{Details, PluginReferee};
+use crate::base::rng::Rng;
+use crate::base::{Error, Result, text};
+use crate::contracts::{Boards, Params, Referee};
+use crate::games::map_files::{self, MapFile};
+use crate::games::settings::BoardRequest;
+
+pub struct PluginBoards {
+    pub library: Arc<RulesLibrary>,
+    pub seats: usize,
+    pub seed: u64,
+    pub settings: Params,
+    pub maps: Vec<MapFile>,
+    pub max_turns: u32,
+}
+
+impl PluginBoards {
+    pub fn new(
+        library: &Arc<RulesLibrary>,
+        game: &Description,
+        request: &BoardRequest,
+    ) -> Result<Self> {
+        let BoardRequest { settings, origins, .. } = request;
+        let maps = settings.map.as_ref().map(|map| map_files::read_all(&origins.path("map", map)));
+        let boards = Self {
+            library: Arc::clone(library),
+            seats: seats(game, request)?,
+            seed: request.seed,
+            settings: request.table.clone(),
+            maps: maps
+                .transpose()
+                .map_err(|it| it.at(origins.location("map")))?
+                .unwrap_or_default(),
+            max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
+        };
+        // A wrong setting or map should stop the match before its first game.
+        for round in 0..boards.count() {
+            let (known, refusal) = match boards.start(round)? {
+                Ok((_, known)) => (known, None),
+                // Rules that gave up before reading their settings tell nothing of them.
+                Err(refusal) => (refusal.known.filter(|it| !it.is_empty()), Some(refusal.text)),
+            };
+            check_names(game, request, known)?;
+            if let Some(refusal) = refusal {
+                let on = boards.map(round).map(|map| format!(" on {}", map.path.display()));
+                return Err(Error::new(format!(
+                    "{} cannot start{}",
+                    game.id,
+                    on.unwrap_or_default()
+                ))
+                .detail(refusal));
+            }
+        }
+        Ok(boards)
+    }
+
+    fn map(&self, round: u64) -> Option<&MapFile> {
+        self.maps.get((round % self.count()) as usize)
+    }
+
+    fn start(&self, round: u64) -> Result<super::referee::Started> {
+        let details = Details {
+            rules: self.library.hash().to_owned(),
+            settings: self.settings.clone(),
+            round_seed: Rng::new("round", &[self.seed, round]).seed(),
+            map: self.map(round).map(|map| map.text.clone()),
+            map_name: self.map(round).map(MapFile::name),
+            actions: Vec::new(),
+        };
+        PluginReferee::start(self.library.worker()?, details, self.seats, self.max_turns)
+    }
+}
+
+fn seats(game: &Description, request: &BoardRequest) -> Result<usize> {
+    let (id, min, max) = (&game.id, game.min_seats, game.max_seats);
+    let allowed = if min == max { min.to_string() } else { format!("from {min} to {max}") };
+    match request.seats {
+        Some(seats) if (min..=max).contains(&seats) => Ok(seats),
+        Some(_) => Err(request.origins.error("seats", format!("must be {allowed} in {id}"))),
+        None if request.bots > max => Ok(2.clamp(min, max)),
+        None if request.bots >= min || request.bots > 1 => Ok(request.bots.max(min)),
+        None => Err(Error::new(format!("{id} needs at least {}", text::count(min, "seat")))
+            .hint(format!("add an opponent, or --seats {min} to let the bot play itself"))),
+    }
+}
+
+/// Refuses a setting that the rules did not read.
+fn check_names(
+    game: &Description,
+    request: &BoardRequest,
+    known: Option<Vec<String>>,
+) -> Result<()> {
+    let Some(known) = known else { return Ok(()) };
+    match request.table.keys().find(|name| !known.contains(name)) {
+        Some(name) => Err(Error::new(format!("{} has no setting `{name}`", game.id))
+            .at(request.origins.location("settings"))
+            .suggest(name, &known)),
+        None => Ok(()),
+    }
+}
+
+impl Boards for PluginBoards {
+    fn seats(&self) -> usize {
+        self.seats
+    }
+
+    fn identity(&self) -> Value {
+        let mut settings = Value::Object(self.settings.clone());
+        settings.sort_all_objects();
+        let maps: Vec<&str> = self.maps.iter().map(|map| map.text.as_str()).collect();
+        json!([self.library.hash(), settings, maps])
+    }
+
+    fn count(&self) -> u64 {
+        self.maps.len().max(1) as u64
+    }
+
+    /// The limit is for endless games, and says nothing of how long sound ones take.
+    fn max_turns(&self) -> Option<u64> {
+        None
+    }
+
+    fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
+        match self.start(round)? {
+            Ok((referee, _)) => Ok(Box::new(referee)),
+            Err(refusal) => Err(self.library.failure(format!("`new` gave: {}", refusal.text))),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A game whose rules are a plugin. They run in a worker, and never in the host.
+
+mod boards;
+mod library;
+mod referee;
+mod scene;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use turncoat_plugin_api::Game as _;
+use turncoat_plugin_api::khiva::Khiva;
+use turncoat_plugin_api::radio_spies::RadioSpies;
+use turncoat_plugin_api::wire::game::{Description, operation};
+
+use self::boards::PluginBoards;
+use self::library::RulesLibrary;
+use self::referee::{Details, PluginReferee};
+use super::game::{Game, Reopened, TestPosition};
+use super::settings::BoardRequest;
+use crate::base::{Error, Result, limits, text};
+use crate::bots::{self, BotSettings, Library};
+use crate::contracts::{Boards, Controls, GameInfo, Record};
+
+pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
+pub const SCORE_NAME: &str = "score";
+
+pub struct PluginGame {
+    info: GameInfo,
+    description: Description,
+    library: Arc<RulesLibrary>,
+}
+
+impl PluginGame {
+    /// Builds the crate at `path`, or copies the library there.
+    pub fn build(path: &Path, settings: &BotSettings) -> Result<Self> {
+        let library = Library::of_plugin(path, settings)
+            .map_err(|error| error.under(format!("the game {} cannot be built", path.display())))?;
+        let game = Self::load(library.clone(), path)?;
+        bots::cache::keep_rules(&game.info.id, &library);
+        Ok(game)
+    }
+
+    /// The kept build of the rules that `record` was played under.
+    pub fn of_record(record: &Record) -> Result<Self> {
+        let (id, Some(hash)) =
+            (&record.game, record.details.get("rules").and_then(|it| it.as_str()))
+        else {
+            return Err(Error::new(format!("there is no game named {:?}", record.game)));
+        };
+        let path = bots::cache::kept_rules(id, hash).ok_or_else(|| {
+            Error::new(format!("the rules of {id} are gone: build {hash} is not in the cache"))
+                .hint("play a game with that build of the rules, which keeps it again")
+        })?;
+        Self::load(Library::copy(&path)?, &path)
+    }
+
+    fn load(library: Library, source: &Path) -> Result<Self> {
+        let library = RulesLibrary::new(library, source);
+        let description: Description = library.worker()?.call(operation::DESCRIBE, &())?;
+        check(&description).map_err(|cause| library.failure(cause))?;
+        let info = GameInfo {
+            id: description.id.clone().into(),
+            budget: Some(Duration::from_millis(description.budget_ms)).filter(|it| !it.is_zero()),
+            pace: Duration::from_millis(250),
+            score_name: SCORE_NAME,
+            higher_is_better: true,
+            bundled: &[],
+            controls: Controls::Line,
+            programs: None,
+        };
+        Ok(Self { info, description, library })
+    }
+}
+
+fn check(game: &Description) -> Result<(), String> {
+    let Description { id, min_seats, max_seats, .. } = game;
+    if id.trim().is_empty() || id.len() > 64 || id.contains(char::is_control) {
+        Err("`ID` must be one line of 1 to 64 bytes".into())
+    } else if [Khiva::ID, RadioSpies::ID].contains(&&*text::canonical(id)) {
+        Err(format!("`ID` is {id:?}, the name of a built-in game"))
+    } else if !(1 <= *min_seats && min_seats <= max_seats && *min_seats <= limits::SEATS) {
+        Err(format!(
+            "`SEATS` is {min_seats}..={max_seats}, and allows no game of 1 to {} seats",
+            limits::SEATS
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+impl Game for PluginGame {
+    fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>> {
+        let max_seats = self.description.max_seats.min(limits::SEATS);
+        let description = Description { max_seats, ..self.description.clone() };
+        Ok(Arc::new(PluginBoards::new(&self.library, &description, request)?))
+    }
+
+    fn reopen(&self, record: &Record) -> Result<Reopened> {
+        let mut details: Details = record.details()?;
+        let (recorded, seats) = (std::mem::take(&mut details.actions), record.seats.len());
+        let started = PluginReferee::start(self.library.worker()?, details, seats, u32::MAX)?;
+        let (mut referee, _) = started.map_err(|refusal| Error::new(refusal.text))?;
+        let mut actions = Vec::new();
+        for (turn, played) in recorded.iter().enumerate() {
+            let damaged =
+                |cause| Error::new(format!("the actions of turn {turn} are damaged: {cause}"));
+            if played.len() != seats {
+                return Err(damaged(format!("the game has {}", text::count(seats, "seat"))));
+            }
+            let mut decoded = vec![None; seats];
+            // An action may itself be `null` in JSON, so the seat's account has to tell.
+            for seat in (0..seats).filter(|&it| !played[it].is_null() || record.has_acted(turn, it))
+            {
+                let action = referee.read_action(&played[seat].to_string(), false)?;
+                decoded[seat] = Some(action.map_err(damaged)?);
+            }
+            actions.push(decoded);
+        }
+        Ok(Reopened { referee: Box::new(referee), actions })
+    }
+
+    fn test_positions(&self) -> Result<Vec<TestPosition>> {
+        let Description { min_seats, max_seats, max_turns, .. } = self.description;
+        let mut counts = vec![min_seats, max_seats.min(limits::SEATS)];
+        counts.dedup();
+        let position = |(seats, seed)| {
+            let (library, (settings, maps)) = (Arc::clone(&self.library), Default::default());
+            let boards = PluginBoards { library, seats, seed, settings, maps, max_turns };
+            let name = format!("{}, seed {seed}", text::count(seats, "seat"));
+            Ok(TestPosition { name, seats, referee: boards.open(0)? })
+        };
+        counts
+            .into_iter()
+            .flat_map(|seats| (0..3).map(move |seed| (seats, seed)))
+            .map(position)
+            .collect()
+    }
+}

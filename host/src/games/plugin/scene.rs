@@ -1,0 +1,36 @@
+//! Checks a scene from a plugin, so that the views can trust it.
+
+use turncoat_plugin_api::Scene;
+use turncoat_plugin_api::scene::{Fill, MAX_SIZE};
+
+use crate::base::text;
+
+/// Says what is wrong with a scene of a game of `seats`, if anything.
+pub fn check(scene: &Scene, seats: usize) -> Result<(), String> {
+    let Scene { width, height, fills, pieces, charts, .. } = scene;
+    if *width.max(height) > MAX_SIZE {
+        return Err(format!(
+            "its grid is {width} by {height}, over the limit of {MAX_SIZE} a side"
+        ));
+    }
+    if fills.len() != width * height {
+        return Err(format!("it has {} fills for a grid of {width} by {height}", fills.len()));
+    }
+    if let Some(piece) = pieces.iter().find(|piece| piece.x >= *width || piece.y >= *height) {
+        let (x, y) = (piece.x, piece.y);
+        return Err(format!("a piece at ({x}, {y}) is off its grid of {width} by {height}"));
+    }
+    let filled = fills.iter().filter_map(|fill| match *fill {
+        Fill::Seat(seat) | Fill::Tint(seat) => Some(seat),
+        _ => None,
+    });
+    let mut coloured = filled.chain(pieces.iter().filter_map(|piece| piece.seat));
+    if let Some(seat) = coloured.find(|&seat| usize::from(seat) >= seats) {
+        return Err(format!("it colours seat {seat} in a game of {}", text::count(seats, "seat")));
+    }
+    let is_sound = |values: &[f64]| values.len() == seats && values.iter().all(|it| it.is_finite());
+    match charts.iter().find(|(_, values)| !is_sound(values)) {
+        Some((name, _)) => Err(format!("its chart {name:?} lacks one finite number for each seat")),
+        None => Ok(()),
+    }
+}

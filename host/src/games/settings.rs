@@ -1,0 +1,56 @@
+//! The settings that only some games have.
+
+use clap::Arg;
+
+use crate::base::settings::{Figures, Origins, Setting, Text, Whole, settings};
+use crate::contracts::Params;
+
+settings! {
+    /// Each game lists the keys that it reads, and a match of it may give no others.
+    GameSettings from GivenGameSettings, "Game settings" {
+        /// A map file or a folder of them; in Khiva also rooms, caves, maze or open [default: rooms]
+        map: Text,
+        /// Khiva: of generated maps, as 13 or 20x12 [default: 13]; radio-spies: the board's side [default: 12]
+        size: Figures,
+        /// The turn limit [default: the game's; in Khiva, width × height × players / 2]
+        max_turns: Whole<0, 1_000_000>,
+        /// Radio-spies: the number of transmitters [default: 9]
+        spies: Whole<1, { 26 * 26 }>,
+        /// Radio-spies: play against the server at this address
+        url: Text,
+        /// Radio-spies: your token for that server
+        token: Token,
+    }
+}
+
+/// Keys whose values are secret. They never stand in a file, and may come from the environment.
+pub const SECRET_KEYS: &[(&str, &str)] = &[("token", TOKEN_VARIABLE)];
+const TOKEN_VARIABLE: &str = "TURNCOAT_TOKEN";
+
+pub struct Token;
+
+impl Setting for Token {
+    type Value = String;
+    const VALUE_NAME: &'static str = "TOKEN";
+
+    fn parse(text: &str) -> Result<String, String> {
+        Ok(text.trim().to_owned())
+    }
+
+    fn flag(flag: Arg) -> Arg {
+        flag.env(TOKEN_VARIABLE).hide_env_values(true).allow_hyphen_values(true)
+    }
+}
+
+/// All that a game makes a match's boards from.
+pub struct BoardRequest<'a> {
+    pub settings: &'a GameSettings,
+    /// The match's `settings` table, with `--set` on top.
+    pub table: &'a Params,
+    pub origins: &'a Origins,
+    pub seed: u64,
+    /// The match's `seats`.
+    pub seats: Option<usize>,
+    /// How many bots are entered.
+    pub bots: usize,
+}

@@ -1,0 +1,22 @@
+//! What a match's runner tells whoever follows it.
+
+use crate::base::Result;
+use crate::contracts::{Event, Record};
+
+pub enum MatchEvent<'a> {
+    /// The store has games of an earlier build of `bot`, which do not count for this run.
+    BuildChanged { bot: &'a str, old: &'a str, new: &'a str },
+    /// The first game is about to start. The store had `resumed` games already.
+    Started { resumed: u64 },
+    /// A fault or a reload in game `index`.
+    Incident { index: u64, bot: &'a str, event: &'a Event },
+    Finished {
+        record: &'a Record,
+        /// The record as JSON.
+        line: &'a str,
+        /// See [`Outcome::receipt`](crate::contracts::Outcome::receipt).
+        receipt: Option<&'a Result<String>>,
+        /// A sequential test's log-likelihood ratio so far.
+        llr: Option<f64>,
+    },
+}

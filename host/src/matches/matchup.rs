@@ -1,0 +1,129 @@
+//! One validated match, with its game and its bots built.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{MatchSettings, Schedule, ScheduleKind};
+use crate::base::{notice, short_hash, text};
+use crate::bots::BotSettings;
+use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Version};
+use crate::games::Game;
+
+/// A sequential test that nothing else stops ends here.
+const SPRT_GAMES: u64 = 100_000;
+
+pub struct Match {
+    /// Its name in the config.
+    pub name: Option<String>,
+    pub game: Arc<dyn Game>,
+    pub boards: Arc<dyn Boards>,
+    pub players: Vec<Arc<dyn Player>>,
+    pub settings: MatchSettings,
+    pub budget: Budget,
+    /// The games played at once.
+    pub jobs: usize,
+    has_human: bool,
+    /// The hash of all that affects play, the bots aside.
+    conditions: String,
+}
+
+impl Match {
+    pub fn new(
+        name: Option<String>,
+        game: Arc<dyn Game>,
+        boards: Arc<dyn Boards>,
+        players: Vec<Arc<dyn Player>>,
+        mut settings: MatchSettings,
+        bots: &BotSettings,
+    ) -> Self {
+        let budget = bots.budget(game.info().budget);
+        // Resuming rests on this hash: a new setting joins it only when not at its default.
+        let conditions = json!([
+            game.info().id,
+            boards.identity(),
+            boards.seats(),
+            settings.schedule == ScheduleKind::Gauntlet,
+            settings.seed,
+            [budget.millis(), bots.margin_ms, settings.max_faults, bots.memory_mb]
+        ]);
+        let conditions =
+            if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
+        let conditions = blake3::hash(conditions.to_string().as_bytes()).to_string();
+        let has_human = players.iter().any(|player| player.version().build == HUMAN);
+        settings.games = settings.games.or((has_human || bots.debug).then_some(1));
+        let jobs = if boards.is_remote() || bots.debug { 1 } else { jobs(settings.jobs) };
+        Self { name, game, boards, players, settings, budget, jobs, has_human, conditions }
+    }
+
+    pub fn has_human(&self) -> bool {
+        self.has_human
+    }
+
+    /// Whether every game is new: against a server, or with a person in it.
+    pub fn is_unrepeatable(&self) -> bool {
+        self.has_human || self.boards.is_remote()
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        Schedule {
+            bots: self.players.len(),
+            seats: self.boards.seats(),
+            kind: self.settings.schedule,
+        }
+    }
+
+    /// The games of the whole match, on all shards.
+    pub fn games(&self) -> u64 {
+        let on_every_board = self.schedule().games_per_round().saturating_mul(self.boards.count());
+        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { on_every_board };
+        self.settings.games.unwrap_or(usual)
+    }
+
+    /// The games that this shard plays.
+    pub fn share(&self) -> u64 {
+        self.settings.shard.count(self.games(), self.boards.seats())
+    }
+
+    pub fn round(&self, index: u64) -> Round {
+        let (games, boards) = (self.schedule().games_per_round(), self.boards.count());
+        let boards = (boards > 1).then_some(boards);
+        Round { index: index / games, games, board: boards.map(|it| index / games % it), boards }
+    }
+
+    pub fn versions(&self) -> Vec<Version> {
+        self.players.iter().map(|player| player.version()).collect()
+    }
+
+    /// The match's hash, with the bots' parameters as they are now.
+    pub fn id(&self) -> String {
+        let bot = |player: &Arc<dyn Player>| {
+            let Version { strategy, params, .. } = player.version();
+            let mut params = serde_json::Value::Object(params);
+            params.sort_all_objects();
+            json!([player.name(), strategy, params])
+        };
+        let bots: Vec<_> = self.players.iter().map(bot).collect();
+        short_hash(json!([self.conditions, bots]).to_string().as_bytes())
+    }
+
+    /// How long `games` take if every bot uses all of its time, if that has a limit.
+    pub fn longest(&self, games: u64) -> Option<Duration> {
+        let turn = self.budget.total()? * self.boards.seats() as u32;
+        let turn = turn.max(self.settings.delay().unwrap_or_default());
+        let turns = self.boards.max_turns()? as f64 * games.div_ceil(self.jobs as u64) as f64;
+        Duration::try_from_secs_f64(turn.as_secs_f64() * turns).ok()
+    }
+}
+
+/// More bots thinking at once than there are cores would take time from each other.
+fn jobs(wanted: Option<u64>) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = wanted.map_or(cores, |jobs| jobs as usize);
+    if jobs > cores {
+        let there_are = text::count(cores, "core");
+        notice::warn(format_args!("`jobs` is {jobs}, but there are {there_are}; using {cores}"));
+    }
+    jobs.min(cores)
+}

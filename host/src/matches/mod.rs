@@ -1,0 +1,16 @@
+//! Schedules a match's games and plays them, in parallel.
+
+mod event;
+mod game_runner;
+mod log;
+mod match_runner;
+mod matchup;
+mod schedule;
+mod seat_state;
+mod settings;
+
+pub use event::MatchEvent;
+pub use match_runner::{MatchRunner, Summary};
+pub use matchup::Match;
+pub use schedule::{Schedule, ScheduleKind, Shard};
+pub use settings::{GivenMatchSettings, MatchSettings};

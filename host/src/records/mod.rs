@@ -1,0 +1,18 @@
+//! Record files: reading them, writing them, and playing their games again.
+
+pub mod recent;
+
+mod damage;
+mod index_set;
+mod reader;
+mod replay;
+mod scenes;
+mod seen;
+mod store;
+
+pub use index_set::IndexSet;
+pub use reader::read_file;
+pub use replay::Replay;
+pub use scenes::Scenes;
+pub use seen::{Seen, Sighting};
+pub use store::Store;

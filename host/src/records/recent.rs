@@ -1,0 +1,88 @@
+//! Where the recent runs of a folder are kept, and which of them is the latest.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use glob::{MatchOptions, Pattern};
+
+use crate::base::limits::{CONFIG_FILE, RECENT_RUNS};
+use crate::base::{Error, Result};
+use crate::platform::{cache, files};
+
+const FOLDER: &str = ".turncoat";
+const RUNS_KEPT: usize = 50;
+/// How many folders the cache remembers runs for.
+const HOMES_KEPT: usize = 256;
+/// Half of the room is for the run in progress, and half for those before it.
+pub(super) const RUN_BYTES: u64 = RECENT_RUNS.0 as u64 / 2;
+
+/// The record file of the run that was last written to from `home`.
+pub fn latest(home: &Path) -> Result<PathBuf> {
+    let folders = [Ok(home.join(FOLDER).join("runs")), cached(home)];
+    let entries = folders.into_iter().flatten().flat_map(fs::read_dir).flatten().flatten();
+    let newest = entries
+        .filter_map(|entry| Some((fs::metadata(entry.path()).ok()?.modified().ok()?, entry.path())))
+        .max();
+    let path = newest.map(|(_, path)| fs::read_link(&path).unwrap_or(path));
+    path.ok_or_else(|| {
+        Error::new("no games have been played here yet").hint("turncoat run, or name a record file")
+    })
+}
+
+/// Lets [`latest`] find a file that the user named, and writes nothing to `home`.
+pub(super) fn mark_as_latest(home: &Path, file: &Path) -> io::Result<()> {
+    let runs = cached(home)?;
+    let link = runs.join("named.jsonl");
+    make_room(&runs)?;
+    files::remove(&link)?;
+    files::link(&file.canonicalize()?, &link)
+}
+
+/// A name for the record file of a run that begins now.
+pub(super) fn new_run(home: &Path) -> PathBuf {
+    let beside = home.join(FOLDER);
+    let elsewhere = cached(home).ok().filter(|_| !beside.exists() && would_be_a_member(home));
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    elsewhere.unwrap_or(beside.join("runs")).join(format!("{now}-{}.jsonl", std::process::id()))
+}
+
+/// Makes a folder of runs, and leaves room in it for one more.
+pub(super) fn make_room(runs: &Path) -> io::Result<()> {
+    fs::create_dir_all(runs)?;
+    let above = runs.parent().unwrap_or(runs);
+    if above.ends_with(FOLDER) {
+        fs::write(above.join(".gitignore"), "*\n")?;
+    } else if above.ends_with("turncoat/runs") {
+        files::prune(above, HOMES_KEPT, u64::MAX);
+    }
+    // A file that someone named and put here is theirs to remove.
+    let is_run =
+        |name: &str| name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') == ".jsonl";
+    files::prune_among(runs, RUNS_KEPT - 1, RUN_BYTES, is_run);
+    Ok(())
+}
+
+fn cached(home: &Path) -> io::Result<PathBuf> {
+    cache::place("runs", &Path::new(".").join(home))
+}
+
+/// Cargo refuses a whole workspace if a pattern in `members` fits a folder that is no crate. It
+/// cannot be asked before the folder exists, and a wrong yes only moves the runs to the cache.
+fn would_be_a_member(home: &Path) -> bool {
+    let Ok(home) = Path::new(".").join(home).canonicalize() else { return false };
+    let folder = home.join(FOLDER);
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let claims = |root: &Path| {
+        let manifest = files::read_text(&root.join("Cargo.toml"), CONFIG_FILE).ok()?;
+        let manifest: toml::Table = manifest.parse().ok()?;
+        let members = manifest.get("workspace")?.get("members")?.as_array()?;
+        let inside = folder.strip_prefix(root).ok()?;
+        Some(members.iter().filter_map(toml::Value::as_str).any(|member| {
+            let parts = Path::new(member).components().filter(|part| *part != Component::CurDir);
+            Pattern::new(&parts.collect::<PathBuf>().to_string_lossy())
+                .is_ok_and(|pattern| pattern.matches_path_with(inside, options))
+        }))
+    };
+    home.ancestors().any(|root| claims(root) == Some(true))
+}

@@ -1,0 +1,52 @@
+// Draws fills and pieces, with one unit for each square.
+
+import { svg } from "./dom.js";
+import { outline, seatStyle, spareStyle } from "./seat_style.js";
+
+/** @import { Piece } from "./data.js" */
+
+/** By the low three bits of a fill's code. */
+const FILL_KINDS = ["empty", "solid", "dim", "owned", "tint"];
+
+const PIECE_PATHS = {
+  circle: "M0 -.35a.35 .35 0 0 0 0 .7a.35 .35 0 0 0 0 -.7z",
+  square: "M-.42 -.42h.84v.84h-.84z",
+  diamond: "M0 -.46L.46 0L0 .46L-.46 0z",
+  arrow: "M0 -.56L.3 -.2A.36 .36 0 1 1 -.3 -.2z",
+};
+
+/**
+ * @param {number} code
+ * @param {string[]} moves Path data that moves to the centre of each square.
+ */
+export function fillGroup(code, moves) {
+  const [kind, seat] = [FILL_KINDS[code & 7], code >> 3];
+  const stamp = (/** @type {string} */ shape) => moves.join(shape) + shape;
+  const hasSeat = kind === "owned" || kind === "tint";
+  return svg(
+    "g",
+    { class: kind, ...seatStyle(seat) },
+    svg("path", { class: "ground", d: stamp("m-.5 -.5h1v1h-1z") }),
+    hasSeat && svg("path", { class: "owner", d: stamp(outline(seat, kind === "owned" ? 0.15 : 0.08)) }),
+  );
+}
+
+/**
+ * @param {Piece} piece
+ * @param {number} line How far from the top it is drawn.
+ * @param {number} seats
+ */
+export function pieceGroup({ x, shape, turns = 0, seat, label, hollow, crossed, highlighted }, line, seats) {
+  const attributes = { class: `piece ${shape}${hollow ? " hollow" : ""}`, transform: `translate(${x + 0.5} ${line + 0.5})` };
+  // Characters outside the alphabets are mostly twice as wide.
+  const columns = [...(label ?? "")].reduce((sum, character) => sum + (character < "\u2e80" ? 1 : 2), 0);
+  return svg(
+    "g",
+    { ...attributes, ...(seat === undefined ? spareStyle(seats) : seatStyle(seat)) },
+    highlighted && svg("rect", { class: "highlight", x: -0.47, y: -0.47, width: 0.94, height: 0.94, rx: 0.1 }),
+    svg("path", { class: "body", d: PIECE_PATHS[shape], transform: `rotate(${90 * turns})` }),
+    label && svg("text", { "font-size": Math.min(0.42, 0.84 / columns) }, label),
+    !label && seat !== undefined && seats > 1 && svg("path", { class: "seat-shape", d: `M0 0${outline(seat, 0.17)}` }),
+    crossed && svg("path", { class: "cross", d: "M.2 -.46l.26 .26m0 -.26l-.26 .26" }),
+  );
+}

@@ -1,0 +1,9 @@
+//! Workers: the processes in which plugins run. The host itself never loads a library.
+
+pub mod server;
+
+mod client;
+mod frame;
+
+pub use client::{Failure, Worker, WorkerLimits, decode, describe_exit};
+pub use server::Serves;
