@@ -57,6 +57,14 @@ pub trait Referee {
     fn action_text(&mut self, action: &[u8]) -> Result<String>;
     /// The action that a person means by `text`, or why there is none.
     fn parse_action(&mut self, text: &str) -> Result<Result<Action, String>>;
+    /// A seat's view in the game's text protocol, for a program.
+    fn program_input(&mut self, seat: usize) -> Result<String> {
+        self.position(seat)
+    }
+    /// The action that a program means by `line`, or why there is none.
+    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
+        self.parse_action(line)
+    }
 }
 
 /// An action that was left out of a turn.

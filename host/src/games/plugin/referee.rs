@@ -158,6 +158,14 @@ impl Referee for PluginReferee {
         Ok(serde_json::from_str(&json).unwrap_or(json))
     }
 
+    fn program_input(&mut self, seat: usize) -> Result<String> {
+        self.rules.call(operation::WRITE_VIEW, &payload::WriteView { seat, protocol: true })
+    }
+
+    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
+        self.read_action(line, true)
+    }
+
     /// A person may type JSON, a bare word for a JSON string, or a line of the text protocol.
     fn parse_action(&mut self, text: &str) -> Result<Result<Action, String>> {
         let mut action = self.read_action(text, true)?;
