@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Artifact, Message};
 
-use super::freshness::{Ledger, Package};
+use super::freshness::{CompileHistory, Package};
 use super::inputs::Inputs;
 use super::layout::Layout;
 use super::{BotSettings, Tool, lock};
@@ -33,7 +33,8 @@ pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Re
     };
     let _locks = hold(outputs)?;
     let [_, intermediate] = outputs;
-    let mut ledger = Ledger::open(intermediate.join(format!(".turncoat-{}.json", cargo.profile())));
+    let mut history =
+        CompileHistory::open(intermediate.join(format!(".turncoat-{}.json", cargo.profile())));
     let packages = layout.names.into_iter().map(|(folder, name)| Package { name, folder });
     let mut packages: Vec<Package> = packages.collect();
     let mut doubted = BTreeSet::new();
@@ -41,26 +42,26 @@ pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Re
 
     // Every round but the last doubts or cleans one more package.
     loop {
-        let stale = packages.iter().filter(|package| !ledger.trusts(package));
+        let stale = packages.iter().filter(|package| !history.trusts(package));
         let stale: BTreeSet<String> = stale.map(|package| package.name.clone()).collect();
-        ledger.forget(&stale);
+        history.forget(&stale);
         remove_fingerprints(intermediate, cargo.profile(), &stale);
         doubted.extend(stale);
 
-        let began = ledger.save()?;
+        let began = history.save()?;
         let trusted = packages.clone();
         let compiled = cargo.compile();
-        ledger.check_off(&packages);
-        ledger.save()?;
+        history.mark_compiled(&packages);
+        history.save()?;
         let compiled = compiled?;
         let library = compiled.library(&folder)?;
         let mut inputs = Inputs::listed_beside(&library, outputs)
             .map_err(|error| Error::file("read", &library.with_extension("d"), error))?;
         inputs.packages = compiled.open_ended;
 
-        // What cargo did not compile must be what the ledger vouched for.
+        // What cargo did not compile must be what the history vouched for.
         let unproven = compiled.artifacts.iter().filter(|(package, artifact)| {
-            let known = |file: &_| ledger.knows(Path::new(file), package);
+            let known = |file: &_| history.knows(Path::new(file), package);
             artifact.fresh && !(trusted.contains(package) && artifact.filenames.iter().all(known))
         });
         let unproven: BTreeSet<&Package> = unproven.map(|(package, _)| package).collect();
@@ -68,12 +69,12 @@ pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Re
             compiled.artifacts.iter().filter(|(it, _)| !unproven.contains(it))
         {
             for file in &artifact.filenames {
-                ledger.record(file.as_std_path(), package, &inputs, began);
+                history.record(file.as_std_path(), package, &inputs, began);
             }
         }
         let names: BTreeSet<String> = unproven.iter().map(|it| it.name.clone()).collect();
-        ledger.forget(&names);
-        ledger.save()?;
+        history.forget(&names);
+        history.save()?;
         if names.is_empty() {
             return Ok(Built { library, inputs, _locks });
         }

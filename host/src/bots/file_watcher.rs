@@ -112,7 +112,7 @@ impl FileWatcher {
                 }
                 stamps = again;
             }
-            let changed = self.take_in(stamps);
+            let changed = self.update_stamps(stamps);
             if !changed.is_empty() {
                 return Some(changed);
             }
@@ -136,7 +136,7 @@ impl FileWatcher {
         }
     }
 
-    fn take_in(&mut self, stamps: Stamps) -> Vec<PathBuf> {
+    fn update_stamps(&mut self, stamps: Stamps) -> Vec<PathBuf> {
         let mut changed: Vec<PathBuf> = self
             .hashes
             .extract_if(.., |path, _| !stamps.contains_key(path))

@@ -2,7 +2,7 @@
 //!
 //! Cargo takes an output as fresh if no source has a later date, and gives packages of one name in
 //! different workspaces the same outputs. So it would pass off one crate as another, or miss a file
-//! that was replaced by an older one. The ledger tells when its judgement can be trusted.
+//! that was replaced by an older one. The history tells when its judgement can be trusted.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -23,7 +23,7 @@ pub struct Package {
 }
 
 /// Whoever opens one must hold the lock on its folder.
-pub struct Ledger {
+pub struct CompileHistory {
     path: PathBuf,
     /// By output file.
     entries: BTreeMap<PathBuf, Entry>,
@@ -51,8 +51,8 @@ struct Version {
     stamp: [i64; 4],
 }
 
-impl Ledger {
-    /// A ledger that is missing or damaged vouches for nothing.
+impl CompileHistory {
+    /// A history that is missing or damaged vouches for nothing.
     pub fn open(path: PathBuf) -> Self {
         let entries = fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let mut entries: BTreeMap<PathBuf, Entry> = entries.unwrap_or_default();
@@ -89,7 +89,7 @@ impl Ledger {
     }
 
     /// Notes that cargo has run on `packages`, whether or not it succeeded.
-    pub fn check_off(&mut self, packages: &[Package]) {
+    pub fn mark_compiled(&mut self, packages: &[Package]) {
         let entries = self.entries.values_mut().filter(|entry| packages.contains(&entry.package));
         entries.for_each(|entry| entry.checked = SystemTime::now());
         self.seen.clear();

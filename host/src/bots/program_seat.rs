@@ -11,7 +11,7 @@ use crate::contracts::{
     Answer, Budget, EventKind, Fault, FileProtocol, Notes, Referee, Seat, Version,
 };
 use crate::platform::shortage::{self, FullDisk, Usage};
-use crate::platform::{Exit, Launch, Process, Unstarted, scratch};
+use crate::platform::{Exit, Launch, Process, SpawnError, scratch};
 use crate::worker::describe_exit;
 
 pub struct ProgramSeat {
@@ -85,10 +85,10 @@ impl ProgramSeat {
         let launch = Launch { folder: Some(folder), memory_mb, ..Launch::new(&arguments) };
         let mut process = match Process::spawn(&launch) {
             Ok(process) => process,
-            Err(Unstarted::Host(cause)) => {
+            Err(SpawnError::Host(cause)) => {
                 return Err(Error::of_the_host(format!("cannot start {name}: {cause}")));
             }
-            Err(Unstarted::Program(cause)) => {
+            Err(SpawnError::Program(cause)) => {
                 let text = format!("could not be started: {}: {cause}", arguments[0]);
                 return Ok(Answer::fault(crash(text)));
             }

@@ -27,7 +27,7 @@ pub fn check_state(
     let (mut saved, mut compared) = (None, false);
     for _ in 0..turns {
         let mut successor =
-            saved.map(|saved| hand_over(build, &mut original, &saved)).transpose()?;
+            saved.map(|saved| restore_in_new_worker(build, &mut original, &saved)).transpose()?;
         let action = act(&mut original, referee, budget)?;
         let state = match original.save(&mut Output::default()) {
             Err(Failure::Unsupported) => return Ok("it keeps no state"),
@@ -56,7 +56,7 @@ pub fn check_state(
         saved = Some(state);
         let mut actions = vec![None; seats];
         actions[referee.to_act()[0]] = Some(action);
-        referee.advance(&actions, Duration::ZERO).map_err(untried)?;
+        referee.advance(&actions, Duration::ZERO).map_err(could_not_check)?;
         if referee.to_act().is_empty() {
             break;
         }
@@ -73,7 +73,7 @@ enum Finding {
 }
 
 /// A new worker that has been given `saved`, and what became of the state.
-fn hand_over(
+fn restore_in_new_worker(
     build: &Build,
     original: &mut StrategyWorker,
     saved: &Checkpoint,
@@ -167,7 +167,8 @@ fn decode(checkpoint: &Checkpoint) -> Value {
 
 fn start(build: &Build) -> Result<StrategyWorker, String> {
     let output = &mut Output::default();
-    let mut worker = StrategyWorker::spawn(&build.code, &build.settings, None).map_err(untried)?;
+    let mut worker =
+        StrategyWorker::spawn(&build.code, &build.settings, None).map_err(could_not_check)?;
     worker.load(output).map_err(|failure| failure.while_("loading").text)?;
     worker.start(&build.start(0), output).map_err(|failure| failure.while_("starting").text)?;
     Ok(worker)
@@ -182,7 +183,7 @@ fn act(
     let reply = worker.act(&referee.view(seat), budget, &mut Notes::default());
     let action = reply.action.map_err(|fault| fault.text)?;
     worker.pause();
-    referee.check(seat, &action).map_err(untried)??;
+    referee.check(seat, &action).map_err(could_not_check)??;
     Ok(action)
 }
 
@@ -190,7 +191,7 @@ fn save(worker: &mut StrategyWorker) -> Result<Checkpoint, String> {
     worker.save(&mut Output::default()).map_err(unsaved)
 }
 
-fn untried(error: Error) -> String {
+fn could_not_check(error: Error) -> String {
     format!("not tried: {error}")
 }
 

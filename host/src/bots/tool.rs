@@ -5,7 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::{Error, Result, interrupt, text};
-use crate::platform::{Exit, Launch, Output, Process, Stalled, Timestamp, Unstarted, Wire};
+use crate::platform::{
+    Exit, Launch, Output, Process, SocketStream, SpawnError, Timestamp, WaitError,
+};
 
 /// More than any tool's real answer: cargo's messages for a thousand crates take 1 MB.
 const LONGEST_ANSWER: usize = 64 << 20;
@@ -22,7 +24,11 @@ impl<'a> Tool<'a> {
         folder: &'a Path,
         arguments: impl IntoIterator<Item = S>,
     ) -> Self {
-        let launch = Launch { folder: Some(folder), wire: Wire::Output, ..Launch::new(arguments) };
+        let launch = Launch {
+            folder: Some(folder),
+            socket_stream: SocketStream::Output,
+            ..Launch::new(arguments)
+        };
         Self { launch, limit: Duration::from_secs(60) }
     }
 
@@ -62,14 +68,14 @@ impl<'a> Tool<'a> {
             self.launch.arguments.first().map(|name| name.to_string_lossy()).unwrap_or_default();
         let mut answer = Vec::new();
         let outcome = match Process::spawn(&self.launch) {
-            Err(Unstarted::Host(cause)) => {
+            Err(SpawnError::Host(cause)) => {
                 Err(Error::of_the_host(format!("cannot run {tool}: {cause}")))
             }
             Err(error) => Err(Error::new(format!("cannot run {tool}: {error}"))
                 .hint(format!("install {tool}, or put it on the PATH"))),
             Ok(mut process) => {
                 let deadline = Timestamp::now() + self.limit;
-                while process.receive(&mut answer, deadline, log) != Err(Stalled::Closed) {
+                while process.receive(&mut answer, deadline, log) != Err(WaitError::Closed) {
                     answer.truncate(LONGEST_ANSWER);
                     if Timestamp::now() > deadline || interrupt::is_raised() {
                         break;

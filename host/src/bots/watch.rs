@@ -43,8 +43,8 @@ pub fn watch(
     watch.files.include(watch.code.as_ref());
     let bot = Bot::new(watch.build()?);
     let (watched, version, signal) = (bot.downgrade(), bot.version(), signal.clone());
-    let spawned =
-        std::thread::Builder::new().spawn(move || watch.keep_up(&watched, version, &signal));
+    let spawned = std::thread::Builder::new()
+        .spawn(move || watch.rebuild_on_change(&watched, version, &signal));
     spawned.map_err(|error| Error::new(format!("cannot start watching: {error}")))?;
     Ok(bot)
 }
@@ -79,7 +79,7 @@ impl Watch {
     }
 
     /// Rebuilds on every change, until the bot is dropped. `old` is its version so far.
-    fn keep_up(mut self, bot: &WeakBot, mut old: Version, signal: &BuildSignal) {
+    fn rebuild_on_change(mut self, bot: &WeakBot, mut old: Version, signal: &BuildSignal) {
         loop {
             // Between builds, where the time that cargo takes to answer delays nobody.
             self.files.include(self.code.as_ref());

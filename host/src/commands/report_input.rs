@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::base::{Result, notice, text};
 use crate::bots::current_build;
 use crate::contracts::Record;
-use crate::records::{self, Seen, Sighting};
+use crate::records::{self, Occurrence, Seen};
 use crate::stats::{Question, Standings, Tally, Warning};
 
 struct Account {
@@ -30,8 +30,8 @@ pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
             });
             account.note_question(&record);
             match seen.insert(&record) {
-                Sighting::New => account.tally.add(&record, file),
-                Sighting::Again { preferred, conflict } => {
+                Occurrence::New => account.tally.add(&record, file),
+                Occurrence::Again { preferred, conflict } => {
                     account.conflicts += u64::from(conflict);
                     duplicates += u64::from(!conflict);
                     displaced |= preferred;

@@ -13,7 +13,7 @@ use crate::contracts::Version;
 use crate::matches::{Match, MatchRunner, Summary};
 use crate::platform::own_files;
 use crate::records::Store;
-use crate::stats::{Obstacle, Verdict};
+use crate::stats::{UndecidedReason, Verdict};
 use crate::views::announcement;
 use crate::views::display::{MatchDisplay, Mode};
 use crate::views::terminal::LiveSetup;
@@ -111,7 +111,9 @@ impl Session {
     fn status(&self, summary: Summary) -> Result<Status> {
         summary.failure.map_or(Ok(()), Err)?;
         let verdict = summary.standings.sprt.filter(|_| summary.is_complete);
-        if let Some(Verdict { obstacle: Some(Obstacle::NeverMoved { bot, reason }), .. }) = &verdict
+        if let Some(Verdict {
+            obstacle: Some(UndecidedReason::NeverMoved { bot, reason }), ..
+        }) = &verdict
         {
             let error = Error::new(format!("{bot} never made a move, so there is nothing to test"));
             // A watched bot may yet be mended.

@@ -1,6 +1,7 @@
 //! The types and traits through which the other parts meet.
 
 mod budget;
+mod fault;
 mod file_protocol;
 mod game_info;
 mod record;
@@ -9,9 +10,10 @@ mod seat;
 mod spectator;
 
 pub use budget::{Budget, Deadline};
+pub use fault::Fault;
 pub use file_protocol::FileProtocol;
 pub use game_info::{Controls, GameInfo};
 pub use record::{Bounds, Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Values};
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
-pub use seat::{Answer, Fault, HUMAN, Notes, Player, Reload, Seat, Version};
+pub use seat::{Answer, HUMAN, Notes, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};

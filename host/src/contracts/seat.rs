@@ -1,34 +1,13 @@
 //! A place at a game, whoever fills it: a plugin, a program or a person.
 
-use std::fmt;
 use std::time::Duration;
 
-use super::{Action, Budget, EventKind, Params, Referee};
-use crate::base::{Result, text};
+use super::{Action, Budget, EventKind, Fault, Params, Referee};
+use crate::base::Result;
 use crate::platform::Output;
 
 /// A person's name as a bot, and build.
 pub const HUMAN: &str = "human";
-
-/// A bot's own failure, which costs it a turn. The host's trouble is an `Error` instead: no record
-/// has a place for one, so its game is void. Nothing that a bot does to itself may give an `Error`.
-#[derive(Debug, Clone)]
-pub struct Fault {
-    pub kind: EventKind,
-    pub text: String,
-}
-
-impl Fault {
-    pub fn new(kind: EventKind, text: impl AsRef<str>) -> Self {
-        Self { kind, text: text::clip(text.as_ref(), 1000) }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.kind.name(), self.text)
-    }
-}
 
 /// What a bot printed and noted during one turn.
 #[derive(Default)]

@@ -12,12 +12,16 @@ pub mod supervisor;
 pub mod this_process;
 
 mod clock;
+mod exit;
+mod launch;
 mod library;
 mod output;
 mod process;
 mod tree;
 
 pub use clock::Timestamp;
+pub use exit::{Exit, Termination};
+pub use launch::{Launch, SocketStream, SpawnError};
 pub use library::LibraryCopy;
 pub use output::Output;
-pub use process::{Exit, Launch, Process, Stalled, Termination, Unstarted, Wire};
+pub use process::{Process, WaitError};

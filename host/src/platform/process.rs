@@ -1,13 +1,10 @@
 //! The host's side of a process that runs under a supervisor.
 
-use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::io::{self, PipeReader, Read};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -15,107 +12,21 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde::{Deserialize, Serialize};
 
+use super::launch::OWN_BINARY;
 use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
-use super::{Timestamp, shortage};
+use super::{Exit, Launch, SpawnError, Termination, Timestamp, shortage};
 use crate::base::interrupt;
 
-/// The host's own binary, also after the file has been rebuilt or deleted.
-const OWN_BINARY: &str = "/proc/self/exe";
 /// Variables of ours may hold the user's secrets, and no child gets them.
 const PRIVATE_VARIABLES: &[u8] = b"TURNCOAT_";
 /// How long a supervisor may take to start or to clear up, before the host goes on without it.
 const SUPERVISOR_TIME: Duration = Duration::from_secs(10);
 
-/// Which standard stream of the process, if any, is a socket to the host. The log gets the rest.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Wire {
-    None,
-    Input,
-    Output,
-}
-
-pub struct Launch<'a> {
-    pub arguments: Vec<OsString>,
-    pub folder: Option<&'a Path>,
-    pub variables: &'a [(&'a str, &'a OsStr)],
-    pub memory_mb: Option<u64>,
-    pub wire: Wire,
-}
-
-impl Launch<'_> {
-    pub fn new<S: Into<OsString>>(arguments: impl IntoIterator<Item = S>) -> Self {
-        let arguments = arguments.into_iter().map(Into::into).collect();
-        Self { arguments, folder: None, variables: &[], memory_mb: None, wire: Wire::None }
-    }
-
-    /// The host's own binary with these arguments.
-    pub fn own_binary(arguments: impl IntoIterator<Item = OsString>) -> Self {
-        Self::new([OWN_BINARY.into()].into_iter().chain(arguments))
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Exit {
-    Status(i32),
-    Signal(i32),
-    /// Killed for holding more than this many megabytes.
-    Memory(u64),
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Status(status) => write!(f, "exited with status {status}"),
-            Self::Signal(number) => match signal_hook::low_level::signal_name(number) {
-                Some("SIGSEGV") => f.write_str("was killed by SIGSEGV (segmentation fault)"),
-                Some(name) => write!(f, "was killed by {name}"),
-                None => write!(f, "was killed by signal {number}"),
-            },
-            Self::Memory(limit) => write!(f, "used more than {limit} MB of memory (`memory_mb`)"),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Termination {
-    pub exit: Exit,
-    pub at: Timestamp,
-}
-
-/// Why a process did not start.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Unstarted {
-    /// No program could have: the system lacks something.
-    Host(String),
-    /// This one is missing or cannot be run, or it killed its supervisor at once.
-    Program(String),
-}
-
-impl From<io::Error> for Unstarted {
-    fn from(error: io::Error) -> Self {
-        Self::Host(shortage::describe(&error))
-    }
-}
-
-impl From<Errno> for Unstarted {
-    fn from(errno: Errno) -> Self {
-        io::Error::from(errno).into()
-    }
-}
-
-impl fmt::Display for Unstarted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Host(cause) | Self::Program(cause)) = self;
-        f.write_str(cause)
-    }
-}
-
 /// Why a wait gave nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Stalled {
+pub enum WaitError {
     /// The deadline passed, or the user interrupted.
     Late,
     /// The other side has closed.
@@ -129,33 +40,35 @@ type Log<'a> = &'a mut dyn FnMut(&[u8]);
 pub struct Process {
     supervisor: Option<Child>,
     control: OwnedFd,
-    wire: UnixStream,
+    socket: UnixStream,
     log: Option<PipeReader>,
     /// `None` once the process is known to have ended, since its number may be reused.
     pid: Option<Pid>,
     started: Timestamp,
     paused: Option<Tree>,
-    patience: Duration,
+    supervisor_time: Duration,
 }
 
 impl Process {
-    pub fn spawn(launch: &Launch) -> Result<Self, Unstarted> {
+    pub fn spawn(launch: &Launch) -> Result<Self, SpawnError> {
         let (control, supervisors_control) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
             SocketFlags::CLOEXEC,
             None,
         )?;
-        let (wire, supervisors_wire) = UnixStream::pair()?;
+        let (socket, supervisors_socket) = UnixStream::pair()?;
         let (log, supervisors_log) = io::pipe()?;
-        let options =
-            serde_json::to_string(&Options { wire: launch.wire, memory_mb: launch.memory_mb })
-                .map_err(io::Error::from)?;
+        let options = serde_json::to_string(&Options {
+            socket_stream: launch.socket_stream,
+            memory_mb: launch.memory_mb,
+        })
+        .map_err(io::Error::from)?;
         let mut command = Command::new(OWN_BINARY);
         command.arg0("turncoat").args([supervisor::ROLE, &options]).args(&launch.arguments);
         command
             .stdin(supervisors_control)
-            .stdout(OwnedFd::from(supervisors_wire))
+            .stdout(OwnedFd::from(supervisors_socket))
             .stderr(supervisors_log);
         command.envs(launch.variables.iter().copied());
         for (name, _) in std::env::vars_os() {
@@ -168,35 +81,35 @@ impl Process {
         }
         let supervisor = Some(command.spawn().map_err(|error| match launch.folder {
             Some(folder) if !shortage::is_shortage(&error) && !folder.join(".").is_dir() => {
-                Unstarted::Program(format!("{}: {error}", folder.display()))
+                SpawnError::Program(format!("{}: {error}", folder.display()))
             }
             _ => error.into(),
         })?);
         drop(command);
 
-        let (started, patience) = (Timestamp::now(), SUPERVISOR_TIME);
+        let (started, supervisor_time) = (Timestamp::now(), SUPERVISOR_TIME);
         let mut process = Self {
             supervisor,
             control,
-            wire,
+            socket,
             log: None,
             pid: None,
             started,
             paused: None,
-            patience,
+            supervisor_time,
         };
-        match process.report(started + patience, &mut |_| {}) {
+        match process.report(started + supervisor_time, &mut |_| {}) {
             Ok(Report::Ready) => {}
-            Ok(Report::Failed(unstarted)) => return Err(unstarted),
-            _ => return Err(Unstarted::Host("the host's own binary did not come up".into())),
+            Ok(Report::Failed(error)) => return Err(error),
+            _ => return Err(SpawnError::Host("the host's own binary did not come up".into())),
         }
-        match process.report(Timestamp::now() + patience, &mut |_| {}) {
+        match process.report(Timestamp::now() + supervisor_time, &mut |_| {}) {
             Ok(Report::Started { pid, at }) => {
                 (process.pid, process.started, process.log) = (Pid::from_raw(pid), at, Some(log));
                 Ok(process)
             }
-            Ok(Report::Failed(unstarted)) => Err(unstarted),
-            _ => Err(Unstarted::Program("it was stopped as it started".into())),
+            Ok(Report::Failed(error)) => Err(error),
+            _ => Err(SpawnError::Program("it was stopped as it started".into())),
         }
     }
 
@@ -211,7 +124,7 @@ impl Process {
     /// Waits for the process to end. All that it started is dead by then too.
     pub fn wait(&mut self, deadline: Timestamp, log: Log) -> Option<Termination> {
         let ended = match self.report(deadline, log) {
-            Err(Stalled::Late) => return None,
+            Err(WaitError::Late) => return None,
             Ok(Report::Ended(ended)) => ended,
             // The supervisor itself was killed, which kills its child.
             _ => {
@@ -225,43 +138,48 @@ impl Process {
         Some(ended)
     }
 
-    fn report(&mut self, deadline: Timestamp, log: Log) -> Result<Report, Stalled> {
+    fn report(&mut self, deadline: Timestamp, log: Log) -> Result<Report, WaitError> {
         wait_for(self.control.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
         let mut bytes = [0; 1024];
         let (length, _) =
-            net::recv(&self.control, &mut bytes, RecvFlags::DONTWAIT).or(Err(Stalled::Closed))?;
-        serde_json::from_slice(&bytes[..length]).or(Err(Stalled::Closed))
+            net::recv(&self.control, &mut bytes, RecvFlags::DONTWAIT).or(Err(WaitError::Closed))?;
+        serde_json::from_slice(&bytes[..length]).or(Err(WaitError::Closed))
     }
 
-    /// Writes all of `bytes` to the wire.
-    pub fn send(&mut self, mut bytes: &[u8], deadline: Timestamp, log: Log) -> Result<(), Stalled> {
+    /// Writes all of `bytes` to the socket.
+    pub fn send(
+        &mut self,
+        mut bytes: &[u8],
+        deadline: Timestamp,
+        log: Log,
+    ) -> Result<(), WaitError> {
         if let Some(tree) = self.paused.take() {
             self.signal(&tree, Signal::CONT);
         }
         while !bytes.is_empty() {
-            match net::send(&self.wire, bytes, SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
+            match net::send(&self.socket, bytes, SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
                 Ok(sent) => bytes = &bytes[sent..],
                 Err(Errno::AGAIN | Errno::INTR) => {
-                    wait_for(self.wire.as_fd(), PollFlags::OUT, &mut self.log, deadline, log)?;
+                    wait_for(self.socket.as_fd(), PollFlags::OUT, &mut self.log, deadline, log)?;
                 }
-                Err(_) => return Err(Stalled::Closed),
+                Err(_) => return Err(WaitError::Closed),
             }
         }
         Ok(())
     }
 
-    /// Adds to `buffer` what next arrives on the wire.
+    /// Adds to `buffer` what next arrives on the socket.
     pub fn receive(
         &mut self,
         buffer: &mut Vec<u8>,
         deadline: Timestamp,
         log: Log,
-    ) -> Result<(), Stalled> {
-        wait_for(self.wire.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
+    ) -> Result<(), WaitError> {
+        wait_for(self.socket.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
         buffer.reserve(4096);
-        match net::recv(&self.wire, rustix::buffer::spare_capacity(buffer), RecvFlags::DONTWAIT) {
+        match net::recv(&self.socket, rustix::buffer::spare_capacity(buffer), RecvFlags::DONTWAIT) {
             Ok((1.., _)) | Err(Errno::AGAIN | Errno::INTR) => Ok(()),
-            _ => Err(Stalled::Closed),
+            _ => Err(WaitError::Closed),
         }
     }
 
@@ -296,20 +214,20 @@ impl Process {
     }
 
     /// Lets the drop return at once, with the supervisor still clearing up.
-    pub fn hurry(&mut self) {
-        self.patience = Duration::ZERO;
+    pub fn skip_wait_on_drop(&mut self) {
+        self.supervisor_time = Duration::ZERO;
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.signal(&Tree::default(), Signal::KILL);
-        let _ = self.wire.shutdown(Shutdown::Both);
+        let _ = self.socket.shutdown(Shutdown::Both);
         let _ = net::shutdown(&self.control, net::Shutdown::Write);
         // With no events asked for, the poll ends when the supervisor's end of the socket closes.
         let mut gone = [PollFd::new(&self.control, PollFlags::empty())];
-        let patience = self.patience.try_into().ok();
-        while poll(&mut gone, patience.as_ref()) == Err(Errno::INTR) {}
+        let supervisor_time = self.supervisor_time.try_into().ok();
+        while poll(&mut gone, supervisor_time.as_ref()) == Err(Errno::INTR) {}
         let Some(mut supervisor) = self.supervisor.take() else { return };
         if gone[0].revents().is_empty() {
             let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
@@ -326,7 +244,7 @@ fn wait_for(
     pipe: &mut Option<PipeReader>,
     deadline: Timestamp,
     log: Log,
-) -> Result<(), Stalled> {
+) -> Result<(), WaitError> {
     loop {
         let left = deadline - Timestamp::now();
         // The socket comes first: what was printed before an answer is then seen with it.
@@ -348,7 +266,7 @@ fn wait_for(
             return Ok(());
         }
         if left.is_zero() || interrupt::is_raised() {
-            return Err(Stalled::Late);
+            return Err(WaitError::Late);
         }
     }
 }

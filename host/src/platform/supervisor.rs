@@ -4,7 +4,7 @@
 //! its child ends or its socket to the host closes. A socket closes however the host ends, so not
 //! even `kill -9` leaves anything behind.
 //!
-//! Its standard input is that socket, its standard output the child's [`Wire`], and its standard
+//! Its standard input is that socket, its standard output the child's [`SocketStream`], and its standard
 //! error the child's log.
 
 #![allow(unsafe_code, reason = "the death signal can be set only between fork and exec")]
@@ -23,7 +23,7 @@ use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use super::{Exit, Termination, Timestamp, Unstarted, Wire, shortage};
+use super::{Exit, SocketStream, SpawnError, Termination, Timestamp, shortage};
 
 /// The first argument that makes the host's binary a supervisor.
 pub const ROLE: &str = "--supervisor";
@@ -33,7 +33,7 @@ const MEMORY_WATCH: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Options {
-    pub wire: Wire,
+    pub socket_stream: SocketStream,
     pub memory_mb: Option<u64>,
 }
 
@@ -45,7 +45,7 @@ pub(super) enum Report {
         pid: i32,
         at: Timestamp,
     },
-    Failed(Unstarted),
+    Failed(SpawnError),
     Ended(Termination),
 }
 
@@ -57,16 +57,16 @@ pub fn main(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     command.args(arguments);
     let report = supervise(&mut command, &options).unwrap_or_else(Report::Failed);
     kill_descendants();
-    tell(&report);
+    send_report(&report);
     Ok(())
 }
 
-fn tell(report: &Report) {
+fn send_report(report: &Report) {
     // A host that is gone needs no report.
     let _ = send(io::stdin(), &serde_json::to_vec(report).unwrap_or_default(), SendFlags::NOSIGNAL);
 }
 
-fn supervise(command: &mut Command, options: &Options) -> Result<Report, Unstarted> {
+fn supervise(command: &mut Command, options: &Options) -> Result<Report, SpawnError> {
     // With a session of its own, no bot gets the terminal's Ctrl-C or can open the terminal.
     process::setsid()?;
     process::set_child_subreaper(Some(process::getpid()))?;
@@ -75,10 +75,10 @@ fn supervise(command: &mut Command, options: &Options) -> Result<Report, Unstart
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     }
     check_kernel()?;
-    tell(&Report::Ready);
-    let (child, at) = start(command, options.wire)?;
+    send_report(&Report::Ready);
+    let (child, at) = start(command, options.socket_stream)?;
     let ended = process::pidfd_open(child, PidfdFlags::empty())?;
-    tell(&Report::Started { pid: child.as_raw_pid(), at });
+    send_report(&Report::Started { pid: child.as_raw_pid(), at });
 
     let exit = loop {
         let host = io::stdin();
@@ -102,8 +102,8 @@ fn supervise(command: &mut Command, options: &Options) -> Result<Report, Unstart
 }
 
 /// Without these, limits would be off and nobody would know.
-fn check_kernel() -> Result<(), Unstarted> {
-    let lacks = |what: &str| Err(Unstarted::Host(format!("this system lacks {what}")));
+fn check_kernel() -> Result<(), SpawnError> {
+    let lacks = |what: &str| Err(SpawnError::Host(format!("this system lacks {what}")));
     if !Tree::is_visible() {
         return lacks(
             "/proc/PID/task/TID/children, which needs a kernel with CONFIG_PROC_CHILDREN",
@@ -117,13 +117,16 @@ fn check_kernel() -> Result<(), Unstarted> {
     }
 }
 
-fn start(command: &mut Command, wire: Wire) -> Result<(Pid, Timestamp), Unstarted> {
+fn start(
+    command: &mut Command,
+    socket_stream: SocketStream,
+) -> Result<(Pid, Timestamp), SpawnError> {
     let socket = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
-    match wire {
-        Wire::None => command.stdin(Stdio::null()),
-        Wire::Input => command.stdin(socket),
-        Wire::Output => command.stdin(Stdio::null()).stdout(socket),
+    match socket_stream {
+        SocketStream::None => command.stdin(Stdio::null()),
+        SocketStream::Input => command.stdin(socket),
+        SocketStream::Output => command.stdin(Stdio::null()).stdout(socket),
     };
     command.process_group(0);
     // SAFETY: the closure makes one system call, and neither allocates nor locks.
@@ -137,7 +140,7 @@ fn start(command: &mut Command, wire: Wire) -> Result<(Pid, Timestamp), Unstarte
                 std::thread::sleep(Duration::from_millis(2));
             }
             Err(error) if !shortage::is_shortage(&error) => {
-                return Err(Unstarted::Program(error.to_string()));
+                return Err(SpawnError::Program(error.to_string()));
             }
             child => return Ok((Pid::from_child(&child?), Timestamp::now())),
         }

@@ -9,10 +9,10 @@ use std::time::Duration;
 use rustix::process::{PTracer, set_ptracer};
 
 /// Moves the socket to the host off standard input, which then reads as empty.
-pub fn take_wire() -> io::Result<UnixStream> {
-    let wire = io::stdin().as_fd().try_clone_to_owned()?;
+pub fn take_host_socket() -> io::Result<UnixStream> {
+    let socket = io::stdin().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
-    Ok(wire.into())
+    Ok(socket.into())
 }
 
 /// Blocks until a debugger has attached.

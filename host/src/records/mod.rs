@@ -14,5 +14,5 @@ pub use index_set::IndexSet;
 pub use reader::read_file;
 pub use replay::Replay;
 pub use scenes::Scenes;
-pub use seen::{Seen, Sighting};
+pub use seen::{Occurrence, Seen};
 pub use store::Store;

@@ -24,7 +24,7 @@ struct Block {
 }
 
 #[derive(PartialEq)]
-pub enum Sighting {
+pub enum Occurrence {
     New,
     /// The key was met before. `preferred` is whether this record should count in its place, and
     /// `conflict` whether it is the first to show that the key's records disagree.
@@ -35,17 +35,17 @@ pub enum Sighting {
 }
 
 impl Seen {
-    pub fn insert(&mut self, record: &Record) -> Sighting {
+    pub fn insert(&mut self, record: &Record) -> Occurrence {
         let ((block, place), digest) = (self.locate(record), digest(record));
         let known = block.digests[place];
         if known == 0 {
             block.digests[place] = digest;
-            return Sighting::New;
+            return Occurrence::New;
         }
         let conflict = (known ^ digest) & COURSE != 0 && block.disputed >> place & 1 == 0;
         block.disputed |= u16::from(conflict) << place;
         block.digests[place] = known.min(digest);
-        Sighting::Again { preferred: digest < known, conflict }
+        Occurrence::Again { preferred: digest < known, conflict }
     }
 
     /// Once all records are inserted, this is true for one record of each key.

@@ -12,7 +12,7 @@ const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Two bots, and the points of the first in their games of one sample.
 #[derive(Clone, Copy)]
-pub struct Meeting {
+pub struct PairResult {
     pub bots: (usize, usize),
     pub points: f64,
     pub games: u64,
@@ -29,7 +29,7 @@ struct Moments {
 }
 
 /// Imagined samples of a pair, as many won outright by one as by the other. See [`CAUTION`].
-struct Caution {
+struct PriorGames {
     bots: (usize, usize),
     /// Of each kind.
     samples: f64,
@@ -40,15 +40,15 @@ struct Caution {
 pub struct Ratings(BTreeMap<Pairings, Moments>);
 
 impl Ratings {
-    pub fn add(&mut self, sample: &[Meeting]) {
+    pub fn add(&mut self, sample: &[PairResult]) {
         let mut points = BTreeMap::<usize, f64>::new();
-        for meeting in sample {
-            *points.entry(meeting.bots.0).or_default() += meeting.points;
-            *points.entry(meeting.bots.1).or_default() += meeting.games as f64 - meeting.points;
+        for result in sample {
+            *points.entry(result.bots.0).or_default() += result.points;
+            *points.entry(result.bots.1).or_default() += result.games as f64 - result.points;
         }
         let moments = self
             .0
-            .entry(sample.iter().map(|meeting| (meeting.bots, meeting.games)).collect())
+            .entry(sample.iter().map(|result| (result.bots, result.games)).collect())
             .or_default();
         moments.samples += 1;
         for (&i, &own) in &points {
@@ -62,12 +62,12 @@ impl Ratings {
     /// Each bot's rating, with a mean of 0. Every bot is given one draw against a bot rated 0,
     /// which keeps a perfect score finite.
     pub fn fit(&self, bots: usize) -> Vec<Estimate> {
-        let (cautions, most_opponents) = self.cautions(bots);
+        let (priors, most_opponents) = self.priors(bots);
         let ((strengths, _), (centres, inverse)) =
-            (self.solve(bots, &[]), self.solve(bots, &cautions));
+            (self.solve(bots, &[]), self.solve(bots, &priors));
         let samples: u64 = self.0.values().map(|moments| moments.samples).sum();
         let freedom = samples.saturating_sub(1) + (2.0 * CAUTION / most_opponents) as u64;
-        let scatter = self.scatter(&centres, samples, &cautions);
+        let scatter = self.scatter(&centres, samples, &priors);
         let mean = |values: &[f64]| values.iter().sum::<f64>() / bots as f64;
         let average: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
         let rating = |bot: usize| {
@@ -85,7 +85,7 @@ impl Ratings {
     }
 
     /// Each bot's imagined samples are shared out among its opponents. Gives the most of those too.
-    fn cautions(&self, bots: usize) -> (Vec<Caution>, f64) {
+    fn priors(&self, bots: usize) -> (Vec<PriorGames>, f64) {
         let mut pairs = BTreeMap::<(usize, usize), (f64, f64)>::new();
         for (pairings, moments) in &self.0 {
             for &(bots, games) in pairings {
@@ -96,20 +96,20 @@ impl Ratings {
         }
         let mut opponents = vec![0.0_f64; bots];
         pairs.keys().flat_map(|&(i, j)| [i, j]).for_each(|bot| opponents[bot] += 1.0);
-        let caution = |((i, j), (games, samples)): ((usize, usize), (f64, f64))| Caution {
+        let prior = |((i, j), (games, samples)): ((usize, usize), (f64, f64))| PriorGames {
             bots: (i, j),
             samples: CAUTION / opponents[i].min(opponents[j]),
             games: games / samples,
         };
-        (pairs.into_iter().map(caution).collect(), opponents.iter().copied().fold(1.0, f64::max))
+        (pairs.into_iter().map(prior).collect(), opponents.iter().copied().fold(1.0, f64::max))
     }
 
     /// The likeliest strengths, by Newton's method, and the inverse of the information there.
-    fn solve(&self, bots: usize, cautions: &[Caution]) -> (Vec<f64>, Matrix) {
+    fn solve(&self, bots: usize, priors: &[PriorGames]) -> (Vec<f64>, Matrix) {
         let mut strengths = vec![0.0; bots];
         let mut inverse = Matrix::new();
         for _ in 0..200 {
-            let (gradient, information) = self.slope(&strengths, cautions);
+            let (gradient, information) = self.slope(&strengths, priors);
             inverse = invert(information);
             let step: Vec<f64> = inverse.iter().map(|row| dot(row, &gradient)).collect();
             let longest = step.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
@@ -125,7 +125,7 @@ impl Ratings {
     }
 
     /// The log-likelihood's gradient, and its negated second derivatives.
-    fn slope(&self, strengths: &[f64], cautions: &[Caution]) -> (Vec<f64>, Matrix) {
+    fn slope(&self, strengths: &[f64], priors: &[PriorGames]) -> (Vec<f64>, Matrix) {
         let mut gradient: Vec<f64> =
             strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
         let mut information = diagonal(strengths.iter().map(|&it| chance(it) * chance(-it)));
@@ -141,7 +141,7 @@ impl Ratings {
                 link(&mut information, (i, j), weight);
             }
         }
-        for &Caution { bots: (i, j), samples, games } in cautions {
+        for &PriorGames { bots: (i, j), samples, games } in priors {
             let (chance, games) = (chance(strengths[i] - strengths[j]), 2.0 * samples * games);
             gradient[i] += games * (0.5 - chance);
             gradient[j] -= games * (0.5 - chance);
@@ -151,7 +151,7 @@ impl Ratings {
     }
 
     /// The summed products of the samples' residuals, and the variance of the given draws.
-    fn scatter(&self, strengths: &[f64], samples: u64, cautions: &[Caution]) -> Matrix {
+    fn scatter(&self, strengths: &[f64], samples: u64, priors: &[PriorGames]) -> Matrix {
         let mut scatter = diagonal(strengths.iter().map(|_| 0.25));
         let correction = samples as f64 / (samples as f64 - 1.0).max(1.0);
         for (pairings, Moments { samples, points, products }) in &self.0 {
@@ -162,7 +162,7 @@ impl Ratings {
                     correction * (product - cross + *samples as f64 * expected[i] * expected[j]);
             }
         }
-        for &Caution { bots: (i, j), samples, games } in cautions {
+        for &PriorGames { bots: (i, j), samples, games } in priors {
             let chance = chance(strengths[i] - strengths[j]);
             let squares = chance.powi(2) + (1.0 - chance).powi(2);
             link(&mut scatter, (i, j), samples * games * games * squares);
@@ -228,7 +228,7 @@ mod tests {
     fn three_wins_in_four_are_191_elo() {
         let mut ratings = Ratings::default();
         (0..4000).for_each(|map| {
-            ratings.add(&[Meeting { bots: (0, 1), points: f64::from(map % 4 > 0), games: 1 }])
+            ratings.add(&[PairResult { bots: (0, 1), points: f64::from(map % 4 > 0), games: 1 }])
         });
         let fit = ratings.fit(2);
         assert!((fit[0].value - fit[1].value - 190.85).abs() < 0.3, "{fit:?}");
@@ -237,7 +237,7 @@ mod tests {
     #[test]
     fn a_perfect_score_is_finite() {
         let mut ratings = Ratings::default();
-        (0..1000).for_each(|_| ratings.add(&[Meeting { bots: (0, 1), points: 2.0, games: 2 }]));
+        (0..1000).for_each(|_| ratings.add(&[PairResult { bots: (0, 1), points: 2.0, games: 2 }]));
         let [winner, _] = ratings.fit(2)[..] else { panic!() };
         assert!(
             (400.0..2000.0).contains(&winner.value) && winner.margin.unwrap() > 0.0,
@@ -256,7 +256,7 @@ mod tests {
                     let mut ratings = Ratings::default();
                     for roll in (0..samples).map(|_| rng.below(100)) {
                         let points = f64::from(roll < won) + f64::from(roll < won + drawn);
-                        ratings.add(&[Meeting { bots: (0, 1), points, games: 2 }]);
+                        ratings.add(&[PairResult { bots: (0, 1), points, games: 2 }]);
                     }
                     let first = ratings.fit(2)[0];
                     (first.value - truth).abs() < first.margin.unwrap()
@@ -279,7 +279,7 @@ mod tests {
                 ratings.add(&[(0, 1), (0, 2), (1, 2)].map(|(i, j): (usize, usize)| {
                     let won =
                         (rng.below(10_000) as f64) < 1e4 * chance((truth[i] - truth[j]) / ELO);
-                    Meeting { bots: (i, j), points: 4.0 * f64::from(won), games: 4 }
+                    PairResult { bots: (i, j), points: 4.0 * f64::from(won), games: 4 }
                 }));
             }
             let best = ratings.fit(3)[0];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::mean::Mean;
-use super::rating::{Meeting, Ratings};
+use super::rating::{PairResult, Ratings};
 use crate::contracts::Record;
 
 /// Samples stay open for games that come late, until they hold this many sums between them.
@@ -66,12 +66,12 @@ impl Samples {
         for (_, sample) in self.open.extract_if(.., |_, sample| ripe(sample)) {
             self.open_sums -= sample.sums.len();
             self.count += 1;
-            let meeting = |(&bots, &(points, games)): (&_, &_)| Meeting { bots, points, games };
+            let result = |(&bots, &(points, games)): (&_, &_)| PairResult { bots, points, games };
             let (alone, met): (Vec<_>, Vec<_>) =
-                sample.sums.iter().map(meeting).partition(|it| it.bots.0 == it.bots.1);
-            for meeting in met.iter().chain(&alone) {
-                let mean = self.means.entry(meeting.bots).or_default();
-                mean.add(meeting.points, meeting.games as f64);
+                sample.sums.iter().map(result).partition(|it| it.bots.0 == it.bots.1);
+            for result in met.iter().chain(&alone) {
+                let mean = self.means.entry(result.bots).or_default();
+                mean.add(result.points, result.games as f64);
             }
             if !met.is_empty() {
                 self.ratings.add(&met);

@@ -3,16 +3,16 @@
 
 use std::collections::BTreeMap;
 
-use super::silence::Silence;
+use super::never_moved::NeverMovedCheck;
 use super::sprt::Sprt;
-use super::verdict::{Obstacle, Verdict};
+use super::verdict::{UndecidedReason, Verdict};
 use crate::bots::current_build;
 use crate::contracts::{Bounds, Record, Version};
 
 /// The test gives up when so many rounds have only repeated earlier ones, and none has differed.
 const MOST_REPEATS: u64 = 16;
 /// It gives up on a bot that has made no move in so many rounds.
-const MOST_SILENT: u64 = 3;
+const MOST_ROUNDS_WITHOUT_MOVE: u64 = 3;
 
 /// What a test asks: its bounds, and the build of each entry that they are asked of.
 #[derive(Clone, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Sequence {
     courses: Option<BTreeMap<u64, u64>>,
     repeats: u64,
     editions: [Option<Version>; 2],
-    silences: [Silence; 2],
+    never_moved_checks: [NeverMovedCheck; 2],
     verdict: Verdict,
     ended: bool,
 }
@@ -62,9 +62,21 @@ impl Sequence {
             games: 0,
             samples: 0,
         };
-        let (test, waiting, next, repeats, editions, silences, ended) = Default::default();
+        let (test, waiting, next, repeats, editions, never_moved_checks, ended) =
+            Default::default();
         let courses = Some(BTreeMap::new());
-        Self { question, test, waiting, next, courses, repeats, editions, silences, verdict, ended }
+        Self {
+            question,
+            test,
+            waiting,
+            next,
+            courses,
+            repeats,
+            editions,
+            never_moved_checks,
+            verdict,
+            ended,
+        }
     }
 
     pub fn add(&mut self, record: &Record) {
@@ -79,7 +91,7 @@ impl Sequence {
         }
         self.test.get_or_insert_with(|| Sprt::new(self.question.bounds, !record.is_solo()));
         if !spoilt {
-            self.meet(record);
+            self.note_bots(record);
         }
         self.waiting.entry(round.index).or_default().add(record, spoilt);
 
@@ -96,9 +108,9 @@ impl Sequence {
     }
 
     /// Notes who the two bots are, and whether they move.
-    fn meet(&mut self, record: &Record) {
+    fn note_bots(&mut self, record: &Record) {
         for (number, seat) in record.seats.iter().enumerate().filter(|(_, seat)| seat.entry < 2) {
-            self.silences[seat.entry].add(record, number);
+            self.never_moved_checks[seat.entry].add(record, number);
             self.editions[seat.entry].get_or_insert_with(|| {
                 self.verdict.bots[seat.entry] = seat.bot.clone();
                 self.verdict.builds[seat.entry] = seat.build.clone();
@@ -126,8 +138,8 @@ impl Sequence {
             (verdict.llr, verdict.mean) = ((test.llr() * 1e4).round() / 1e4 + 0.0, test.mean());
         }
         self.ended = match obstacle {
-            Some(Obstacle::NeverMoved { .. }) => verdict.samples >= MOST_SILENT,
-            Some(Obstacle::Repeated) => self.repeats >= MOST_REPEATS,
+            Some(UndecidedReason::NeverMoved { .. }) => verdict.samples >= MOST_ROUNDS_WITHOUT_MOVE,
+            Some(UndecidedReason::Repeated) => self.repeats >= MOST_REPEATS,
             // A verdict on given boards must have met each of them equally often.
             None if !(self.next + 1).is_multiple_of(boards) => false,
             None => {
@@ -137,11 +149,16 @@ impl Sequence {
         };
     }
 
-    fn obstacle(&self) -> Option<Obstacle> {
-        let silent = self.silences.iter().zip(&self.verdict.bots).find_map(|(silence, bot)| {
-            Some(Obstacle::NeverMoved { bot: bot.clone(), reason: silence.reason()?.into() })
-        });
-        silent.or((self.repeats > 0).then_some(Obstacle::Repeated))
+    fn obstacle(&self) -> Option<UndecidedReason> {
+        let silent = self.never_moved_checks.iter().zip(&self.verdict.bots).find_map(
+            |(never_moved, bot)| {
+                Some(UndecidedReason::NeverMoved {
+                    bot: bot.clone(),
+                    reason: never_moved.reason()?.into(),
+                })
+            },
+        );
+        silent.or((self.repeats > 0).then_some(UndecidedReason::Repeated))
     }
 
     /// Whether it has a finding, or has given up.

@@ -69,11 +69,12 @@ impl Sprt {
     }
 
     pub fn llr(&self) -> f64 {
-        self.misfit(self.bounds.low) - self.misfit(self.bounds.high)
+        self.log_likelihood_loss(self.bounds.low) - self.log_likelihood_loss(self.bounds.high)
     }
 
     pub fn finding(&self) -> Option<Finding> {
-        let (low, high) = (self.misfit(self.bounds.low), self.misfit(self.bounds.high));
+        let (low, high) =
+            (self.log_likelihood_loss(self.bounds.low), self.log_likelihood_loss(self.bounds.high));
         match low - high {
             _ if self.count < LEAST_SAMPLES => None,
             THRESHOLD.. => Some(Finding::High),
@@ -88,7 +89,8 @@ impl Sprt {
     }
 
     fn is_below(&self, gain: f64) -> bool {
-        self.mean().is_some_and(|mean| mean < self.expected(gain)) && self.misfit(gain) > PLAIN
+        self.mean().is_some_and(|mean| mean < self.expected(gain))
+            && self.log_likelihood_loss(gain) > PLAIN
     }
 
     /// The samples' mean if the true gain is `bound`.
@@ -102,7 +104,7 @@ impl Sprt {
     }
 
     /// How much less likely the samples are if the true gain is `bound`, as a logarithm.
-    fn misfit(&self, bound: f64) -> f64 {
+    fn log_likelihood_loss(&self, bound: f64) -> f64 {
         let Some(mean) = self.mean() else { return 0.0 };
         if !self.elo {
             // A normal distribution of unknown variance.

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::caveats::{Coverage, Warning};
 use super::histogram::Histogram;
+use super::never_moved::NeverMovedCheck;
 use super::notable::Notables;
 use super::repetition::Repetition;
 use super::samples::Samples;
 use super::sequence::{Question, Sequence};
-use super::silence::Silence;
 use super::standings::{Pair, Row, Standings};
+use super::warnings::{Coverage, Warning};
 use crate::base::text;
 use crate::bots::current_build;
 use crate::contracts::{EventKind, Record};
@@ -24,7 +24,7 @@ pub struct Tally {
     head: Standings,
     /// By name, and by build unless builds are pooled.
     numbers: BTreeMap<(String, String), usize>,
-    bots: Vec<Account>,
+    bots: Vec<BotTotals>,
     /// By bots' numbers, the lower first: its losses, draws and wins.
     results: BTreeMap<(usize, usize), [u64; 3]>,
     rounds: Samples,
@@ -39,12 +39,12 @@ pub struct Tally {
 }
 
 #[derive(Default)]
-struct Account {
+struct BotTotals {
     row: Row,
     builds: BTreeSet<String>,
     shares: u64,
     times: Histogram,
-    silence: Silence,
+    never_moved: NeverMovedCheck,
 }
 
 impl Tally {
@@ -85,7 +85,7 @@ impl Tally {
         self.head.games += 1;
         self.notables.consider(record, file);
         let numbers: Vec<usize> =
-            (0..record.seats.len()).map(|seat| self.book(record, seat)).collect();
+            (0..record.seats.len()).map(|seat| self.add_seat(record, seat)).collect();
         for event in record.events.iter().filter(|event| event.kind.is_fault()) {
             *self.bots[numbers[event.seat]].row.faults.entry(event.kind.name()).or_default() += 1;
         }
@@ -102,21 +102,21 @@ impl Tally {
     }
 
     /// Enters what concerns one seat alone, and gives its bot's number.
-    fn book(&mut self, record: &Record, place: usize) -> usize {
+    fn add_seat(&mut self, record: &Record, place: usize) -> usize {
         let seat = &record.seats[place];
         let build = if self.pool { "" } else { current_build(&record.game, seat) };
         let key = (seat.bot.clone(), build.to_owned());
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             let faults = EventKind::FAULTS.map(|kind| (kind.name(), 0)).into();
-            self.bots.push(Account {
+            self.bots.push(BotTotals {
                 row: Row { bot: seat.bot.clone(), faults, ..Row::default() },
-                ..Account::default()
+                ..BotTotals::default()
             });
         }
-        let Account { row, builds, shares, times, silence } = &mut self.bots[number];
+        let BotTotals { row, builds, shares, times, never_moved } = &mut self.bots[number];
         builds.insert(seat.build.clone());
-        silence.add(record, place);
+        never_moved.add(record, place);
         row.games += 1;
         row.out += u64::from(seat.out);
         seat.think_us.iter().flatten().for_each(|&time| times.add(time));
@@ -170,8 +170,8 @@ impl Tally {
             if self.results.is_empty() { Vec::new() } else { samples.ratings.fit(self.bots.len()) };
         let mut silent = BTreeMap::new();
         let mut rows = Vec::new();
-        for (number, account) in self.bots.drain(..).enumerate() {
-            let Account { mut row, builds, shares, times, silence } = account;
+        for (number, totals) in self.bots.drain(..).enumerate() {
+            let BotTotals { mut row, builds, shares, times, never_moved } = totals;
             row.builds = builds.into_iter().collect();
             row.label = match self.numbers.keys().filter(|(name, _)| *name == row.bot).count() {
                 1 => row.bot.clone(),
@@ -185,7 +185,8 @@ impl Tally {
             let mean = samples.means.get(&(number, number)).and_then(|mean| mean.estimate());
             row.mean = mean.map(|mean| mean.at_least(least));
             (row.median_think_us, row.worst_think_us) = (times.median(), times.worst);
-            silent.extend(silence.reason().map(|reason| (row.label.clone(), reason.to_owned())));
+            silent
+                .extend(never_moved.reason().map(|reason| (row.label.clone(), reason.to_owned())));
             rows.push((number, row));
         }
         warnings.extend(silent.iter().map(|(bot, reason)| Warning::never_moved(bot, reason)));

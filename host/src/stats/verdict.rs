@@ -18,7 +18,7 @@ pub struct Verdict {
     pub same_code: bool,
     /// Why more games would bring no verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<UndecidedReason>,
     pub bots: [String; 2],
     pub builds: [String; 2],
     /// The first bot's mean score against the second, or its mean gain in a solo game.
@@ -29,7 +29,7 @@ pub struct Verdict {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Obstacle {
+pub enum UndecidedReason {
     Repeated,
     NeverMoved { bot: String, reason: String },
 }

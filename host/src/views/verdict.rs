@@ -1,7 +1,7 @@
 //! A sequential test's outcome in words, the same for the terminal and for pages.
 
 use crate::base::text;
-use crate::stats::{Finding, Obstacle, Standings, Verdict};
+use crate::stats::{Finding, Standings, UndecidedReason, Verdict};
 
 /// `score_name` names the game's score.
 pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
@@ -16,10 +16,10 @@ pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
     let evidence = format!("the evidence is for a gain of {high} {unit} over one of {low}");
     let between = format!("its gain lies between {low} and {high} {unit}");
     let claim = match (&verdict.obstacle, finding) {
-        (Some(Obstacle::NeverMoved { bot, .. }), _) => {
+        (Some(UndecidedReason::NeverMoved { bot, .. }), _) => {
             return Some(text::one_line(&format!("There is no verdict: {bot} never made a move.")));
         }
-        (Some(Obstacle::Repeated), _) => {
+        (Some(UndecidedReason::Repeated), _) => {
             "There is no verdict: every round repeats the same games, so more would show nothing"
                 .into()
         }

@@ -10,7 +10,7 @@ use super::frame::Frame;
 use super::server::{self, Serves};
 use crate::base::{Error, Result, text};
 use crate::contracts::{Budget, Deadline, EventKind, Fault};
-use crate::platform::{Exit, Launch, Output, Process, Stalled, Timestamp, Wire};
+use crate::platform::{Exit, Launch, Output, Process, SocketStream, Timestamp, WaitError};
 
 /// How long a worker whose socket has closed gets to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
@@ -65,10 +65,14 @@ impl Worker {
         let failed = |cause: String| Error::of_the_host(format!("cannot start a worker: {cause}"));
         let arguments = [serves.role().into()].into_iter().chain(path.map(Into::into));
         let memory_mb = Some(limits.memory_mb);
-        let launch = Launch { memory_mb, wire: Wire::Input, ..Launch::own_binary(arguments) };
+        let launch = Launch {
+            memory_mb,
+            socket_stream: SocketStream::Input,
+            ..Launch::own_binary(arguments)
+        };
         let mut process = Process::spawn(&launch).map_err(|cause| failed(cause.to_string()))?;
         if limits.stop_by.is_some() {
-            process.hurry();
+            process.skip_wait_on_drop();
         }
         let mut worker = Self { process, limits, buffer: Vec::new() };
         let deadline = Budget::exactly(Some(START_TIME)).start(Timestamp::now());
@@ -107,8 +111,8 @@ impl Worker {
         let late = || Failure::Fault(deadline.timeout());
         match self.exchange(&request, deadline.cutoff, output) {
             Ok(()) => {}
-            Err(Stalled::Late) => return Err(late()),
-            Err(Stalled::Closed) => return Err(Failure::Fault(self.cause_of_death(output))),
+            Err(WaitError::Late) => return Err(late()),
+            Err(WaitError::Closed) => return Err(Failure::Fault(self.cause_of_death(output))),
         }
         let reply = Frame::read(&self.buffer).map_err(crash)?.ok_or_else(late)?;
         if reply.code == status::PANICKED {
@@ -130,7 +134,7 @@ impl Worker {
         request: &Frame,
         cutoff: Timestamp,
         output: &mut Output,
-    ) -> Result<(), Stalled> {
+    ) -> Result<(), WaitError> {
         let log = &mut |bytes: &[u8]| output.push(bytes);
         request.write(&mut self.buffer);
         self.process.send(&self.buffer, cutoff, log)?;

@@ -50,7 +50,7 @@ const ENVELOPE: usize = 16;
 
 /// Serves the library at `path`, or else the `bundled` strategies, until the host hangs up.
 pub fn main(serves: Serves, path: Option<OsString>, bundled: fn() -> PluginRef) -> io::Result<()> {
-    let mut host = this_process::take_wire()?;
+    let mut host = this_process::take_host_socket()?;
     let plugin =
         LazyCell::new(|| path.map_or_else(|| Ok(bundled()), |path| serves.load(Path::new(&path))));
     let (mut input, mut output, mut chunk) = (Vec::new(), Vec::new(), vec![0; 64 * 1024]);

@@ -4,7 +4,7 @@ use clap::Arg;
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::{Setting, mistyped};
+use super::kind::{Setting, mistyped};
 
 /// A whole number from `MIN` to `MAX`.
 pub struct Whole<const MIN: u64, const MAX: u64>;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::language::Language::{self, C, Cpp};
 use super::language::{defines_main, read_source};
 use super::listing::is_authored;
-use super::recipe::{Attempt, Command, Project, arguments, relative, words};
+use super::project::{Attempt, Command, Project, arguments, relative, words};
 
 /// Each starts with the compiler's own default. These spellings are known to the most compilers.
 const C_STANDARDS: [&[&str]; 2] = [&[], &["-std=gnu2x"]];

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::{Language, read_source, tokens};
 use super::listing::is_authored;
-use super::recipe::{Project, Recipe, arguments, relative, words};
+use super::project::{Project, Recipe, arguments, relative, words};
 
 pub fn recipe(project: &Project) -> Recipe {
     let outline = Outline::of(&read_source(&project.folder.join(project.main)));

@@ -14,7 +14,7 @@ use crate::bots::ProgramSpec;
 use crate::platform::{files, own_files};
 
 /// What systems, editors and tools leave anywhere, by its whole name, its start and its end.
-const LITTER: &[&str] = &[
+const SYSTEM_FILES: &[&str] = &[
     ".git",
     ".hg",
     ".svn",
@@ -30,8 +30,8 @@ const LITTER: &[&str] = &[
     ".directory",
     "nohup.out",
 ];
-const LITTER_STARTS: &[&str] = &["._", ".nfs", ".fuse_hidden", ".~lock.", files::UNFINISHED];
-const LITTER_ENDS: &[&str] = &["~", ".swp", ".swx", ":Zone.Identifier"];
+const SYSTEM_FILE_STARTS: &[&str] = &["._", ".nfs", ".fuse_hidden", ".~lock.", files::UNFINISHED];
+const SYSTEM_FILE_ENDS: &[&str] = &["~", ".swp", ".swx", ":Zone.Identifier"];
 
 /// Folders that a tool fills, by their names and by a file that it puts in them.
 const GENERATED: &[&str] =
@@ -87,7 +87,8 @@ fn collect(
     bytes: &mut u64,
 ) -> io::Result<()> {
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|it| it.depth() == 0 || !is_litter(it.path()) && wanted(it));
+    let entries =
+        entries.filter_entry(|it| it.depth() == 0 || !is_system_file(it.path()) && wanted(it));
     // A dangling link, such as an editor's lock, is no part of the program.
     for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
         *bytes += entry.metadata().map_or(0, |metadata| metadata.len());
@@ -112,11 +113,11 @@ fn instructions(spec: &ProgramSpec, files: &[PathBuf]) -> String {
     format!("{:?}{sources}", (&spec.main, &spec.build, &spec.run))
 }
 
-fn is_litter(path: &Path) -> bool {
+fn is_system_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    LITTER.contains(&&*name)
-        || LITTER_STARTS.iter().any(|start| name.starts_with(start))
-        || LITTER_ENDS.iter().any(|end| name.ends_with(end))
+    SYSTEM_FILES.contains(&&*name)
+        || SYSTEM_FILE_STARTS.iter().any(|start| name.starts_with(start))
+        || SYSTEM_FILE_ENDS.iter().any(|end| name.ends_with(end))
         || own_files::is_being_written(path)
 }
 
@@ -136,5 +137,5 @@ pub fn is_authored(root: &Path, file: &Path) -> bool {
 
 /// Whether something that lies among bots was plainly not put there as one.
 pub fn is_clutter(path: &Path) -> bool {
-    is_litter(path) || own_files::is_result(path)
+    is_system_file(path) || own_files::is_result(path)
 }

@@ -5,6 +5,7 @@ mod java;
 mod language;
 mod listing;
 mod main_file;
+mod project;
 mod recipe;
 mod script;
 
@@ -15,7 +16,7 @@ use walkdir::WalkDir;
 
 use self::language::Language;
 pub use self::listing::{is_clutter, listing};
-use self::recipe::{Project, Recipe};
+use self::project::{Project, Recipe};
 use super::{BotSettings, ProgramSpec};
 use crate::base::{Error, Result, notice, short_hash, text};
 use crate::contracts::FileProtocol;
@@ -58,7 +59,7 @@ impl Program {
 
         let unwritable = |error| file_error("write", folder, &error);
         for file in &sources {
-            mend_encoding(&folder.join(file), *file == main).map_err(unwritable)?;
+            fix_encoding(&folder.join(file), *file == main).map_err(unwritable)?;
         }
         let mut binary = format!("./{name}");
         if spec.build.is_none() && folder.join(&name).is_dir() {
@@ -68,7 +69,7 @@ impl Program {
         }
         let project =
             Project { folder, main: &main, name: &name, sources: &sources, binary: &binary };
-        let Recipe { attempts, mut run } = match Recipe::new(&project) {
+        let Recipe { attempts, mut run } = match recipe::choose(&project) {
             Err(_) if spec.run.is_some() || spec.build.is_some() => {
                 Recipe { attempts: Vec::new(), run: vec![binary] }
             }
@@ -131,7 +132,7 @@ fn copy(from: &Path, sources: &[PathBuf], to: &Path) -> io::Result<()> {
 }
 
 /// Rewrites the copy of a source file that was saved in a way that its tools cannot read.
-fn mend_encoding(file: &Path, is_main: bool) -> io::Result<()> {
+fn fix_encoding(file: &Path, is_main: bool) -> io::Result<()> {
     let language = Language::of(file);
     if language.is_none() && !(is_main && files::start(file, 2) == b"#!") {
         return Ok(());
@@ -140,13 +141,13 @@ fn mend_encoding(file: &Path, is_main: bool) -> io::Result<()> {
     let is_utf8 = str::from_utf8(&bytes).is_ok();
     let is_marked = bytes.starts_with("\u{feff}".as_bytes());
     let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let needs_mending = match language {
+    let needs_fixing = match language {
         _ if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") => true,
         Some(Language::Java) => is_marked || !is_utf8,
         Some(Language::Shell) | None => is_utf8 && (is_marked || first_line.ends_with(b"\r")),
         Some(_) => false,
     };
-    if needs_mending { fs::write(file, text::decode(&bytes)) } else { Ok(()) }
+    if needs_fixing { fs::write(file, text::decode(&bytes)) } else { Ok(()) }
 }
 
 /// Unzipping into a folder leaves a program one level below the folder that it runs in. Its files

@@ -1,83 +1,51 @@
 //! How a program is compiled and run, going by its main file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::language::Language;
+use super::project::{Attempt, Command, Project, Recipe, relative, words};
 use super::{c_family, java, script};
 use crate::base::{Error, Result, interrupt};
 use crate::bots::Tool;
 use crate::platform::files;
 
-pub type Command = Vec<String>;
-/// The commands of one way to build a program, in order.
-pub type Attempt = Vec<Command>;
-
-/// A copy of a program, about to be built.
-pub struct Project<'a> {
-    pub folder: &'a Path,
-    pub main: &'a Path,
-    pub name: &'a str,
-    pub sources: &'a [PathBuf],
-    /// Where a compiler is to put the executable.
-    pub binary: &'a str,
-}
-
-impl Project<'_> {
-    pub fn files_in(&self, languages: &[Language]) -> Vec<&Path> {
-        let is_wanted = |file: &&Path| Language::of(file).is_some_and(|it| languages.contains(&it));
-        self.sources.iter().map(PathBuf::as_path).filter(is_wanted).collect()
-    }
-}
-
-/// The commands for a program, all run in its folder.
-pub struct Recipe {
-    /// BotSource does not say which standard it was written for, so these are tried in order. The first
-    /// must stay as it is: the same source has to give the same games in every release.
-    pub attempts: Vec<Attempt>,
-    pub run: Command,
-}
-
-impl Recipe {
-    pub fn new(project: &Project) -> Result<Self> {
-        let (path, file) = (project.folder.join(project.main), relative(project.main));
-        let compiled = |attempts| Self { attempts, run: words(&[project.binary]) };
-        let interpreted = |run: &[&str]| Self { attempts: Vec::new(), run: words(run) };
-        let rustc = |version| {
-            vec![words(&["rustc", version, "-O", "--crate-name=bot", "-o", project.binary, &file])]
-        };
-        let shebang = script::shebang(&path);
-        Ok(match Language::of(project.main) {
-            // Files from Windows disks are all marked executable, so that alone says nothing.
-            _ if shebang.is_some() && files::is_executable(&path) => interpreted(&[&file]),
-            Some(Language::C | Language::Cpp) => compiled(c_family::attempts(project)),
-            Some(Language::Rust) => {
-                compiled(["--edition=2021", "--edition=2015", "--edition=2024"].map(rustc).into())
-            }
-            Some(Language::Java) => java::recipe(project),
-            Some(Language::Python) => interpreted(&[
-                &interpreter(["python3", "-c", "import sys; print(sys.executable)"])?,
-                &file,
-            ]),
-            Some(Language::JavaScript) => {
-                interpreted(&[&interpreter(["node", "-p", "process.execPath"])?, &file])
-            }
-            Some(Language::Shell) => interpreted(&["bash", &file]),
-            None if files::is_executable(&path) => interpreted(&[&file]),
-            None => {
-                let run = shebang.ok_or_else(|| {
-                    let main = project.main.display();
-                    Error::new(format!(
-                        "{main} is not executable, and its extension names no language"
-                    ))
+pub fn choose(project: &Project) -> Result<Recipe> {
+    let (path, file) = (project.folder.join(project.main), relative(project.main));
+    let compiled = |attempts| Recipe { attempts, run: words(&[project.binary]) };
+    let interpreted = |run: &[&str]| Recipe { attempts: Vec::new(), run: words(run) };
+    let rustc = |version| {
+        vec![words(&["rustc", version, "-O", "--crate-name=bot", "-o", project.binary, &file])]
+    };
+    let shebang = script::shebang(&path);
+    Ok(match Language::of(project.main) {
+        // Files from Windows disks are all marked executable, so that alone says nothing.
+        _ if shebang.is_some() && files::is_executable(&path) => interpreted(&[&file]),
+        Some(Language::C | Language::Cpp) => compiled(c_family::attempts(project)),
+        Some(Language::Rust) => {
+            compiled(["--edition=2021", "--edition=2015", "--edition=2024"].map(rustc).into())
+        }
+        Some(Language::Java) => java::recipe(project),
+        Some(Language::Python) => interpreted(&[
+            &interpreter(["python3", "-c", "import sys; print(sys.executable)"])?,
+            &file,
+        ]),
+        Some(Language::JavaScript) => {
+            interpreted(&[&interpreter(["node", "-p", "process.execPath"])?, &file])
+        }
+        Some(Language::Shell) => interpreted(&["bash", &file]),
+        None if files::is_executable(&path) => interpreted(&[&file]),
+        None => {
+            let run = shebang.ok_or_else(|| {
+                let main = project.main.display();
+                Error::new(format!("{main} is not executable, and its extension names no language"))
                     .hint(
                         "chmod +x, or one of .c .cpp .rs .java .py .js .sh, or `run` in the config",
                     )
-                })?;
-                Self { attempts: Vec::new(), run: [run, vec![file]].concat() }
-            }
-        })
-    }
+            })?;
+            Recipe { attempts: Vec::new(), run: [run, vec![file]].concat() }
+        }
+    })
 }
 
 /// Runs `attempts` until one succeeds. The last one's complaint is given, as it allows the most.
@@ -124,17 +92,4 @@ pub fn limit_heap(run: &mut Command, memory_mb: u64) {
 fn interpreter(question: [&str; 3]) -> Result<String> {
     let path = Tool::new(Path::new("."), question).run()?;
     Ok(if Path::new(&path).is_file() { path } else { question[0].to_owned() })
-}
-
-pub fn words(words: &[&str]) -> Command {
-    words.iter().map(|&word| word.to_owned()).collect()
-}
-
-/// A file as an argument that no tool takes for an option.
-pub fn relative(file: &Path) -> String {
-    format!("./{}", file.display())
-}
-
-pub fn arguments(files: &[&Path]) -> Command {
-    files.iter().map(|file| relative(file)).collect()
 }

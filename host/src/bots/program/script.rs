@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::recipe::Command;
+use super::project::Command;
 use crate::base::{Error, Result};
 use crate::platform::files;
 

@@ -4,13 +4,13 @@ use crate::base::text;
 use crate::contracts::{EventKind, Record};
 
 #[derive(Default)]
-pub struct Silence {
+pub struct NeverMovedCheck {
     moved: bool,
     /// The first game in which it failed on every turn, and what was said then.
     first: Option<(u64, String)>,
 }
 
-impl Silence {
+impl NeverMovedCheck {
     pub fn add(&mut self, record: &Record, seat: usize) {
         let result = &record.seats[seat];
         let asked = result.think_us.iter().flatten().count();

@@ -1,0 +1,26 @@
+//! A bot's failure on one turn.
+
+use std::fmt;
+
+use super::EventKind;
+use crate::base::text;
+
+/// A bot's own failure, which costs it a turn. The host's trouble is an `Error` instead: no record
+/// has a place for one, so its game is void. Nothing that a bot does to itself may give an `Error`.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub kind: EventKind,
+    pub text: String,
+}
+
+impl Fault {
+    pub fn new(kind: EventKind, text: impl AsRef<str>) -> Self {
+        Self { kind, text: text::clip(text.as_ref(), 1000) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind.name(), self.text)
+    }
+}
