@@ -12,23 +12,12 @@ pub fn workspace() -> &'static Path {
 pub fn library(name: &str) -> Vec<u8> {
     static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(super::TURNCOAT).parent().unwrap();
-        let packages = [
-            "unruly",
-            "forgetful",
-            "misfit",
-            "tic-tac-toe",
-            "walker",
-            "sweeper",
-            "turncoat-khiva",
-            "turncoat-radio-spies",
-        ];
+        // With a test among the targets, cargo picks the features that it built this binary with,
+        // and so compiles no dependency a second time.
+        let targets = if folder.ends_with("release") { "--release" } else { "--test=layers" };
         let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .current_dir(workspace())
-            .arg("build")
-            .args(packages.map(|package| format!("--package={package}")));
-        let built =
-            cargo.args(folder.ends_with("release").then_some("--release")).output().unwrap();
+        cargo.current_dir(workspace()).args(["build", "--workspace", "--lib", targets]);
+        let built = cargo.output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         folder.to_owned()
     });
