@@ -25,6 +25,11 @@ mod platform;
 
 mod base;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
+
 pub use commands::main;
 
 /// Compiles the manual's Rust examples.

@@ -1,7 +1,5 @@
 //! What every other part needs: errors, messages, limits, and text as people save it.
 
-#[cfg(test)]
-pub mod fuzz;
 pub mod interrupt;
 pub mod limits;
 pub mod notice;

@@ -18,6 +18,11 @@ pub use self::commands::GameCommand;
 pub use self::game::{BuiltIn, Game, Reopened, TestPosition};
 use self::plugin::PluginGame;
 pub use self::settings::{BoardRequest, GameSettings, GivenGameSettings, SECRET_KEYS};
+#[cfg(any(test, fuzzing))]
+pub use self::{
+    khiva::fuzzing::{map, map_in},
+    radio_spies::fuzzing::{http_reply, http_request},
+};
 use crate::base::{Result, text};
 use crate::bots::BotSettings;
 use crate::contracts::Record;

@@ -12,6 +12,8 @@ mod store;
 
 pub use index_set::IndexSet;
 pub use reader::read_file;
+#[cfg(any(test, fuzzing))]
+pub use reader::{Tail, read};
 pub use replay::Replay;
 pub use scenes::Scenes;
 pub use seen::{Occurrence, Seen};

@@ -138,8 +138,6 @@ fn parse(json: &[u8]) -> Result<Record, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::Replay;
-    use crate::stats::Tally;
 
     const GOLDEN: &str = include_str!("../../tests/data/format-1.jsonl");
 
@@ -160,38 +158,5 @@ mod tests {
     fn a_games_name_may_be_in_any_case() {
         let line = GOLDEN.lines().next().unwrap().replace("\"khiva\"", "\"Khiva\"");
         assert_eq!(parse(line.as_bytes()).unwrap().game, "khiva");
-    }
-
-    #[test]
-    fn fuzz_records() {
-        crate::base::fuzz::run(&GOLDEN.lines().map(str::as_bytes).collect::<Vec<_>>(), |bytes| {
-            let (mut tally, mut description) = (Tally::new(false), String::new());
-            let mut records = 0;
-            let tail = read(bytes, Path::new("f"), |record| {
-                records += 1;
-                tally.add(&record, Path::new("f"));
-                let replay = Replay::open(record);
-                let ending = replay.map(|it| {
-                    (it.scenes.get(it.turns()).width, it.decision(0).seats.len(), it.mismatch)
-                });
-                description = format!("{ending:?}");
-            });
-            assert!(tally.standings().games <= records);
-            // Mending a file as the store does loses no record, and leaves room for the next.
-            let mended = match tail {
-                Ok(Tail::Torn { offset, unterminated }) => Some((offset as usize, unterminated)),
-                Ok(ref tail) => Some((bytes.len(), *tail == Tail::Unterminated)),
-                Err(_) => None,
-            };
-            if let Some((length, unterminated)) = mended {
-                let line_break = if unterminated { "\n" } else { "" };
-                let longer = [&bytes[..length], line_break.as_bytes(), GOLDEN.as_bytes()].concat();
-                let mut found = 0;
-                read(longer.as_slice(), Path::new("f"), |_| found += 1).unwrap();
-                assert_eq!(found, records + GOLDEN.lines().count() as u64);
-            }
-            description
-                + &tail.err().map(|error| error.to_string().split_off(30)).unwrap_or_default()
-        });
     }
 }

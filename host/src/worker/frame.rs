@@ -3,7 +3,7 @@
 use crate::base::limits::WORKER_MESSAGE;
 use crate::platform::Timestamp;
 
-const HEADER: usize = 16;
+pub const HEADER: usize = 16;
 
 /// To a worker: an operation, its deadline and its input. From one: a status, when it was
 /// finished, and its output.
@@ -43,7 +43,6 @@ impl<'a> Frame<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use turncoat_plugin_api::wire;
 
     fn framed(payload: &[u8]) -> Vec<u8> {
         let mut bytes = Vec::new();
@@ -61,27 +60,5 @@ mod tests {
         assert!((0..bytes.len()).all(|length| Frame::read(&bytes[..length]) == Ok(None)));
         bytes[3] = 2;
         assert!(Frame::read(&bytes).unwrap_err().contains("over the limit of 17 MiB"));
-    }
-
-    #[test]
-    fn fuzz_worker_messages() {
-        let answer = wire::encode(&wire::Answer {
-            action: vec![0xa1, b'M'],
-            text: "note".into(),
-            values: vec![(1, 2, 0.5)],
-        });
-        let catalog = wire::encode(&wire::Catalog { strategies: vec![wire::Listing::default()] });
-        crate::base::fuzz::run(&[&framed(&answer), &framed(&catalog)], |bytes| {
-            // The payload is tried even where the header no longer fits it.
-            let payload = bytes.get(HEADER..).unwrap_or_default();
-            let (answer, catalog) = (
-                wire::decode::<wire::Answer>(payload).err(),
-                wire::decode::<wire::Catalog>(payload).err(),
-            );
-            format!(
-                "{:?} {answer:?} {catalog:?}",
-                Frame::read(bytes).map(|frame| frame.is_some()).map_err(drop)
-            )
-        });
     }
 }

@@ -1,5 +1,7 @@
 //! Workers: the processes in which plugins run. The host itself never loads a library.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod server;
 
 mod client;

@@ -135,22 +135,3 @@ impl Boards for Maps {
         Ok(Box::new(KhivaReferee::new(board, name, self.max_turns)))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fuzz_maps() {
-        crate::base::fuzz::run(
-            &[b"Title\r\n>..#...\r\n.......\r\n...#..<\r\n", b"# c\n^v\n<>"],
-            |bytes| match text::decode(bytes).parse::<Board>() {
-                Ok(board) => {
-                    assert_eq!(board.to_string().parse(), Ok(board));
-                    KhivaReferee::new(board, String::new(), None).scene(None).unwrap().status
-                }
-                Err(error) => error.to_string(),
-            },
-        );
-    }
-}

@@ -1,5 +1,8 @@
 //! Khiva: its maps, its referee, and the file protocol that programs play through.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
 mod command;
 mod generate;
 mod info;

@@ -211,17 +211,4 @@ mod tests {
             assert_eq!(parse_map_in(&write_map_in(&view, 7)), Ok((view, 7)));
         }
     }
-
-    #[test]
-    fn fuzz_map_in() {
-        crate::base::fuzz::run(&[b"3 2\n0 21 300\n2 1\n0 0 E\n2 1 W\n..#\n...\n"], |bytes| {
-            match parse_map_in(&text::decode(bytes)) {
-                Ok((view, budget)) => {
-                    assert_eq!(parse_map_in(&write_map_in(&view, budget)), Ok((view, budget)));
-                    "a view".into()
-                }
-                Err((_, cause)) => cause,
-            }
-        });
-    }
 }

@@ -1,5 +1,8 @@
 //! Radio-spies: its referee, the HTTP client, and the practice server.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
 mod boards;
 mod client;
 mod command;

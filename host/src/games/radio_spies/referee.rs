@@ -93,7 +93,7 @@ impl SpiesReferee {
     }
 
     /// Takes in a server's reply, and tells whether it ends the game.
-    fn hear(&mut self, square: Square, heard: Heard) -> Option<ServerVerdict> {
+    pub(super) fn hear(&mut self, square: Square, heard: Heard) -> Option<ServerVerdict> {
         // These two are the puzzle's replies to the last find. Any other `end` proves no hit.
         let follows_find = |end: &str| is_answer(end) || end.eq_ignore_ascii_case("game is lost");
         let last_find = (heard.end.as_ref().is_some_and(|(end, _)| follows_find(end))
@@ -307,33 +307,5 @@ mod tests {
         }
         assert!(referee.thought > TIME_LIMIT * 9 / 10);
         assert_eq!(referee.outcome().unwrap().won, Some(true));
-    }
-
-    #[test]
-    fn fuzz_replies() {
-        use super::super::reply::Response;
-        let samples: [&[u8]; 4] = [
-            b"size: 4\r\nspies: 2\r\nattempts: 0\r\nhere: 0\nstations: 1",
-            b"{\"size\": 3, \"spies\": 1, \"here\": 1, \"stations\": 1, \"attempts\": 7}",
-            b"size: 2\nspies: 1\nend: game is lost\nmessage: s3cret",
-            b"<html>s3cret",
-        ];
-        crate::base::fuzz::run(&samples, |bytes| {
-            let response = Response { status: 200, body: crate::base::text::decode(bytes) };
-            let heard = response.opening("s3cret").and_then(|view| {
-                let (mut referee, square) =
-                    (SpiesReferee::local(view, Vec::new()), Square::new(1, 1));
-                let verdict = referee.hear(square, response.heard(square, "s3cret")?);
-                Ok((
-                    verdict,
-                    referee.scene(None).unwrap().status,
-                    referee.outcome().unwrap().won,
-                    referee.allowance().unwrap(),
-                ))
-            });
-            let description = format!("{heard:?}");
-            assert!(!description.contains("s3cret"));
-            description
-        });
     }
 }

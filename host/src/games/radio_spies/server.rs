@@ -78,7 +78,7 @@ fn converse(mut stream: &TcpStream, practice: &Mutex<Practice>) -> io::Result<()
     }
 }
 
-fn respond(
+pub(super) fn respond(
     request: &Request,
     practice: &Mutex<Practice>,
 ) -> Result<(&'static str, Fields), Rejection> {
@@ -91,27 +91,4 @@ fn respond(
     let fields =
         request.fields.as_ref().ok_or((BAD_REQUEST, "the body is not a JSON object".into()))?;
     Ok(("200 OK", lock(practice).answer(fields).map_err(|cause| (BAD_REQUEST, cause))?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fuzz_requests() {
-        let samples: [&[u8]; 3] = [
-        b"POST /radio-spies.php HTTP/1.1\r\nContent-Length: 8\r\nExpect: 100-continue\r\n\r\ntoken: t",
-        b"POST /radio-spies.php HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: 27\r\n\r\n{\"token\":\"t\",\"square\":\"b2\"}",
-        b"POST /radio-spies.php HTTP/1.1\r\nContent-Type: application/x-www-form-urlencoded\r\n\
-          Transfer-Encoding: chunked\r\n\r\n11\r\ntoken=t&square=a1\r\n0\r\n\r\n",
-    ];
-        let practice = Mutex::new(Practice::new(
-            super::super::layouts::Layouts::new(2, 2, 0).unwrap(),
-            Duration::MAX,
-        ));
-        crate::base::fuzz::run(&samples, |bytes| match request::parse(bytes) {
-            Ok(Progress::Whole(request)) => format!("{:?}", respond(&request, &practice)),
-            other => format!("{other:?}"),
-        });
-    }
 }

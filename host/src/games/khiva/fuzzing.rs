@@ -1,0 +1,30 @@
+//! The fuzzing harnesses for Khiva's parsers.
+
+use turncoat_plugin_api::khiva::Board;
+
+use super::protocol::{parse_map_in, write_map_in};
+use super::referee::KhivaReferee;
+use crate::base::text;
+use crate::contracts::Referee;
+
+/// A map that is accepted can be written back, and drawn.
+pub fn map(bytes: &[u8]) -> String {
+    match text::decode(bytes).parse::<Board>() {
+        Ok(board) => {
+            assert_eq!(board.to_string().parse(), Ok(board));
+            KhivaReferee::new(board, String::new(), None).scene(None).unwrap().status
+        }
+        Err(error) => error.to_string(),
+    }
+}
+
+/// A `map.in` that is accepted can be written back.
+pub fn map_in(bytes: &[u8]) -> String {
+    match parse_map_in(&text::decode(bytes)) {
+        Ok((view, budget)) => {
+            assert_eq!(parse_map_in(&write_map_in(&view, budget)), Ok((view, budget)));
+            "a view".into()
+        }
+        Err((_, cause)) => cause,
+    }
+}
