@@ -101,7 +101,7 @@ mod tests {
     }
 
     #[test]
-    fn mutated_map_ins() {
+    fn mutated_map_in_files() {
         check("map_in", map_in);
     }
 
@@ -111,7 +111,7 @@ mod tests {
     }
 
     #[test]
-    fn mutated_http_replys() {
+    fn mutated_http_replies() {
         check("http_reply", http_reply);
     }
 
