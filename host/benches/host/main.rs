@@ -10,8 +10,9 @@ mod throughput;
 
 use harness::{Sandbox, flavour};
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 9] = [
     ("move", throughput::cost_per_move),
+    ("nim", throughput::cost_per_nim_move),
     ("jobs", throughput::two_jobs),
     ("memory", throughput::memory),
     ("deadline", clock::deadline),

@@ -41,37 +41,70 @@ fn round_trip() -> f64 {
     micros
 }
 
-pub fn cost_per_move() {
+/// Runs `measure` with this process and its children on one core.
+fn on_one_core<T>(measure: impl FnOnce() -> T) -> T {
     let all_cores = sched_getaffinity(None).unwrap();
     let mut one_core = CpuSet::new();
     one_core.set(rustix::thread::sched_getcpu());
+    sched_setaffinity(None, &one_core).unwrap();
+    let measured = measure();
+    sched_setaffinity(None, &all_cores).unwrap();
+    measured
+}
+
+/// The microseconds per move of a whole command, its start and its records included.
+fn move_cost(sandbox: &Sandbox, description: &str) -> f64 {
+    let began = Instant::now();
+    sandbox.run(&format!("play {description} --out moves.jsonl")).ok();
+    let micros = 1e3 * millis(began);
+    let records = parse_records(&sandbox.read("moves.jsonl"));
+    std::fs::remove_file(sandbox.path("moves.jsonl")).unwrap();
+    let seats = records.iter().flat_map(|record| record["seats"].as_array().unwrap());
+    let times = seats.flat_map(|seat| seat["think_us"].as_array().unwrap());
+    micros / times.filter(|time| !time.is_null()).count() as f64
+}
+
+/// Prints each match's cost per move, beside a round trip in the same run. Medians of five runs.
+fn compare_with_round_trip(sandbox: &Sandbox, matches: &[(&str, &str)]) {
+    let run = |_| {
+        let costs = matches.iter().map(|(_, description)| move_cost(sandbox, description));
+        [round_trip()].into_iter().chain(costs).collect()
+    };
+    let runs: Vec<Vec<f64>> = on_one_core(|| (0..5).map(run).collect());
+    let median = |of: &dyn Fn(&Vec<f64>) -> f64| quantile(runs.iter().map(of), 0.5);
+    print!("round trip {:.2} µs", median(&|run| run[0]));
+    for (column, (name, _)) in (1..).zip(matches) {
+        let (cost, ratio) = (median(&|run| run[column]), median(&|run| run[column] / run[0]));
+        print!("; {name} {cost:.2} µs, ratio {ratio:.2}");
+    }
+    println!();
+}
+
+pub fn cost_per_move() {
     let sandbox = with_bot("");
     sandbox.write("libwalker.so", library("walker"));
-    sched_setaffinity(None, &one_core).unwrap();
-    let cost = |bots: &str, run: u32| {
-        let began = Instant::now();
-        sandbox.run(&format!("play khiva {bots} --games 600 --out '{bots} {run}'")).ok();
-        let micros = 1e3 * millis(began);
-        let records = parse_records(&sandbox.read(&format!("{bots} {run}")));
-        micros
-            / records
-                .iter()
-                .map(|record| 2 * record["actions"].as_array().unwrap().len())
-                .sum::<usize>() as f64
-    };
-    let runs: Vec<[f64; 3]> = (0..5)
-        .map(|run| [round_trip(), cost("libwalker.so libwalker.so", run), cost("bot bot", run)])
-        .collect();
-    sched_setaffinity(None, &all_cores).unwrap();
-    let median = |of: &dyn Fn(&[f64; 3]) -> f64| quantile(runs.iter().map(of), 0.5);
-    println!(
-        "round trip {:.2} µs; move {:.2} µs, ratio {:.2}; move with saved state {:.2} µs, ratio {:.2}",
-        median(&|run| run[0]),
-        median(&|run| run[1]),
-        median(&|run| run[1] / run[0]),
-        median(&|run| run[2]),
-        median(&|run| run[2] / run[0]),
-    );
+    let matches = [
+        ("move", "khiva libwalker.so libwalker.so --games 600"),
+        ("move with saved state", "khiva bot bot --games 600"),
+    ];
+    compare_with_round_trip(&sandbox, &matches);
+}
+
+/// The rules are a plugin too, so a move takes a second call.
+pub fn cost_per_nim_move() {
+    let sandbox = Sandbox::new();
+    sandbox.write("libnim.so", library("nim")).write("libbots.so", library("nim_bots"));
+    let matches = [
+        (
+            "move in games of 170 turns",
+            "./libnim.so libbots.so:one libbots.so:one --set stones=170 --games 600",
+        ),
+        (
+            "move in games of the usual length",
+            "./libnim.so libbots.so:one libbots.so:one --games 5000",
+        ),
+    ];
+    compare_with_round_trip(&sandbox, &matches);
 }
 
 pub fn two_jobs() {

@@ -126,8 +126,8 @@ fn pages_are_written_with_their_games_and_check_passes_a_sound_bot() {
 
 #[test]
 fn in_a_game_of_turns_only_the_mover_is_asked_and_an_illegal_action_is_its_fault() {
-    let record =
-        sandbox().record(&format!("play ./libttt.so libttt.so:middle libttt.so:first {CALM}"));
+    let record = sandbox()
+        .record(&format!("play ./libttt.so libttt.so:middle libttt.so:first --seed 1 {CALM}"));
     assert_eq!(record["actions"][0], serde_json::json!([4, null]));
     assert_eq!(record["actions"][2], serde_json::json!([null, null]));
     assert!(record["seats"][1]["think_us"][0].is_null());
