@@ -1,7 +1,7 @@
 //! The walls and the players.
 
 use super::squares::Tile;
-use super::{Action, MAX_PLAYERS, MAX_SIZE, Player, Score, Square, Squares, Step, flood, rules};
+use super::{Action, MAX_PLAYERS, MAX_SIZE, Player, Square, Squares, Step, rules};
 use crate::ParseError;
 
 /// A position: the walls, and where each player stands and looks.
@@ -121,53 +121,6 @@ impl Board {
             self.floor.remove(player.ahead());
         }
         step
-    }
-
-    /// The open squares joined to `square` through edges; none if it is a wall.
-    ///
-    /// ```
-    /// use turncoat_plugin_api::khiva::{Board, Square};
-    ///
-    /// let board: Board = ">..#<".parse()?;
-    /// assert_eq!(board.area(Square::new(1, 0)).len(), 3);
-    /// assert!(board.area(Square::new(3, 0)).is_empty());
-    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
-    /// ```
-    #[inline]
-    pub fn area(&self, square: Square) -> Squares {
-        self.floor.area(square)
-    }
-
-    /// What `player` would score if the game ended now.
-    #[inline]
-    pub fn score(&self, player: usize) -> Score {
-        let area = self.area(self.players()[player].square);
-        let players = self.players().iter().filter(|other| area.contains(other.square)).count();
-        Score { area: area.len() as u32, players: players as u32 }
-    }
-
-    /// Whether every player is in an area of its own, which ends the game.
-    pub fn is_separated(&self) -> bool {
-        let players = self.players();
-        (1..players.len()).all(|player| {
-            let area = self.area(players[player].square);
-            !players[..player].iter().any(|other| area.contains(other.square))
-        })
-    }
-
-    /// The squares that `player` is fewer steps from than any other player is. Facings do not
-    /// count; [`Distances`](super::Distances) counts them.
-    ///
-    /// ```
-    /// use turncoat_plugin_api::khiva::Board;
-    ///
-    /// let board: Board = "..>...<".parse()?;
-    /// assert_eq!((board.territory(0).len(), board.territory(1).len()), (4, 2));
-    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
-    /// ```
-    #[inline]
-    pub fn territory(&self, player: usize) -> Squares {
-        flood::territory(self, player)
     }
 
     /// The floor, if the board is no larger than a tile.

@@ -12,7 +12,7 @@ struct Visit {
     /// The directions tried so far.
     tried: usize,
     /// The earliest visit that this square or one below it in the search is beside.
-    earliest: u16,
+    low_link: u16,
     /// The parts that its area falls into without it, as far as is known.
     parts: u8,
 }
@@ -35,36 +35,36 @@ impl Squares {
     pub fn cut_squares(&self) -> Self {
         let (grid, mut visited) = Grid::of(self, [CLOSED, UNSEEN]);
         let steps = grid.steps();
-        let (mut cuts, mut clock) = (Self::EMPTY, UNSEEN);
+        let (mut cuts, mut visit_number) = (Self::EMPTY, UNSEEN);
         // A path can be 4,096 squares long, which is too deep to recurse on a small stack.
         let mut path: Vec<Visit> = Vec::new();
         for root in 0..visited.len() {
             if visited[root] == UNSEEN {
-                clock += 1;
-                visited[root] = clock;
-                path.push(Visit { cell: root, tried: 0, earliest: clock, parts: 0 });
+                visit_number += 1;
+                visited[root] = visit_number;
+                path.push(Visit { cell: root, tried: 0, low_link: visit_number, parts: 0 });
             }
             while let Some(visit) = path.last_mut() {
                 if let Some(&step) = steps.get(visit.tried) {
                     visit.tried += 1;
                     let cell = visit.cell.wrapping_add_signed(step);
                     if visited[cell] == UNSEEN {
-                        clock += 1;
-                        visited[cell] = clock;
-                        path.push(Visit { cell, tried: 0, earliest: clock, parts: 1 });
+                        visit_number += 1;
+                        visited[cell] = visit_number;
+                        path.push(Visit { cell, tried: 0, low_link: visit_number, parts: 1 });
                     } else {
-                        visit.earliest = visit.earliest.min(visited[cell]);
+                        visit.low_link = visit.low_link.min(visited[cell]);
                     }
                     continue;
                 }
                 if visit.parts >= 2 {
                     cuts.insert(grid.square(visit.cell));
                 }
-                let earliest = visit.earliest;
+                let low_link = visit.low_link;
                 path.pop();
                 if let Some(parent) = path.last_mut() {
-                    parent.earliest = parent.earliest.min(earliest);
-                    parent.parts += u8::from(earliest >= visited[parent.cell]);
+                    parent.low_link = parent.low_link.min(low_link);
+                    parent.parts += u8::from(low_link >= visited[parent.cell]);
                 }
             }
         }

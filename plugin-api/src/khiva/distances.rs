@@ -33,7 +33,7 @@ pub struct Distances {
 impl Distances {
     /// The turns that `player` needs to stand on each square of `floor` with each facing.
     pub fn from_player(floor: &Squares, player: Player) -> Self {
-        Self::spread(floor, &[player], 0, 1)
+        Self::breadth_first(floor, &[player], 0, 1)
     }
 
     /// The turns that a player needs, from each square of `floor` and each facing, to claim
@@ -42,7 +42,7 @@ impl Distances {
     pub fn to_claim(floor: &Squares, square: Square) -> Self {
         let facing_it =
             |facing: Facing| Player { square: square.towards(facing.opposite()), facing };
-        Self::spread(floor, &Facing::ALL.map(facing_it), 1, -1)
+        Self::breadth_first(floor, &Facing::ALL.map(facing_it), 1, -1)
     }
 
     /// The turns for this square and facing, or `None` if there is no way.
@@ -60,7 +60,7 @@ impl Distances {
     }
 
     /// Searches breadth first from `starts`, walking forwards if `sign` is 1 and backwards if -1.
-    fn spread(floor: &Squares, starts: &[Player], first: u16, sign: isize) -> Self {
+    fn breadth_first(floor: &Squares, starts: &[Player], first: u16, sign: isize) -> Self {
         let (grid, mut turns) = Grid::of(floor, [[WALL; 4], [UNREACHED; 4]]);
         let steps = grid.steps().map(|step| step * 4 * sign);
         let states = turns.as_flattened_mut();

@@ -10,8 +10,8 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// The grid that holds `squares`, and for each of its cells `[outside, inside]`, as it is in
-    /// the set or not.
+    /// The grid that holds `squares`, and an array with a value for each of its cells: `inside` for
+    /// the squares of the set, and `outside` for the rest.
     pub(super) fn of<T: Copy>(squares: &Squares, [outside, inside]: [T; 2]) -> (Self, Vec<T>) {
         let rows = squares.rows();
         let height = rows.iter().rposition(|&row| row != 0).map_or(0, |y| y + 1);

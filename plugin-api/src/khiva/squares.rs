@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::{MAX_SIZE, Square, flood};
+use super::{MAX_SIZE, Square};
 
 /// The width and height of a tile.
 const SIDE: usize = 16;
@@ -92,23 +92,6 @@ impl Squares {
                 Some(Square::new(x, y))
             })
         })
-    }
-
-    /// The squares of the set that are joined to `square` through edges; none if it is not in the
-    /// set. On a copy of the floor, this tells what walls would do before they are built.
-    ///
-    /// ```
-    /// use turncoat_plugin_api::khiva::{Board, Square};
-    ///
-    /// let board: Board = ">....<".parse()?;
-    /// let mut floor = board.floor();
-    /// floor.remove(Square::new(4, 0));
-    /// assert_eq!(floor.area(Square::new(0, 0)).len(), 4);
-    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
-    /// ```
-    #[inline]
-    pub fn area(&self, square: Square) -> Self {
-        flood::area(self, square)
     }
 
     /// The top left tile, which is all of a small board.

@@ -6,4 +6,4 @@
 pub mod khiva;
 pub mod radio_spies;
 
-mod dice;
+mod rng;

@@ -1,4 +1,4 @@
-//! Floods with a whole tile in one AVX2 register, where the processor has them.
+//! Flood fills that hold a whole tile in one AVX2 register, on processors that have AVX2.
 
 #![allow(unsafe_code, reason = "code for AVX2 may be called only once the processor is known")]
 
@@ -9,7 +9,7 @@ use crate::khiva::squares::{Tile, locate};
 use crate::khiva::{Board, Square, Squares};
 
 #[inline]
-pub(in crate::khiva) fn area(floor: &Squares, square: Square) -> Squares {
+pub(super) fn area(floor: &Squares, square: Square) -> Squares {
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the function needs only AVX2, which the processor has.
         unsafe { vector_area(floor, square) }
@@ -19,7 +19,7 @@ pub(in crate::khiva) fn area(floor: &Squares, square: Square) -> Squares {
 }
 
 #[inline]
-pub(in crate::khiva) fn territory(board: &Board, player: usize) -> Squares {
+pub(super) fn territory(board: &Board, player: usize) -> Squares {
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the function needs only AVX2, which the processor has.
         unsafe { vector_territory(board, player) }
@@ -35,7 +35,8 @@ fn vector_area(floor: &Squares, square: Square) -> Squares {
     }
     let Some(floor) = floor.only_tile() else { return rows::area(floor, square) };
     let floor = load(floor);
-    // Each round waits for the last, so it also leaps two squares wherever the one between is open.
+    // A round cannot start until the last has ended, so fewer and larger rounds are faster. Each
+    // also jumps two squares wherever the square between is open.
     let [from_above, from_below] = shifted::<1>(floor);
     let from_right = _mm256_srli_epi16::<1>(floor);
     let mut area = only(square);

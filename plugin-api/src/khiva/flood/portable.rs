@@ -1,5 +1,5 @@
-//! Floods in ordinary integers. Public only so that tests and benchmarks can reach this code on a
-//! processor that has AVX2.
+//! Flood fills in ordinary integers. They are public only so that tests and benchmarks can reach
+//! this code on a processor that has AVX2.
 
 use std::array::from_fn;
 

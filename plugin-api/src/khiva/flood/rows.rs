@@ -1,4 +1,4 @@
-//! Floods on boards larger than a tile, one word to a row.
+//! Flood fills on boards larger than a tile, one word to a row.
 
 use crate::khiva::{Board, MAX_SIZE, Square, Squares};
 

@@ -1,28 +1,29 @@
-//! Every layout that fits, as a zero-suppressed decision diagram.
+//! Every layout that fits, as a zero-suppressed decision diagram (ZDD).
 //!
-//! A node asks whether a transmitter is on one square, and each path from the root to [`DONE`] is a
-//! layout. Squares that a path skips are empty. Paths that leave the same counts to explain share
-//! their end, so trillions of layouts take thousands of nodes. The clues are applied one at a time,
-//! and each drops the nodes that lead nowhere, so no work goes into dead ends.
+//! A node asks whether a transmitter is on one square, and each path from the root to [`ACCEPT`] is
+//! a layout. Squares that a path skips are empty. Paths with the same counts left to explain share
+//! their remaining nodes, so trillions of layouts take only thousands of nodes. The constraints are
+//! applied one at a time. Each drops the nodes that lead to no layout, so no later work is spent on
+//! them.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::limits::{Meter, Spent};
-use super::puzzle::Puzzle;
+use super::constraints::Constraints;
+use super::limits::{Budget, OutOfBudget};
 
-/// Where an answer leads when no layout follows from it.
-pub(super) const DEAD: u32 = 0;
-/// Where a layout is complete.
-pub(super) const DONE: u32 = 1;
+/// The terminal node that means that no layout fits.
+pub(super) const REJECT: u32 = 0;
+/// The terminal node that means that the layout is complete.
+pub(super) const ACCEPT: u32 = 1;
 
-/// The most that a node costs, at the peak of a restriction or of the tally.
+/// The most memory that a node needs, while a constraint is applied or the paths are counted.
 const BYTES_PER_NODE: usize = 48;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Node {
     pub(super) empty: u32,
-    /// Never [`DEAD`]: such a node is skipped.
+    /// Never [`REJECT`]: such a node is skipped.
     pub(super) taken: u32,
 }
 
@@ -36,44 +37,48 @@ pub(super) struct Diagram {
 }
 
 impl Diagram {
-    pub(super) fn of(puzzle: &Puzzle, memory: usize, meter: &mut Meter) -> Result<Self, Spent> {
-        let squares = puzzle.open.len();
+    pub(super) fn of(
+        constraints: &Constraints,
+        memory: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, OutOfBudget> {
+        let squares = constraints.open.len();
         let mut diagram = Self::of_all_subsets(squares);
         if squares == 0 {
             return Ok(diagram);
         }
         let max_nodes = (memory / BYTES_PER_NODE).min(u32::MAX as usize);
         let mut restriction = Restriction { max_nodes, ..Restriction::default() };
-        restriction.apply(&mut diagram, &vec![true; squares], puzzle.spies, meter)?;
-        for clue in &puzzle.clues {
-            if diagram.root == DEAD {
+        restriction.apply(&mut diagram, &vec![true; squares], constraints.spies, budget)?;
+        for sum in &constraints.sums {
+            if diagram.root == REJECT {
                 break;
             }
             let inside: Vec<bool> =
-                puzzle.open.iter().map(|&at| clue.region.contains(at)).collect();
-            restriction.apply(&mut diagram, &inside, clue.spies, meter)?;
+                constraints.open.iter().map(|&at| sum.region.contains(at)).collect();
+            restriction.apply(&mut diagram, &inside, sum.spies, budget)?;
         }
         Ok(diagram)
     }
 
     fn of_all_subsets(squares: usize) -> Self {
-        let chain = (DONE..).take(squares).map(|next| Node { empty: next, taken: next });
+        let chain = (ACCEPT..).take(squares).map(|next| Node { empty: next, taken: next });
         Self {
             nodes: [Node::default(); 2].into_iter().chain(chain).collect(),
             levels: (2..squares + 2).rev().map(|node| node..node + 1).collect(),
-            root: DONE + squares as u32,
+            root: ACCEPT + squares as u32,
         }
     }
 }
 
 /// The numbers of transmitters from `min` to `max`.
 #[derive(Debug, Clone, Copy)]
-struct Span {
+struct CountRange {
     min: i16,
     max: i16,
 }
 
-impl Span {
+impl CountRange {
     /// Far enough from any real count to stay empty when it is shifted once per square.
     const EMPTY: Self = Self { min: 8192, max: -8192 };
 
@@ -89,7 +94,7 @@ impl Span {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    fn overlap(self, other: Self) -> Self {
+    fn intersection(self, other: Self) -> Self {
         let both = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
         select_unpredictable(both.min <= both.max, both, Self::EMPTY)
     }
@@ -99,24 +104,25 @@ impl Span {
     }
 }
 
-/// What one clue makes of a node: a copy for each number of the clue's transmitters still to come.
+/// Applying a constraint copies each node, once for each number of transmitters that the
+/// constraint's region may still need.
 #[derive(Debug, Clone, Copy)]
 struct Copies {
-    span: Span,
+    range: CountRange,
     /// Where in [`Restriction::ids`] the copies start.
     first: u32,
 }
 
-/// The buffers with which a clue is applied.
+/// The buffers with which a constraint is applied.
 #[derive(Default)]
 struct Restriction {
     max_nodes: usize,
-    /// How many of the clue's transmitters the paths from each node can have.
-    offered: Vec<Span>,
+    /// How many transmitters the paths from each node can have in the region.
+    reachable: Vec<CountRange>,
     copies: Vec<Copies>,
-    /// The new node that stands for each copy. The first entry is [`DEAD`].
+    /// The new node that stands for each copy. The first entry is [`REJECT`].
     ids: Vec<u32>,
-    spare: Vec<Node>,
+    new_nodes: Vec<Node>,
 }
 
 impl Restriction {
@@ -126,31 +132,31 @@ impl Restriction {
         diagram: &mut Diagram,
         inside: &[bool],
         spies: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Spent> {
-        self.find_offers(diagram, inside, meter)?;
-        let copies = self.find_copies(diagram, inside, spies, meter)?;
+        budget: &mut Budget,
+    ) -> Result<(), OutOfBudget> {
+        self.find_reachable(diagram, inside, budget)?;
+        let copies = self.find_copies(diagram, inside, spies, budget)?;
         if copies > self.max_nodes {
-            return Err(Spent);
+            return Err(OutOfBudget);
         }
-        self.rebuild(diagram, inside, spies, copies, meter)
+        self.rebuild(diagram, inside, spies, copies, budget)
     }
 
-    fn find_offers(
+    fn find_reachable(
         &mut self,
         diagram: &Diagram,
         inside: &[bool],
-        meter: &mut Meter,
-    ) -> Result<(), Spent> {
-        make_room(&mut self.offered, diagram.nodes.len());
-        self.offered.extend([Span::EMPTY, Span::only(0)]);
+        budget: &mut Budget,
+    ) -> Result<(), OutOfBudget> {
+        make_room(&mut self.reachable, diagram.nodes.len());
+        self.reachable.extend([CountRange::EMPTY, CountRange::only(0)]);
         for (level, &inside) in diagram.levels.iter().zip(inside).rev() {
-            meter.spend(level.len() / 4)?;
-            self.offered.resize(level.end, Span::EMPTY);
-            let (below, here) = self.offered.split_at_mut(level.start);
-            for (offer, node) in here.iter_mut().zip(&diagram.nodes[level.clone()]) {
+            budget.spend(level.len() / 4)?;
+            self.reachable.resize(level.end, CountRange::EMPTY);
+            let (below, here) = self.reachable.split_at_mut(level.start);
+            for (reachable, node) in here.iter_mut().zip(&diagram.nodes[level.clone()]) {
                 let taken = below[node.taken as usize].shifted(inside.into());
-                *offer = below[node.empty as usize].hull(taken);
+                *reachable = below[node.empty as usize].hull(taken);
             }
         }
         Ok(())
@@ -162,28 +168,28 @@ impl Restriction {
         diagram: &Diagram,
         inside: &[bool],
         spies: usize,
-        meter: &mut Meter,
-    ) -> Result<usize, Spent> {
+        budget: &mut Budget,
+    ) -> Result<usize, OutOfBudget> {
         make_room(&mut self.copies, diagram.nodes.len());
-        self.copies.resize(diagram.nodes.len(), Copies { span: Span::EMPTY, first: 0 });
-        self.copies[diagram.root as usize].span = Span::only(spies);
+        self.copies.resize(diagram.nodes.len(), Copies { range: CountRange::EMPTY, first: 0 });
+        self.copies[diagram.root as usize].range = CountRange::only(spies);
         let mut total = 2;
         for (level, &inside) in diagram.levels.iter().zip(inside) {
-            meter.spend(level.len() / 4)?;
+            budget.spend(level.len() / 4)?;
             let (below, here) = self.copies.split_at_mut(level.start);
-            let nodes = diagram.nodes[level.clone()].iter().zip(&self.offered[level.clone()]);
-            for (copies, (node, &offer)) in here.iter_mut().zip(nodes) {
-                let span = copies.span.overlap(offer);
-                copies.span = span;
-                total += span.len();
-                let empty = &mut below[node.empty as usize].span;
-                *empty = empty.hull(span);
-                let taken = &mut below[node.taken as usize].span;
-                *taken = taken.hull(span.shifted(-i16::from(inside)));
+            let nodes = diagram.nodes[level.clone()].iter().zip(&self.reachable[level.clone()]);
+            for (copies, (node, &reachable)) in here.iter_mut().zip(nodes) {
+                let range = copies.range.intersection(reachable);
+                copies.range = range;
+                total += range.len();
+                let empty = &mut below[node.empty as usize].range;
+                *empty = empty.hull(range);
+                let taken = &mut below[node.taken as usize].range;
+                *taken = taken.hull(range.shifted(-i16::from(inside)));
             }
         }
-        self.copies[DEAD as usize].span = Span::EMPTY;
-        self.copies[DONE as usize] = Copies { span: Span::only(0), first: 1 };
+        self.copies[REJECT as usize].range = CountRange::EMPTY;
+        self.copies[ACCEPT as usize] = Copies { range: CountRange::only(0), first: 1 };
         Ok(total)
     }
 
@@ -193,38 +199,38 @@ impl Restriction {
         inside: &[bool],
         spies: usize,
         copies: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Spent> {
+        budget: &mut Budget,
+    ) -> Result<(), OutOfBudget> {
         make_room(&mut self.ids, copies);
-        make_room(&mut self.spare, copies);
-        self.ids.extend([DEAD, DONE]);
-        self.spare.extend([Node::default(); 2]);
+        make_room(&mut self.new_nodes, copies);
+        self.ids.extend([REJECT, ACCEPT]);
+        self.new_nodes.extend([Node::default(); 2]);
         for (level, &inside) in diagram.levels.iter_mut().zip(inside).rev() {
             let (below, here) = self.copies[..level.end].split_at_mut(level.start);
-            let count: usize = here.iter().map(|copies| copies.span.len()).sum();
-            meter.spend(count)?;
-            let (mut next_id, first_node) = (self.ids.len(), self.spare.len());
+            let count: usize = here.iter().map(|copies| copies.range.len()).sum();
+            budget.spend(count)?;
+            let (mut next_id, first_node) = (self.ids.len(), self.new_nodes.len());
             let mut next_node = first_node;
-            self.ids.resize(next_id + count, DEAD);
-            self.spare.resize(first_node + count, Node::default());
-            let (ids, nodes) = (&mut self.ids[..], &mut self.spare[..]);
+            self.ids.resize(next_id + count, REJECT);
+            self.new_nodes.resize(first_node + count, Node::default());
+            let (ids, nodes) = (&mut self.ids[..], &mut self.new_nodes[..]);
             for (copies, node) in here.iter_mut().zip(&diagram.nodes[level.clone()]) {
                 copies.first = next_id as u32;
                 let (if_empty, if_taken) = (below[node.empty as usize], below[node.taken as usize]);
-                for left in copies.span.min..copies.span.max + 1 {
+                for left in copies.range.min..copies.range.max + 1 {
                     let empty = ids[if_empty.index(left)];
                     let taken = ids[if_taken.index(left - i16::from(inside))];
                     nodes[next_node] = Node { empty, taken };
-                    ids[next_id] = select_unpredictable(taken == DEAD, empty, next_node as u32);
-                    next_node += usize::from(taken != DEAD);
+                    ids[next_id] = select_unpredictable(taken == REJECT, empty, next_node as u32);
+                    next_node += usize::from(taken != REJECT);
                     next_id += 1;
                 }
             }
-            self.spare.truncate(next_node);
+            self.new_nodes.truncate(next_node);
             *level = first_node..next_node;
         }
         diagram.root = self.ids[self.copies[diagram.root as usize].index(spies as i16)];
-        std::mem::swap(&mut diagram.nodes, &mut self.spare);
+        std::mem::swap(&mut diagram.nodes, &mut self.new_nodes);
         Ok(())
     }
 }
@@ -233,8 +239,8 @@ impl Copies {
     /// Where the copy with `left` transmitters to come is in [`Restriction::ids`].
     #[inline]
     fn index(self, left: i16) -> usize {
-        let exists = (self.span.min <= left) & (left <= self.span.max);
-        let index = self.first.wrapping_add((left - self.span.min) as u32);
+        let exists = (self.range.min <= left) & (left <= self.range.max);
+        let index = self.first.wrapping_add((left - self.range.min) as u32);
         select_unpredictable(exists, index, 0) as usize
     }
 }

@@ -51,34 +51,40 @@ impl Limits {
 
 /// A limit was reached.
 #[derive(Debug)]
-pub(super) struct Spent;
+pub(super) struct OutOfBudget;
 
 /// Counts work against a cap, and reads the clock only now and then.
 #[derive(Debug)]
-pub(super) struct Meter {
+pub(super) struct Budget {
     start: Instant,
     time: Duration,
     steps: u64,
     used: u64,
-    next_look: u64,
+    next_clock_check: u64,
 }
 
-impl Meter {
-    const STEPS_PER_LOOK: u64 = 4096;
+impl Budget {
+    const STEPS_PER_CLOCK_CHECK: u64 = 4096;
 
     pub(super) fn new(time: Duration, steps: u64) -> Self {
-        Self { start: Instant::now(), time, steps, used: 0, next_look: Self::STEPS_PER_LOOK }
+        Self {
+            start: Instant::now(),
+            time,
+            steps,
+            used: 0,
+            next_clock_check: Self::STEPS_PER_CLOCK_CHECK,
+        }
     }
 
-    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Spent> {
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), OutOfBudget> {
         self.used += steps as u64;
-        if self.used >= self.next_look {
+        if self.used >= self.next_clock_check {
             if self.start.elapsed() >= self.time {
-                return Err(Spent);
+                return Err(OutOfBudget);
             }
-            self.next_look = self.used + Self::STEPS_PER_LOOK;
+            self.next_clock_check = self.used + Self::STEPS_PER_CLOCK_CHECK;
         }
-        if self.used > self.steps { Err(Spent) } else { Ok(()) }
+        if self.used > self.steps { Err(OutOfBudget) } else { Ok(()) }
     }
 
     /// Whether `1 / parts` of the steps or of the time is gone.

@@ -1,21 +1,21 @@
 //! The layouts that fit the readings.
 
+mod constraints;
+mod counted;
 mod diagram;
-mod dice;
 mod limits;
-mod puzzle;
+mod rng;
 mod sampler;
-mod tally;
 
 use std::time::{Duration, Instant};
 
-use diagram::{DEAD, Diagram};
-use dice::Dice;
+use constraints::Constraints;
+use counted::CountedDiagram;
+use diagram::{Diagram, REJECT};
+use limits::Budget;
 pub use limits::Limits;
-use limits::Meter;
-use puzzle::Puzzle;
+use rng::Rng;
 use sampler::Sample;
-use tally::Tally;
 
 use super::{MAX_SIZE, Square, View};
 
@@ -34,9 +34,10 @@ use super::{MAX_SIZE, Square, View};
 /// ```
 pub fn contradicts(view: &View, time: Duration) -> bool {
     let limits = Limits::default();
-    let mut meter = Meter::new(time, u64::MAX);
-    Puzzle::of(view).is_none_or(|puzzle| {
-        Diagram::of(&puzzle, limits.memory, &mut meter).is_ok_and(|diagram| diagram.root == DEAD)
+    let mut budget = Budget::new(time, u64::MAX);
+    Constraints::from_view(view).is_none_or(|constraints| {
+        Diagram::of(&constraints, limits.memory, &mut budget)
+            .is_ok_and(|diagram| diagram.root == REJECT)
     })
 }
 
@@ -66,14 +67,15 @@ pub fn contradicts(view: &View, time: Duration) -> bool {
 pub struct Layouts {
     /// By row, `MAX_SIZE` to a row.
     probabilities: Vec<f64>,
-    /// The hidden transmitters that plain deduction places, which `source` leaves out.
+    /// The hidden transmitters that constraint propagation places, which `representation` leaves
+    /// out.
     certain: Vec<Square>,
-    source: Source,
+    representation: Representation,
 }
 
 #[derive(Debug, Clone)]
-enum Source {
-    Counted(Tally),
+enum Representation {
+    Counted(CountedDiagram),
     Sampled(Sample),
 }
 
@@ -82,33 +84,36 @@ impl Layouts {
     /// sampler, if it is needed.
     pub fn fitting(view: &View, limits: Limits, seed: u64) -> Option<Self> {
         let start = Instant::now();
-        let mut meter = Meter::new(limits.time / 2, limits.steps);
-        let puzzle = Puzzle::of(view)?;
-        let tally = match Diagram::of(&puzzle, limits.memory, &mut meter) {
-            Ok(diagram) if diagram.root == DEAD => return None,
-            diagram => diagram.and_then(|diagram| Tally::of(&diagram, &puzzle, &mut meter)),
+        let mut budget = Budget::new(limits.time / 2, limits.steps);
+        let constraints = Constraints::from_view(view)?;
+        let counted = match Diagram::of(&constraints, limits.memory, &mut budget) {
+            Ok(diagram) if diagram.root == REJECT => return None,
+            diagram => {
+                diagram.and_then(|diagram| CountedDiagram::of(&diagram, &constraints, &mut budget))
+            }
         };
-        let (source, shares) = if let Ok((tally, shares)) = tally {
-            (Source::Counted(tally), shares)
+        let (representation, shares) = if let Ok((counted, shares)) = counted {
+            (Representation::Counted(counted), shares)
         } else {
-            let mut meter = Meter::new(limits.time.saturating_sub(start.elapsed()), limits.steps);
-            let (sample, shares) = Sample::of(&puzzle, seed, &mut meter);
-            (Source::Sampled(sample), shares)
+            let mut budget = Budget::new(limits.time.saturating_sub(start.elapsed()), limits.steps);
+            let (sample, shares) = Sample::of(&constraints, seed, &mut budget);
+            (Representation::Sampled(sample), shares)
         };
 
         let mut probabilities = vec![0.0; MAX_SIZE * MAX_SIZE];
-        let sure = view.found().chain(puzzle.certain.iter().copied()).map(|square| (square, 1.0));
-        for (square, probability) in puzzle.open.iter().copied().zip(shares).chain(sure) {
+        let sure =
+            view.found().chain(constraints.certain.iter().copied()).map(|square| (square, 1.0));
+        for (square, probability) in constraints.open.iter().copied().zip(shares).chain(sure) {
             probabilities[usize::from(square.y) * MAX_SIZE + usize::from(square.x)] = probability;
         }
-        Some(Self { probabilities, certain: puzzle.certain, source })
+        Some(Self { probabilities, certain: constraints.certain, representation })
     }
 
     /// How many layouts fit, or `None` if they were sampled. It is rounded above 2^53.
     pub fn count(&self) -> Option<f64> {
-        match &self.source {
-            Source::Counted(tally) => Some(tally.count),
-            Source::Sampled(_) => None,
+        match &self.representation {
+            Representation::Counted(counted) => Some(counted.count),
+            Representation::Sampled(_) => None,
         }
     }
 
@@ -137,15 +142,17 @@ impl Layouts {
     /// # Ok::<(), turncoat_plugin_api::ParseError>(())
     /// ```
     pub fn draw(&self, count: usize, seed: u64, mut visit: impl FnMut(&[Square])) -> bool {
-        let mut dice = Dice(Dice(seed).bits());
-        match &self.source {
-            Source::Counted(tally) => tally.draw(count, &self.certain, &mut dice, &mut visit),
-            Source::Sampled(sample) if sample.is_empty() => return false,
-            Source::Sampled(sample) => {
+        let mut rng = Rng(Rng(seed).next_u64());
+        match &self.representation {
+            Representation::Counted(counted) => {
+                counted.draw(count, &self.certain, &mut rng, &mut visit)
+            }
+            Representation::Sampled(sample) if sample.is_empty() => return false,
+            Representation::Sampled(sample) => {
                 let mut layout = self.certain.clone();
                 for _ in 0..count {
                     layout.truncate(self.certain.len());
-                    layout.extend_from_slice(sample.draw(&mut dice));
+                    layout.extend_from_slice(sample.draw(&mut rng));
                     visit(&layout);
                 }
             }
@@ -168,9 +175,9 @@ impl Layouts {
     /// # Ok::<(), turncoat_plugin_api::ParseError>(())
     /// ```
     pub fn list(&self, max: usize, mut visit: impl FnMut(&[Square])) -> bool {
-        match &self.source {
-            Source::Counted(tally) if tally.count <= max as f64 => {
-                tally.list(&mut self.certain.clone(), &mut visit);
+        match &self.representation {
+            Representation::Counted(counted) if counted.count <= max as f64 => {
+                counted.list(&mut self.certain.clone(), &mut visit);
                 true
             }
             _ => false,

@@ -3,7 +3,7 @@
 use turncoat_plugin_api::khiva::{Action, Board, Khiva, MAX_PLAYERS, View};
 use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
 
-use crate::dice;
+use crate::rng;
 
 /// Plays the action that most improves its lead in territory if the others stand still. Ties are
 /// broken by the seed.
@@ -20,13 +20,16 @@ impl Strategy<Khiva> for Greedy {
 
     fn act(&mut self, view: &View, _turn: &mut Turn) -> Action {
         let mut actions = Action::ALL;
-        dice::for_turn(self.seed, view.turn()).shuffle(&mut actions);
-        actions.into_iter().max_by_key(|&action| worth(view, action)).unwrap_or(Action::Clockwise)
+        rng::for_turn(self.seed, view.turn()).shuffle(&mut actions);
+        actions
+            .into_iter()
+            .max_by_key(|&action| lead_after(view, action))
+            .unwrap_or(Action::Clockwise)
     }
 }
 
 /// The lead after `action`; `None`, the least of all, if it would be cancelled.
-fn worth(view: &View, action: Action) -> Option<isize> {
+fn lead_after(view: &View, action: Action) -> Option<isize> {
     let mut actions = [None; MAX_PLAYERS];
     actions[view.me()] = Some(action);
     let mut board = *view.board();

@@ -3,7 +3,7 @@
 use turncoat_plugin_api::khiva::{Action, Khiva, View};
 use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
 
-use crate::dice;
+use crate::rng;
 
 /// Plays each of the four actions with equal chance.
 #[derive(Debug, Default)]
@@ -18,6 +18,6 @@ impl Strategy<Khiva> for Random {
     }
 
     fn act(&mut self, view: &View, _turn: &mut Turn) -> Action {
-        Action::ALL[dice::for_turn(self.seed, view.turn()).usize(..Action::ALL.len())]
+        Action::ALL[rng::for_turn(self.seed, view.turn()).usize(..Action::ALL.len())]
     }
 }

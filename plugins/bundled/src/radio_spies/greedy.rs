@@ -1,9 +1,9 @@
-//! A hunter that weighs each reading on its own.
+//! A strategy that weighs each reading on its own.
 
 use turncoat_plugin_api::radio_spies::{Probe, RadioSpies, Square, View};
 use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
 
-use crate::dice;
+use crate::rng;
 
 /// Rules out the squares in line with a reading that the finds already explain, and probes the
 /// remaining square that the other readings point to most strongly. Ties are broken by the seed.
@@ -28,7 +28,7 @@ impl Strategy<RadioSpies> for Greedy {
             |&square: &Square| !readings.iter().any(|&(at, n)| n == 0 && at.hears(square));
         let mut candidates: Vec<Square> = view.unprobed().filter(possible).collect();
         turn.note(format_args!("{} squares not ruled out", candidates.len()));
-        dice::for_turn(self.seed, view.turn()).shuffle(&mut candidates);
+        rng::for_turn(self.seed, view.turn()).shuffle(&mut candidates);
 
         // Each reading splits the candidates in two, and says how many transmitters each part has.
         let mut weights = vec![0.0; candidates.len()];

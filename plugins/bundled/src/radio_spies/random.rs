@@ -1,9 +1,9 @@
-//! The weakest hunter.
+//! The weakest strategy.
 
 use turncoat_plugin_api::radio_spies::{RadioSpies, Square, View};
 use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
 
-use crate::dice;
+use crate::rng;
 
 /// Probes any square not yet probed, with equal chance.
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ impl Strategy<RadioSpies> for Random {
 
     fn act(&mut self, view: &View, _turn: &mut Turn) -> Square {
         let left = view.size().pow(2) - view.probes().len();
-        let chosen = dice::for_turn(self.seed, view.turn()).usize(..left.max(1));
+        let chosen = rng::for_turn(self.seed, view.turn()).usize(..left.max(1));
         view.unprobed().nth(chosen).unwrap_or(Square::new(0, 0))
     }
 }

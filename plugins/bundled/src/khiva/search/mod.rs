@@ -1,35 +1,37 @@
 //! A search that plans cuts and defends against them.
 //!
-//! A wall takes several turns, so the cuts that decide a game lie beyond the reach of any tree
-//! search. Each turn therefore lists the [`cuts`] of the area, keeps those that make [`seals`]
-//! worth having, and picks each side's best [`plans`]. The [`tree`] search then values a position
-//! by who would win the [`races`] to finish them.
+//! A cut is a set of walls that splits an area. Each wall takes several turns to reach and build,
+//! so a tree search alone is too shallow to see a cut finished. Each turn therefore lists the
+//! [`cuts`] of the area, keeps as [`enclosures`] those that give one side more than its share, and
+//! picks each player's best [`plans`] to build them. The [`alpha_beta`] search then asks the
+//! [`plan_evaluator`] who would finish first from each position.
 
+mod alpha_beta;
 mod budget;
-mod course;
 mod cuts;
-mod errand;
-mod habits;
-mod memory;
+mod enclosures;
+mod hash;
 mod notes;
-mod outlook;
+mod plan_evaluator;
+mod plan_set;
 mod plans;
-mod races;
-mod seals;
-mod standing;
-mod tree;
+mod repetition;
+mod scores;
+mod transposition;
+mod travel_times;
+mod wall_goal;
 
 use serde::Deserialize;
 use turncoat_plugin_api::khiva::{Action, Distances, Khiva, View};
 use turncoat_plugin_api::{Error, Setup, State, Strategy, Turn};
 
+use self::alpha_beta::AlphaBeta;
 use self::budget::Budget;
-use self::errand::Errand;
-use self::habits::Habits;
-use self::memory::Memory;
-use self::seals::Shelf;
-use self::tree::Tree;
-use crate::dice;
+use self::enclosures::EnclosureCache;
+use self::repetition::RepetitionHistory;
+use self::transposition::TranspositionTable;
+use self::wall_goal::WallGoal;
+use crate::rng;
 
 /// Plans which walls would seal more than its share, and searches for a way to finish them before
 /// an opponent finishes its own.
@@ -50,9 +52,9 @@ use crate::dice;
 pub struct Search {
     seed: u64,
     params: Params,
-    shelf: Shelf,
-    memory: Memory,
-    habits: Habits,
+    cache: EnclosureCache,
+    table: TranspositionTable,
+    history: RepetitionHistory,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -69,32 +71,32 @@ impl Strategy<Khiva> for Search {
 
     fn act(&mut self, view: &View, turn: &mut Turn) -> Action {
         let budget = Budget::new(self.params.nodes, turn.deadline(), view.board());
-        let Some(rival) = nearest_opponent(view) else {
+        let Some(opponent) = nearest_opponent(view) else {
             notes::alone(view, turn);
             // One more wall could only shrink the area.
             return Action::Clockwise;
         };
-        let pair = [view.me(), rival];
-        let mut outlooks = outlook::prepare(view, pair, &mut self.shelf, &budget);
-        let errand = Errand::choose(view, pair, &mut outlooks[0], self.seed);
-        let mut tree = Tree::new(view, pair, outlooks, errand, &mut self.memory, budget);
-        let costs = self.habits.costs(view.board());
-        let choice = tree.choose(costs, &mut dice::for_turn(self.seed, view.turn()));
-        self.habits.add(view.board(), choice.action);
-        notes::expectation(view, &mut tree, &choice, turn);
-        choice.action
+        let pair = [view.me(), opponent];
+        let mut plan_sets = plan_set::prepare(view, pair, &mut self.cache, &budget);
+        let goal = WallGoal::choose(view, pair, &mut plan_sets[0], self.seed);
+        let mut alpha_beta = AlphaBeta::new(view, pair, plan_sets, goal, &mut self.table, budget);
+        let penalties = self.history.penalties(view.board());
+        let result = alpha_beta.search(penalties, &mut rng::for_turn(self.seed, view.turn()));
+        self.history.add(view.board(), result.action);
+        notes::expectation(view, &mut alpha_beta, &result, turn);
+        result.action
     }
 
     fn save(&self) -> Result<State, Error> {
-        State::of(&self.habits)
+        State::of(&self.history)
     }
 
     fn restore(&mut self, state: &State) -> Result<(), Error> {
-        state.read_into(&mut self.habits)
+        state.read_into(&mut self.history)
     }
 }
 
-/// The opponent that it would take the fewest turns to reach, unless all are walled off.
+/// The opponent that we could reach in the fewest turns, or `None` if all are walled off.
 fn nearest_opponent(view: &View) -> Option<usize> {
     let walk = Distances::from_player(&view.board().floor(), view.player());
     let others = view.board().players().iter().enumerate().filter(|&(i, _)| i != view.me());

@@ -1,24 +1,24 @@
-//! A hunter that reasons from all the layouts that fit the readings.
+//! A strategy that reasons from all the layouts that fit the readings.
 
-mod outlook;
+mod estimate;
 mod search;
+mod simd;
 mod table;
-mod vector;
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use search::Search;
+use search::Expectimax;
 use serde::Deserialize;
-use table::{MAX_HIDDEN, Table};
+use table::{LayoutTable, MAX_HIDDEN};
 use turncoat_plugin_api::radio_spies::{Layouts, Limits, RadioSpies, Square, View};
 use turncoat_plugin_api::{Error, Setup, Strategy, Turn};
 
-use crate::dice;
+use crate::rng;
 
 /// The most that `samples` may be, which keeps the search within some tens of megabytes.
 const MAX_SAMPLES: usize = 100_000;
-/// The layouts drawn between two looks at the clock.
+/// The layouts drawn between two checks of the clock.
 const BATCH: usize = 256;
 
 /// Counts the layouts that fit the readings, or samples them where they are too many to count, and
@@ -63,15 +63,16 @@ impl Strategy<RadioSpies> for Bayes {
     }
 
     fn act(&mut self, view: &View, turn: &mut Turn) -> Square {
-        let mut dice = dice::for_turn(self.seed, view.turn());
+        let mut rng = rng::for_turn(self.seed, view.turn());
         let mut unprobed: Vec<Square> = view.unprobed().collect();
-        dice.shuffle(&mut unprobed);
+        rng.shuffle(&mut unprobed);
         let any = unprobed.first().copied().unwrap_or(Square::new(0, 0));
 
-        // Many transmitters mean many turns, which share one limit on the length of the game.
+        // A game with many transmitters has many turns. Each gets less work, so that the whole game
+        // still ends in time.
         let steps = self.params.count_steps / view.hidden().div_ceil(MAX_HIDDEN).max(1) as u64;
         let limits = Limits::default().time(turn.time_left() / 3).steps(steps);
-        let Some(layouts) = Layouts::fitting(view, limits, dice.u64(..)) else {
+        let Some(layouts) = Layouts::fitting(view, limits, rng.u64(..)) else {
             turn.note("the readings contradict each other: no layout fits, so this is a guess");
             return any;
         };
@@ -83,7 +84,7 @@ impl Strategy<RadioSpies> for Bayes {
         // A certain hit costs nothing and must be made some time, so it is best made at once.
         let in_doubt = layouts.probability(likeliest) < 1.0 - 1e-9;
         let (square, reason) = (in_doubt && view.hidden() <= MAX_HIDDEN)
-            .then(|| self.look_ahead(view, &layouts, turn.time_left(), &mut dice))
+            .then(|| self.look_ahead(view, &layouts, turn.time_left(), &mut rng))
             .flatten()
             .unwrap_or((likeliest, "the likeliest".to_owned()));
         let percent = 100.0 * layouts.probability(square);
@@ -99,28 +100,28 @@ impl Bayes {
         view: &View,
         layouts: &Layouts,
         time: Duration,
-        dice: &mut Rng,
+        rng: &mut Rng,
     ) -> Option<(Square, String)> {
         let start = Instant::now();
         // Listing cannot be stopped midway, so it gets a generous 2 µs a layout.
         let listable = (2 * self.params.samples as u128).min(time.as_micros() / 2) as usize;
-        let table = Table::new(view, layouts, |add| {
+        let table = LayoutTable::new(view, layouts, |add| {
             if layouts.list(listable, &mut *add) {
                 return;
             }
             let mut left = listable / 2;
             while left > 0 && start.elapsed() < time / 6 {
-                layouts.draw(left.min(BATCH), dice.u64(..), &mut *add);
+                layouts.draw(left.min(BATCH), rng.u64(..), &mut *add);
                 left = left.saturating_sub(BATCH);
             }
         })?;
 
-        let mut search = Search::new(start.checked_add(time / 2));
+        let mut search = Expectimax::new(start.checked_add(time / 2));
         if layouts.count().is_none() {
-            // The outlook needs the number of layouts.
-            return Some((search.most_telling(&table)?, "the most telling".to_owned()));
+            // Estimating the misses needs the number of layouts, which is unknown here.
+            return Some((search.most_informative(&table)?, "the most telling".to_owned()));
         }
-        let (choice, depth) = search.deepen(&table, self.params.search_steps)?;
+        let (choice, depth) = search.iterative_deepening(&table, self.params.search_steps)?;
         Some((choice.square, format!("{:.1} misses to come at depth {depth}", choice.misses)))
     }
 }

@@ -1,19 +1,21 @@
-//! Layouts as a matrix of bits, which a probe splits 64 layouts at a time.
+//! Layouts as a bit matrix, so that the replies to a probe are computed for 64 layouts at a time.
+//!
+//! A layout "takes" a square if it has a transmitter there.
 
 use turncoat_plugin_api::radio_spies::{Layouts, MAX_SIZE, Square, View};
 
-use super::vector;
+use super::simd;
 
 /// The most hidden transmitters that a table takes: a reading is added up in four bits.
 pub(super) const MAX_HIDDEN: usize = 15;
 /// The columns are padded to a multiple of this, so that loops over them are whole vectors.
 pub(super) const LANES: usize = 8;
 /// The blocks whose readings are added up together.
-const STACK: usize = 4;
+const BLOCKS_PER_VECTOR: usize = 4;
 
 /// Layouts that are equally likely: all that fit, or a sample of them.
 #[derive(Debug)]
-pub(super) struct Table {
+pub(super) struct LayoutTable {
     /// The square of each column.
     pub(super) squares: Vec<Square>,
     /// The chance of a transmitter on each.
@@ -29,13 +31,14 @@ pub(super) struct Table {
     rows: Vec<u16>,
     /// For each block of 64 layouts, a word per column.
     blocks: Vec<u64>,
-    /// The blocks again in whole stacks, so that one vector holds a column of each.
-    stacks: Vec<[u64; STACK]>,
+    /// A copy of `blocks` in groups of `BLOCKS_PER_VECTOR`, interleaved so that one vector holds
+    /// the same column of each block in a group. Blocks that fill no whole group are left out.
+    interleaved: Vec<[u64; BLOCKS_PER_VECTOR]>,
 }
 
 /// The layouts of a table that give the same reply to a probe.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Reply {
+pub(super) struct ReplyGroup {
     pub(super) hit: bool,
     pub(super) chance: f32,
     pub(super) len: usize,
@@ -43,19 +46,19 @@ pub(super) struct Reply {
     start: usize,
 }
 
-/// What a probe makes of a table. It is kept from one probe to the next for its buffers.
+/// A table's layouts, grouped by their reply to one probe. It is reused to save allocations.
 #[derive(Debug, Default)]
 pub(super) struct Split {
-    pub(super) replies: Vec<Reply>,
+    pub(super) replies: Vec<ReplyGroup>,
     /// For each reply, a bit per layout.
     members: Vec<u64>,
-    /// The bits of each layout's reading, and whether it is a hit, a plane after another.
+    /// Five bit planes, one after another: four for each layout's reading, and one for a hit.
     planes: Vec<u64>,
     heard: Vec<u16>,
     probed: Option<Square>,
 }
 
-impl Table {
+impl LayoutTable {
     /// The table of the layouts that `fill` hands over, or `None` if there are none. It
     /// hands over either each layout once, or a sample of fewer than there are.
     pub(super) fn new(
@@ -80,8 +83,9 @@ impl Table {
         let chances = squares.iter().map(|&square| layouts.probability(square) as f32).collect();
         let bits = layouts.count().unwrap_or(len as f64).log2() as f32;
         let sampled = layouts.count() != Some(len as f64);
-        let (certain, blocks, stacks) = Default::default();
-        let table = Self { squares, chances, certain, bits, sampled, len, rows, blocks, stacks };
+        let (certain, blocks, interleaved) = Default::default();
+        let table =
+            Self { squares, chances, certain, bits, sampled, len, rows, blocks, interleaved };
         (len > 0).then(|| table.with_blocks())
     }
 
@@ -94,9 +98,9 @@ impl Table {
                     row.iter().for_each(|&column| block[usize::from(column)] |= 1 << bit);
                 }
             }
-            for blocks in self.blocks.chunks_exact(STACK * width) {
-                let stack = |column| std::array::from_fn(|block| blocks[block * width + column]);
-                self.stacks.extend((0..width).map(stack));
+            for blocks in self.blocks.chunks_exact(BLOCKS_PER_VECTOR * width) {
+                let group = |column| std::array::from_fn(|block| blocks[block * width + column]);
+                self.interleaved.extend((0..width).map(group));
             }
         }
         self
@@ -119,7 +123,7 @@ impl Table {
 
     /// Groups the layouts by their reply to a probe of `square`.
     pub(super) fn split(&self, square: Square, split: &mut Split) {
-        vector::widest(
+        simd::dispatch(
             #[inline(always)]
             || {
                 let column = self.add_up_readings(square, split);
@@ -142,13 +146,14 @@ impl Table {
         let (words, width) = (self.words(), self.width());
         split.planes.resize(5 * words, 0);
         let heard = &split.heard[..heard];
-        for (stack, columns) in self.stacks.chunks_exact(width).enumerate() {
+        for (group, columns) in self.interleaved.chunks_exact(width).enumerate() {
             for (plane, bits) in add_up(columns, heard, own).into_iter().enumerate() {
-                split.planes[plane * words + stack * STACK..][..STACK].copy_from_slice(&bits);
+                split.planes[plane * words + group * BLOCKS_PER_VECTOR..][..BLOCKS_PER_VECTOR]
+                    .copy_from_slice(&bits);
             }
         }
-        let stacked = self.stacks.len() / width * STACK;
-        for (word, block) in self.blocks.chunks_exact(width).enumerate().skip(stacked) {
+        let grouped = self.interleaved.len() / width * BLOCKS_PER_VECTOR;
+        for (word, block) in self.blocks.chunks_exact(width).enumerate().skip(grouped) {
             for (plane, [bits]) in add_up(block.as_chunks().0, heard, own).into_iter().enumerate() {
                 split.planes[plane * words + word] = bits;
             }
@@ -177,11 +182,11 @@ impl Table {
                 let len = members.iter().map(|word| word.count_ones() as usize).sum();
                 if len > 0 {
                     hits += if hit { len } else { 0 };
-                    split.replies.push(Reply { hit, chance: 0.0, len, start });
+                    split.replies.push(ReplyGroup { hit, chance: 0.0, len, start });
                 }
             }
         }
-        // The chance of a hit is known better than a sample tells it.
+        // The table may be only a sample, so use the more exact chance of a hit where it is known.
         let hit_chance = match column {
             Some(column) if 0 < hits && hits < self.len => self.chances[column],
             _ => hits as f32 / self.len as f32,
@@ -195,7 +200,7 @@ impl Table {
 
     /// For each column, with padding, how many of the layouts behind `reply` take it.
     #[inline(always)]
-    pub(super) fn count(&self, split: &Split, reply: Reply, counts: &mut Vec<u64>) {
+    pub(super) fn count(&self, split: &Split, reply: ReplyGroup, counts: &mut Vec<u64>) {
         counts.clear();
         counts.resize(self.width(), 0);
         let members = &split.members[reply.start..][..self.words()];
@@ -209,9 +214,9 @@ impl Table {
     }
 
     /// The table that is left after `reply`.
-    pub(super) fn after(&self, split: &Split, reply: Reply) -> Self {
+    pub(super) fn after(&self, split: &Split, reply: ReplyGroup) -> Self {
         let mut counts = Vec::new();
-        vector::widest(
+        simd::dispatch(
             #[inline(always)]
             || self.count(split, reply, &mut counts),
         );
@@ -251,7 +256,7 @@ impl Table {
             len: reply.len,
             rows,
             blocks: vec![],
-            stacks: vec![],
+            interleaved: vec![],
         }
         .with_blocks()
     }

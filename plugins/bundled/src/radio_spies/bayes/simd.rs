@@ -5,7 +5,7 @@
 ///
 /// Every variant runs the same operations in the same order, so all give the same result.
 #[inline]
-pub(super) fn widest<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
         if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vpopcntdq") {

@@ -1,4 +1,4 @@
-//! An estimate of the misses still to come, for where the search stops.
+//! The evaluation function: an estimate of the misses still to come where the search stops.
 
 use super::table::LANES;
 
@@ -8,8 +8,9 @@ pub(super) const MISSES_PER_BIT: f32 = 0.25;
 const POWERS: usize = 5;
 const FEATURES: usize = 9;
 
-/// A row per feature of [`Outlook`], and a column per curve of [`Outlook::misses`]. They are a
-/// least-squares fit to the misses that followed the positions of the strategy's own games.
+/// A row per feature of [`PositionSummary`], and a column per curve of
+/// [`PositionSummary::expected_misses`]. They are a least-squares fit to the misses that followed
+/// the positions of the strategy's own games.
 #[rustfmt::skip]
 const WEIGHTS: [[f32; 3]; FEATURES] = [
     [0.5820, 0.0803, 10.8456],
@@ -25,18 +26,21 @@ const WEIGHTS: [[f32; 3]; FEATURES] = [
 
 /// What the estimate knows of a position.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Outlook {
+pub(super) struct PositionSummary {
     /// The base 2 logarithm of the number of layouts.
     pub(super) bits: f32,
-    /// A constant; the sums of the uncertain squares' chances to the powers 1 to 5; the root of the
-    /// fourth of those; and whether one square, and a second, is certain. At equal `bits`, the more
-    /// the chances gather on few squares, the fewer misses are to come, since hits read for free.
+    /// In order: a constant, the sums of the uncertain squares' chances to the powers 1 to 5, the
+    /// square root of the sum of fourth powers, and whether at least one and at least two squares
+    /// are certain.
+    ///
+    /// The sums measure how concentrated the chances are. That matters because a hit gives a
+    /// reading for free, so at equal `bits` more concentrated chances mean fewer misses.
     pub(super) features: [f32; FEATURES],
 }
 
-impl Outlook {
-    /// `counts` tells how many of `len` layouts take each square. The squares that all take are
-    /// free readings, to which `more_certain` is added.
+impl PositionSummary {
+    /// `counts` tells how many of `len` layouts have a transmitter on each square. A square that
+    /// has one in all of them is certain. `more_certain` adjusts the number of such squares.
     #[inline(always)]
     pub(super) fn new(
         bits: f32,
@@ -72,7 +76,7 @@ impl Outlook {
     /// The misses to expect. Each feature's weight varies with `bits` along three curves that start
     /// at 0, where one layout is left.
     #[inline(always)]
-    pub(super) fn misses(&self) -> f32 {
+    pub(super) fn expected_misses(&self) -> f32 {
         let bits = self.bits;
         let curves = [bits / (bits + 1.5), bits / (bits + 8.0), bits / 32.0];
         let mut sums = [0.0; 3];

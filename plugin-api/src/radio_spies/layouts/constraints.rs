@@ -1,4 +1,4 @@
-//! What is left of a position once the plain deductions are made.
+//! The readings as constraints on the undecided squares, after constraint propagation.
 
 use crate::radio_spies::{MAX_SIZE, Square, View};
 
@@ -22,11 +22,11 @@ impl Region {
         }))
     }
 
-    fn within(&self, other: &Self) -> Self {
+    fn intersection(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|y| self.0[y] & other.0[y]))
     }
 
-    fn without(&self, other: &Self) -> Self {
+    fn difference(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|y| self.0[y] & !other.0[y]))
     }
 
@@ -51,91 +51,94 @@ impl Region {
 
 /// A region that holds exactly `spies` transmitters.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Clue {
+pub(super) struct RegionSum {
     pub(super) region: Region,
     pub(super) spies: usize,
 }
 
-/// Place `spies` transmitters on the `open` squares so that every clue holds.
+/// A layout fits if it has `spies` transmitters on the `open` squares and meets all of `sums`.
 ///
 /// Unless no square is open, `spies` is above 0 and below the number of open squares.
 #[derive(Debug)]
-pub(super) struct Puzzle {
+pub(super) struct Constraints {
     /// The squares not yet probed on which a transmitter must be.
     pub(super) certain: Vec<Square>,
-    /// The undecided squares, those of the first clue first, and so on.
+    /// The undecided squares, in the order of [`variable_order`].
     pub(super) open: Vec<Square>,
     pub(super) spies: usize,
-    pub(super) clues: Vec<Clue>,
+    pub(super) sums: Vec<RegionSum>,
 }
 
-impl Puzzle {
-    /// The puzzle that `view` poses, or `None` if the deductions end in a contradiction.
-    pub(super) fn of(view: &View) -> Option<Self> {
+impl Constraints {
+    /// The constraints of `view`, or `None` if propagating them ends in a contradiction.
+    pub(super) fn from_view(view: &View) -> Option<Self> {
         let found = Region::of(view.found());
         let mut open = Region::of(view.unprobed());
         let mut taken = found;
-        let readings = view.probes().iter().map(|probe| Clue {
+        let readings = view.probes().iter().map(|probe| RegionSum {
             region: Region::heard_from(probe.square),
             spies: probe.stations.into(),
         });
-        let board = Clue { region: Region::of(view.squares()), spies: view.spies() };
-        let mut clues: Vec<Clue> = readings.chain([board]).collect();
+        let board = RegionSum { region: Region::of(view.squares()), spies: view.spies() };
+        let mut sums: Vec<RegionSum> = readings.chain([board]).collect();
         loop {
             let before = open;
-            let mut undecided = Vec::with_capacity(clues.len());
-            for clue in clues {
-                let inside = clue.spies.checked_sub(clue.region.within(&taken).len())?;
+            let mut undecided = Vec::with_capacity(sums.len());
+            for sum in sums {
+                let inside = sum.spies.checked_sub(sum.region.intersection(&taken).len())?;
                 let outside = view.spies().checked_sub(taken.len() + inside)?;
-                let sides =
-                    [(open.within(&clue.region), inside), (open.without(&clue.region), outside)];
+                let sides = [
+                    (open.intersection(&sum.region), inside),
+                    (open.difference(&sum.region), outside),
+                ];
                 for (side, spies) in sides {
                     let empty = side.len().checked_sub(spies)?;
                     if empty == 0 {
                         taken = Region(std::array::from_fn(|y| taken.0[y] | side.0[y]));
                     }
                     if empty == 0 || spies == 0 {
-                        open = open.without(&side);
+                        open = open.difference(&side);
                     }
                 }
-                // A clue with a settled side says no more than the total does.
-                if clue.spies == view.spies()
-                    || sides.iter().all(|(s, _)| s.within(&open).len() > 0)
+                // Once all squares inside or outside a region are decided, its sum adds nothing to
+                // the total for the board.
+                if sum.spies == view.spies()
+                    || sides.iter().all(|(s, _)| s.intersection(&open).len() > 0)
                 {
-                    undecided.push(clue);
+                    undecided.push(sum);
                 }
             }
-            clues = undecided;
+            sums = undecided;
             if open == before {
                 break;
             }
         }
-        clues.retain(|clue| clue.spies != view.spies());
-        for clue in &mut clues {
-            clue.spies -= clue.region.within(&taken).len();
-            clue.region = clue.region.within(&open);
+        sums.retain(|sum| sum.spies != view.spies());
+        for sum in &mut sums {
+            sum.spies -= sum.region.intersection(&taken).len();
+            sum.region = sum.region.intersection(&open);
         }
-        let open = arrange(open, &mut clues);
-        let certain = taken.without(&found).squares().collect();
-        Some(Self { certain, open, spies: view.spies() - taken.len(), clues })
+        let open = variable_order(open, &mut sums);
+        let certain = taken.difference(&found).squares().collect();
+        Some(Self { certain, open, spies: view.spies() - taken.len(), sums })
     }
 }
 
-/// Orders the clues and the squares so that few clues are half decided at any one square, which
-/// is what the size of the count depends on.
-fn arrange(open: Region, clues: &mut [Clue]) -> Vec<Square> {
-    // Later clues hardly affect the order, and a position can have hundreds.
-    let leading = clues.len().min(32);
+/// Orders the sums and the squares so that, at any one square, few regions are only partly decided.
+/// The size of the decision diagram depends on that number.
+fn variable_order(open: Region, sums: &mut [RegionSum]) -> Vec<Square> {
+    // Later constraints hardly affect the order, and a position can have hundreds.
+    let leading = sums.len().min(32);
     let mut rest = open;
     for next in 0..leading {
-        let cost = |clue: &Clue| clue.region.within(&rest).len() * 1024 / (clue.spies + 1);
-        let best = (next..clues.len()).min_by_key(|&index| cost(&clues[index])).unwrap_or(next);
-        clues.swap(next, best);
-        rest = rest.without(&clues[next].region);
+        let cost = |sum: &RegionSum| sum.region.intersection(&rest).len() * 1024 / (sum.spies + 1);
+        let best = (next..sums.len()).min_by_key(|&index| cost(&sums[index])).unwrap_or(next);
+        sums.swap(next, best);
+        rest = rest.difference(&sums[next].region);
     }
     let mut squares: Vec<Square> = open.squares().collect();
     squares.sort_by_cached_key(|&square| {
-        let outside = clues[..leading].iter().map(|clue| !clue.region.contains(square));
+        let outside = sums[..leading].iter().map(|sum| !sum.region.contains(square));
         outside.fold(0u32, |key, bit| key << 1 | u32::from(bit))
     });
     squares

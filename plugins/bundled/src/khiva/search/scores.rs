@@ -1,8 +1,8 @@
-//! What a set of scores is worth to one player.
+//! The players' scores, and their utility to one player: how near they are to a win.
 
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS};
 
-/// The worth of beating every opponent.
+/// The utility of beating every opponent.
 pub(super) const WIN: i32 = 10_000;
 
 /// A player's area: its squares, and the players in it.
@@ -14,12 +14,12 @@ pub(super) struct Share {
 
 /// Each player's share.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Standing {
+pub(super) struct Scores {
     pub(super) shares: [Share; MAX_PLAYERS],
     players: usize,
 }
 
-impl Standing {
+impl Scores {
     pub(super) fn of(board: &Board) -> Self {
         let players = board.players().len();
         let mut shares = [Share::default(); MAX_PLAYERS];
@@ -31,15 +31,16 @@ impl Standing {
     }
 
     /// From `-WIN` to `WIN`: the mean of how `me` compares with each opponent.
-    pub(super) fn worth(&self, me: usize) -> i32 {
+    pub(super) fn utility(&self, me: usize) -> i32 {
         let mine = self.shares[me];
         let against = |theirs: &Share| {
             let (a, b) = (mine.squares * theirs.players, theirs.squares * mine.players);
             if a == b || mine.players == 1 && theirs.players == 1 {
                 return (a - b).signum() * WIN;
             }
-            // A shared area may yet be split unevenly, so only a lead of a quarter is a whole win.
-            // Squares are never won back, so any deficit is half a loss to begin with.
+            // A shared area may still be split unevenly, so only a lead of a quarter counts as a
+            // full win. Lost squares never come back, so any deficit counts as at least half a
+            // loss.
             let deficit = if a < b { WIN / 2 } else { 0 };
             ((a - b) * WIN / a.max(b) * 4 - deficit).clamp(-WIN, WIN)
         };

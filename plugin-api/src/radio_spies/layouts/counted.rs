@@ -2,20 +2,20 @@
 
 use std::hint::select_unpredictable;
 
-use super::diagram::{DEAD, DONE, Diagram};
-use super::dice::Dice;
-use super::limits::{Meter, Spent};
-use super::puzzle::Puzzle;
+use super::constraints::Constraints;
+use super::diagram::{ACCEPT, Diagram, REJECT};
+use super::limits::{Budget, OutOfBudget};
+use super::rng::Rng;
 use crate::radio_spies::Square;
 
-/// The walks that are made side by side. Each waits for its next fork to load, and meanwhile the
-/// others go on.
+/// The random paths that are followed at once. While one waits for its next node to load from
+/// memory, the others go on.
 const WALKS: usize = 16;
 /// A chance of 1.
 const ALWAYS: u32 = 1 << 31;
 
 #[derive(Debug, Clone, Copy)]
-struct Fork {
+struct CountedNode {
     square: Square,
     /// The share of the paths from here that take the square, out of [`ALWAYS`].
     chance: u32,
@@ -24,8 +24,8 @@ struct Fork {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Tally {
-    forks: Vec<Fork>,
+pub(super) struct CountedDiagram {
+    nodes: Vec<CountedNode>,
     root: u32,
     /// The number of paths. The most that any board has, about 10^202, fits.
     pub(super) count: f64,
@@ -33,37 +33,37 @@ pub(super) struct Tally {
     spies: usize,
 }
 
-impl Tally {
+impl CountedDiagram {
     /// Counts the paths, and gives the share of them that takes each open square.
     pub(super) fn of(
         diagram: &Diagram,
-        puzzle: &Puzzle,
-        meter: &mut Meter,
-    ) -> Result<(Self, Vec<f64>), Spent> {
-        let Puzzle { ref open, spies, .. } = *puzzle;
-        let mut forks = Vec::with_capacity(diagram.nodes.len());
+        constraints: &Constraints,
+        budget: &mut Budget,
+    ) -> Result<(Self, Vec<f64>), OutOfBudget> {
+        let Constraints { ref open, spies, .. } = *constraints;
+        let mut nodes = Vec::with_capacity(diagram.nodes.len());
         let mut paths: Vec<f64> = Vec::with_capacity(diagram.nodes.len());
         // A walk that has ended stays where it is, and takes nothing more.
-        let end = |at| Fork { square: Square::new(0, 0), chance: 0, empty: at, taken: at };
-        forks.extend([DEAD, DONE].map(end));
+        let end = |at| CountedNode { square: Square::new(0, 0), chance: 0, empty: at, taken: at };
+        nodes.extend([REJECT, ACCEPT].map(end));
         paths.extend([0.0, 1.0]);
         for (level, &square) in diagram.levels.iter().zip(open).rev() {
-            meter.spend(level.len() / 2)?;
+            budget.spend(level.len() / 2)?;
             for node in &diagram.nodes[level.clone()] {
                 let taking = paths[node.taken as usize];
                 let all = paths[node.empty as usize] + taking;
                 let chance = (taking / all * f64::from(ALWAYS)) as u32;
-                forks.push(Fork { square, chance, empty: node.empty, taken: node.taken });
+                nodes.push(CountedNode { square, chance, empty: node.empty, taken: node.taken });
                 paths.push(all);
             }
         }
 
         let count = paths[diagram.root as usize];
-        let mut arrivals = vec![0.0; forks.len()];
+        let mut arrivals = vec![0.0; nodes.len()];
         arrivals[diagram.root as usize] = 1.0;
         let mut shares = Vec::with_capacity(open.len());
         for level in &diagram.levels {
-            meter.spend(level.len() / 2)?;
+            budget.spend(level.len() / 2)?;
             let mut taking = 0.0;
             for index in level.clone() {
                 let (node, arrived) = (diagram.nodes[index], arrivals[index]);
@@ -73,7 +73,7 @@ impl Tally {
             }
             shares.push((taking / count).min(1.0));
         }
-        Ok((Self { forks, root: diagram.root, count, spies }, shares))
+        Ok((Self { nodes, root: diagram.root, count, spies }, shares))
     }
 
     /// Visits `count` random paths, each with the squares of `certain` added.
@@ -81,7 +81,7 @@ impl Tally {
         &self,
         count: usize,
         certain: &[Square],
-        dice: &mut Dice,
+        rng: &mut Rng,
         visit: &mut dyn FnMut(&[Square]),
     ) {
         // A walk writes each square that it passes, so it needs one place beyond its layout.
@@ -92,16 +92,16 @@ impl Tally {
         for drawn in (0..count).step_by(WALKS) {
             let mut at = [self.root; WALKS];
             let mut ends: [_; WALKS] = std::array::from_fn(|walk| walk * (len + 1) + certain.len());
-            let mut states = [(); WALKS].map(|()| dice.bits());
-            while at.iter().fold(0, |going, at| going | (at ^ DONE)) != 0 {
+            let mut states = [(); WALKS].map(|()| rng.next_u64());
+            while at.iter().fold(0, |going, at| going | (at ^ ACCEPT)) != 0 {
                 for ((at, end), state) in at.iter_mut().zip(&mut ends).zip(&mut states) {
                     // A linear congruential step, of which only the sound upper bits are used.
                     *state = state.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(1);
-                    let fork = self.forks[*at as usize];
-                    let take = ((*state >> 33) as u32) < fork.chance;
-                    layouts[*end] = fork.square;
+                    let node = self.nodes[*at as usize];
+                    let take = ((*state >> 33) as u32) < node.chance;
+                    layouts[*end] = node.square;
                     *end += usize::from(take);
-                    *at = select_unpredictable(take, fork.taken, fork.empty);
+                    *at = select_unpredictable(take, node.taken, node.empty);
                 }
             }
             layouts.chunks(len + 1).take(count - drawn).for_each(|layout| visit(&layout[..len]));
@@ -114,14 +114,14 @@ impl Tally {
     }
 
     fn list_from(&self, mut at: u32, layout: &mut Vec<Square>, visit: &mut impl FnMut(&[Square])) {
-        while at > DONE {
-            let fork = self.forks[at as usize];
-            layout.push(fork.square);
-            self.list_from(fork.taken, layout, visit);
+        while at > ACCEPT {
+            let node = self.nodes[at as usize];
+            layout.push(node.square);
+            self.list_from(node.taken, layout, visit);
             layout.pop();
-            at = fork.empty;
+            at = node.empty;
         }
-        if at == DONE {
+        if at == ACCEPT {
             visit(layout);
         }
     }

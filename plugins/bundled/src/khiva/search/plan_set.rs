@@ -1,0 +1,125 @@
+//! Both players' plans, for the current walls and for the walls most likely to be built next.
+//!
+//! When the search builds a wall, it normally only marks it as built in the plans that contain it.
+//! That is fast, but it misses any detour that the wall causes and any new cut that it makes
+//! possible. So each of the few walls that could be built at once gets a plan set of its own.
+
+use turncoat_plugin_api::khiva::{Board, Distances, Player, Square, Squares, View};
+
+use super::budget::{Budget, Phase};
+use super::enclosures::{EnclosureCache, Enclosures};
+use super::plan_evaluator::PlanEvaluator;
+use super::plans::Planner;
+use super::scores::Scores;
+
+/// The most walls that get a plan set of their own.
+const MAX_ASSUMED_WALLS: usize = 3;
+/// A wall in a door counts as likely if the opponent is within this many turns of the door.
+const MAX_TURNS_TO_DOOR: u32 = 4;
+/// The `decay_turns` of [`PlanEvaluator::new`] for our plans and for the opponent's. Ours keep
+/// their value longer, because we lose nothing by an attempt that the opponent blocks.
+const DECAY_TURNS: [f32; 2] = [12.0, 3.0];
+/// A plan's length is only an estimate, so an opponent's plan still counts if it seems to end up to
+/// this many turns after the turn limit.
+const THREAT_EXTRA_TURNS: u32 = 6;
+
+pub(super) struct PlanSet<'a> {
+    /// The wall that these plans assume has been added to the board.
+    pub(super) wall: Option<Square>,
+    pub(super) area: &'a Squares,
+    pub(super) attack: PlanEvaluator<'a>,
+    pub(super) defence: PlanEvaluator<'a>,
+}
+
+/// The plan set for the current walls, followed by as many others as there is time for.
+pub(super) fn prepare<'a>(
+    view: &View,
+    pair: [usize; 2],
+    cache: &'a mut EnclosureCache,
+    budget: &Budget,
+) -> Vec<PlanSet<'a>> {
+    let (board, here) = (view.board(), view.player().square);
+    let (scores, area) = (Scores::of(board), board.area(here));
+    let (mut walls, mut areas) = (vec![None], vec![area]);
+    for (wall, rest) in likely_walls(board, pair, &area).take(MAX_ASSUMED_WALLS) {
+        walls.push(Some(wall));
+        areas.push(rest);
+    }
+    let players = scores.shares[view.me()].players;
+    let mut plan_sets = Vec::new();
+    for (enclosures, wall) in cache.get_or_insert(&areas, here, players).iter_mut().zip(walls) {
+        // An incomplete plan set lacks some threats, so the search would wrongly prefer it.
+        if !enclosures.complete(budget) && wall.is_some() {
+            break;
+        }
+        let plan_set = PlanSet::new(board, &scores, pair, wall, enclosures, budget);
+        if !budget.allows(Phase::Plans) && wall.is_some() {
+            break;
+        }
+        plan_sets.push(plan_set);
+    }
+    plan_sets
+}
+
+impl<'a> PlanSet<'a> {
+    fn new(
+        board: &Board,
+        scores: &Scores,
+        [me, opponent]: [usize; 2],
+        wall: Option<Square>,
+        enclosures: &'a Enclosures,
+        budget: &Budget,
+    ) -> Self {
+        let (area, players) = (&enclosures.area, board.players());
+        let [mine, theirs] = [me, opponent].map(|i| Distances::from_player(area, players[i]));
+        let is_bystander =
+            |&i: &usize| i != me && i != opponent && area.contains(players[i].square);
+        let bystanders: &Vec<usize> = &(0..players.len()).filter(is_bystander).collect();
+        let evaluator = |builder, blocker, walks, decay_turns| {
+            let planner = Planner { board, scores, me, builder, blocker, bystanders, walks };
+            PlanEvaluator::new(planner.plans(enclosures, budget), decay_turns)
+        };
+        // Defence comes first, in case there is no time for both.
+        let defence = evaluator(opponent, me, [&theirs, &mine], DECAY_TURNS[1]);
+        Self {
+            wall,
+            area,
+            defence,
+            attack: evaluator(me, opponent, [&mine, &theirs], DECAY_TURNS[0]),
+        }
+    }
+
+    /// What our best plan is worth, less what the opponent's is.
+    #[inline]
+    pub(super) fn evaluate(&mut self, me: Player, opponent: Player, turns_left: u32) -> i32 {
+        self.attack.best_value(me, opponent, turns_left)
+            - self.defence.best_value(opponent, me, turns_left.saturating_add(THREAT_EXTRA_TURNS))
+    }
+}
+
+/// The squares ahead of the two players, then the doors of empty rooms that the opponent could soon
+/// close. Each comes with what would be left of `area` after a wall there.
+fn likely_walls(
+    board: &Board,
+    [me, opponent]: [usize; 2],
+    area: &Squares,
+) -> impl Iterator<Item = (Square, Squares)> + use<> {
+    let players = board.players();
+    let with_rest = |wall: Square| {
+        let mut floor = *area;
+        floor.remove(wall);
+        let rest = floor.area(players[me].square);
+        let stays = |player: &Player| rest.contains(player.square) == area.contains(player.square);
+        (area.contains(wall) && players.iter().all(stays)).then_some((wall, rest))
+    };
+    let mut ahead = vec![players[me].ahead(), players[opponent].ahead()];
+    ahead.dedup();
+    let walk = Distances::from_player(area, players[opponent]);
+    let is_near = |&door: &Square| walk.least(door).is_some_and(|turns| turns <= MAX_TURNS_TO_DOOR);
+    let doors = area.cut_squares().iter().filter(is_near).filter(|door| !ahead.contains(door));
+    let mut doors: Vec<_> = doors.filter_map(with_rest).collect();
+    doors.retain(|(_, rest)| rest.len() + 4 < area.len());
+    doors.sort_by_key(|(_, rest)| rest.len());
+    let ahead: Vec<_> = ahead.into_iter().filter_map(with_rest).collect();
+    ahead.into_iter().chain(doors)
+}
