@@ -23,7 +23,7 @@ mod tests {
 
     #[test]
     fn it_takes_the_wall_over_the_open_and_over_a_dead_end() {
-        let view = "4 4\n #  \n1   \n    \n   2".parse().unwrap();
+        let view = "4 4\n #  \n1   \n    \n#  2".parse().unwrap();
         assert_eq!(Hugger.act(&view, &mut Turn::unlimited()), Direction::South);
     }
 }
