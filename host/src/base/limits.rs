@@ -17,6 +17,10 @@ pub const DAY_MS: u64 = 86_400_000;
 pub const MAP_FILE: Limit = Limit(64 * KIB);
 pub const CONFIG_FILE: Limit = Limit(MIB);
 pub const ACTION_FILE: Limit = Limit(KIB);
+/// A program's answer, with any blank lines before it.
+pub const PROGRAM_LINE: Limit = Limit(MIB);
+/// What a program has not read of earlier turns.
+pub const UNREAD_INPUT: Limit = Limit(16 * MIB);
 pub const RECORD_LINE: Limit = Limit(128 * MIB);
 pub const HTTP_REPLY: Limit = Limit(64 * KIB);
 pub const HTTP_REQUEST: Limit = Limit(16 * KIB);

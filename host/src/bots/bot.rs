@@ -2,11 +2,15 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use super::line_seat::LineSeat;
 use super::plugin_seat::{PluginSeat, Prepared};
+use super::program_folder::ProgramFolder;
 use super::program_seat::ProgramSeat;
 use super::{Build, Code};
 use crate::base::{Result, lock, notice};
-use crate::contracts::{Answer, Budget, Notes, Player, Referee, Reload, Seat, Version};
+use crate::contracts::{
+    Answer, Budget, Notes, Player, ProgramProtocol, Referee, Reload, Seat, Version,
+};
 use crate::platform::Output;
 
 #[derive(Clone)]
@@ -65,13 +69,18 @@ impl Player for Bot {
 enum BuildSeat {
     Plugin(Box<PluginSeat>),
     Program(ProgramSeat),
+    Lines(Box<LineSeat>),
 }
 
 impl BuildSeat {
     fn new(build: &Arc<Build>) -> Self {
         match &build.code {
             Code::Program(program, protocol) => {
-                Self::Program(ProgramSeat::new(Arc::clone(build), Arc::clone(program), *protocol))
+                let folder = ProgramFolder::new(Arc::clone(build), Arc::clone(program));
+                match *protocol {
+                    ProgramProtocol::Files(files) => Self::Program(ProgramSeat::new(folder, files)),
+                    ProgramProtocol::Lines => Self::Lines(Box::new(LineSeat::new(folder))),
+                }
             }
             _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None, None))),
         }
@@ -81,6 +90,7 @@ impl BuildSeat {
         match self {
             Self::Plugin(seat) => &mut **seat,
             Self::Program(seat) => seat,
+            Self::Lines(seat) => &mut **seat,
         }
     }
 
@@ -94,6 +104,10 @@ impl BuildSeat {
                 next.prepare(&mut Output::default())?
             }
             (Self::Program(next), Self::Program(old)) => {
+                next.take_folder_of(old);
+                Ok(None)
+            }
+            (Self::Lines(next), Self::Lines(old)) => {
                 next.take_folder_of(old);
                 Ok(None)
             }

@@ -6,13 +6,13 @@ use super::program::Program;
 use super::revision::{self, Revision};
 use super::{BotSettings, BotSource, BotSpec, Library, cache};
 use crate::base::{Error, Result};
-use crate::contracts::{FileProtocol, GameInfo};
+use crate::contracts::{GameInfo, ProgramProtocol};
 
 #[derive(Clone)]
 pub enum Code {
     Bundled,
     Library(Library),
-    Program(Arc<Program>, &'static dyn FileProtocol),
+    Program(Arc<Program>, ProgramProtocol),
 }
 
 impl Code {

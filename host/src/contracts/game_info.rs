@@ -21,7 +21,24 @@ pub struct GameInfo {
     pub bundled: &'static [Export],
     pub controls: Controls,
     /// How programs in other languages play, if they can.
-    pub programs: Option<&'static dyn FileProtocol>,
+    pub programs: Option<ProgramProtocol>,
+}
+
+#[derive(Clone, Copy)]
+pub enum ProgramProtocol {
+    /// A program is run once per turn.
+    Files(&'static dyn FileProtocol),
+    /// A program lives for the game, and answers the referee's text with a line.
+    Lines,
+}
+
+impl ProgramProtocol {
+    pub fn files(self) -> Option<&'static dyn FileProtocol> {
+        match self {
+            Self::Files(files) => Some(files),
+            Self::Lines => None,
+        }
+    }
 }
 
 /// How a person chooses an action.

@@ -11,11 +11,13 @@ pub mod signals;
 pub mod supervisor;
 pub mod this_process;
 
+mod activity;
 mod clock;
 mod exit;
 mod launch;
 mod library;
 mod output;
+mod pipes;
 mod process;
 mod tree;
 
@@ -24,4 +26,5 @@ pub use exit::{Exit, Termination};
 pub use launch::{Launch, SocketStream, SpawnError};
 pub use library::LibraryCopy;
 pub use output::Output;
+pub use pipes::PipedProcess;
 pub use process::{Process, WaitError};

@@ -1,6 +1,7 @@
 //! The host's side of a process that runs under a supervisor.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, IoSlice, PipeReader, Read};
+use std::mem::MaybeUninit;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -8,9 +9,12 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
+use rustix::net::{
+    self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    SocketFlags, SocketType,
+};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::launch::OWN_BINARY;
@@ -34,7 +38,7 @@ pub enum WaitError {
 }
 
 /// Takes what the process prints while the host waits for it.
-type Log<'a> = &'a mut dyn FnMut(&[u8]);
+pub(super) type Log<'a> = &'a mut dyn FnMut(&[u8]);
 
 /// A running process. Dropping it kills it and everything that it started.
 pub struct Process {
@@ -51,16 +55,26 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(launch: &Launch) -> Result<Self, SpawnError> {
+        Self::spawn_with(launch, &[])
+    }
+
+    /// `streams` are none, or else its standard input and output.
+    pub(super) fn spawn_with(launch: &Launch, streams: &[BorrowedFd]) -> Result<Self, SpawnError> {
         let (control, supervisors_control) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
             SocketFlags::CLOEXEC,
             None,
         )?;
+        let has_streams = !streams.is_empty();
+        if has_streams {
+            send_descriptors(&control, streams)?;
+        }
         let (socket, supervisors_socket) = UnixStream::pair()?;
         let (log, supervisors_log) = io::pipe()?;
         let options = serde_json::to_string(&Options {
             socket_stream: launch.socket_stream,
+            has_streams,
             memory_mb: launch.memory_mb,
         })
         .map_err(io::Error::from)?;
@@ -153,9 +167,7 @@ impl Process {
         deadline: Timestamp,
         log: Log,
     ) -> Result<(), WaitError> {
-        if let Some(tree) = self.paused.take() {
-            self.signal(&tree, Signal::CONT);
-        }
+        self.resume();
         while !bytes.is_empty() {
             match net::send(&self.socket, bytes, SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
                 Ok(sent) => bytes = &bytes[sent..],
@@ -183,7 +195,20 @@ impl Process {
         }
     }
 
-    fn tree(&self) -> Tree {
+    /// What becomes readable when the process ends, and when it adds to its log.
+    pub(super) fn descriptors(&self) -> (BorrowedFd<'_>, Option<BorrowedFd<'_>>) {
+        (self.control.as_fd(), self.log.as_ref().map(AsFd::as_fd))
+    }
+
+    /// Passes on what it has added to its log, without waiting.
+    pub(super) fn read_log(&mut self, log: Log) {
+        let Some(pipe) = &self.log else { return };
+        if poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) == Ok(1) {
+            drain(&mut self.log, log);
+        }
+    }
+
+    pub(super) fn tree(&self) -> Tree {
         self.supervisor
             .as_ref()
             .map(|supervisor| Tree::below(Pid::from_child(supervisor)))
@@ -204,6 +229,20 @@ impl Process {
             self.paused = Some(tree);
         }
         self.paused.is_some()
+    }
+
+    pub(super) fn pause(&mut self) {
+        // Once its group has stopped, the tree hardly changes while it is listed.
+        self.signal(&Tree::default(), Signal::STOP);
+        let tree = self.tree();
+        tree.signal(Signal::STOP);
+        self.paused = Some(tree);
+    }
+
+    pub(super) fn resume(&mut self) {
+        if let Some(tree) = self.paused.take() {
+            self.signal(&tree, Signal::CONT);
+        }
     }
 
     fn signal(&self, tree: &Tree, signal: Signal) {
@@ -235,6 +274,13 @@ impl Drop for Process {
             let _ = supervisor.wait();
         }
     }
+}
+
+fn send_descriptors(socket: &OwnedFd, descriptors: &[BorrowedFd]) -> Result<(), Errno> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut message = SendAncillaryBuffer::new(&mut space);
+    message.push(SendAncillaryMessage::ScmRights(descriptors));
+    net::sendmsg(socket, &[IoSlice::new(&[0])], &mut message, SendFlags::NOSIGNAL).map(drop)
 }
 
 /// Waits until `socket` is ready, and keeps the process's log pipe from filling meanwhile.

@@ -5,20 +5,21 @@
 //! even `kill -9` leaves anything behind.
 //!
 //! Its standard input is that socket, its standard output the child's [`SocketStream`], and its standard
-//! error the child's log.
+//! error the child's log. Pipes for the child come over the socket.
 
 #![allow(unsafe_code, reason = "the death signal can be set only between fork and exec")]
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
-use std::os::fd::AsFd;
+use std::io::{self, ErrorKind, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::net::{SendFlags, send};
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, recvmsg, send};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,8 @@ const MEMORY_WATCH: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 #[derive(Serialize, Deserialize)]
 pub(super) struct Options {
     pub socket_stream: SocketStream,
+    /// Whether the host has sent the child's standard input and output.
+    pub has_streams: bool,
     pub memory_mb: Option<u64>,
 }
 
@@ -76,7 +79,7 @@ fn supervise(command: &mut Command, options: &Options) -> Result<Report, SpawnEr
     }
     check_kernel()?;
     send_report(&Report::Ready);
-    let (child, at) = start(command, options.socket_stream)?;
+    let (child, at) = start(command, options)?;
     let ended = process::pidfd_open(child, PidfdFlags::empty())?;
     send_report(&Report::Started { pid: child.as_raw_pid(), at });
 
@@ -117,17 +120,19 @@ fn check_kernel() -> Result<(), SpawnError> {
     }
 }
 
-fn start(
-    command: &mut Command,
-    socket_stream: SocketStream,
-) -> Result<(Pid, Timestamp), SpawnError> {
+fn start(command: &mut Command, options: &Options) -> Result<(Pid, Timestamp), SpawnError> {
     let socket = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
-    match socket_stream {
+    match options.socket_stream {
         SocketStream::None => command.stdin(Stdio::null()),
         SocketStream::Input => command.stdin(socket),
         SocketStream::Output => command.stdin(Stdio::null()).stdout(socket),
     };
+    if options.has_streams {
+        // `command` keeps them open, so that the host hears of an end from the report alone.
+        let [input, output] = receive_streams()?;
+        command.stdin(input).stdout(output);
+    }
     command.process_group(0);
     // SAFETY: the closure makes one system call, and neither allocates nor locks.
     unsafe {
@@ -146,6 +151,18 @@ fn start(
         }
     }
     Err(Errno::TXTBSY.into())
+}
+
+fn receive_streams() -> Result<[OwnedFd; 2], Errno> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut message = RecvAncillaryBuffer::new(&mut space);
+    recvmsg(io::stdin(), &mut [IoSliceMut::new(&mut [0])], &mut message, RecvFlags::CMSG_CLOEXEC)?;
+    let streams: Vec<OwnedFd> = match message.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(streams)) => streams.collect(),
+        _ => Vec::new(),
+    };
+    // The kernel leaves out those for which there is no room.
+    streams.try_into().or(Err(Errno::MFILE))
 }
 
 /// Collects all who have ended, and tells how `child` did if it is among them.

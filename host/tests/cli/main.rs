@@ -14,6 +14,7 @@ mod golden;
 mod http_client;
 mod identity;
 mod inspecting;
+mod line_programs;
 mod manual;
 mod new;
 mod practice_server;

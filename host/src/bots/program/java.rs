@@ -46,16 +46,12 @@ pub fn recipe(project: &Project) -> Recipe {
         Some(first) if !outline.mains.iter().any(|it| it == project.name) => first,
         _ => project.name,
     };
-    // The machine starts anew on every turn, so it is set up to start quickly.
-    let run = words(&[
-        "java",
-        "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC",
-        "-XX:-UsePerfData",
-        "-cp",
-        ".",
-        &format!("{}{class}", outline.package),
-    ]);
+    let class = format!("{}{class}", outline.package);
+    let mut run = words(&["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", ".", &class]);
+    if project.is_run_per_turn {
+        // The optimising compiler would not pay for itself within one turn.
+        run.insert(1, "-XX:TieredStopAtLevel=1".into());
+    }
     Recipe { attempts, run }
 }
 

@@ -37,6 +37,19 @@ impl Language {
     }
 }
 
+pub fn how_to_flush(language: Option<Language>) -> &'static str {
+    match language {
+        Some(Language::C) => "`fflush(stdout)`",
+        Some(Language::Cpp) => "`std::endl`, or `fflush(stdout)` after `printf`",
+        Some(Language::Rust) => "`flush()` on the writer",
+        Some(Language::Java) => "`System.out.flush()`, or `flush()` on the writer",
+        Some(Language::Python) => "`print(..., flush=True)` or `sys.stdout.flush()`",
+        Some(Language::JavaScript) => "`fs.writeSync(1, ...)` writes at once",
+        Some(Language::Shell) => "`stdbuf -oL` before a command that prints it",
+        None => "output to a pipe is usually held back",
+    }
+}
+
 /// A source file's text. One that cannot be read is the compiler's to complain of.
 pub fn read_source(file: &Path) -> String {
     text::decode(&std::fs::read(file).unwrap_or_default())

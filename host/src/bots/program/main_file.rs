@@ -1,5 +1,6 @@
 //! Finds the file that a program starts in.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -7,14 +8,15 @@ use super::language::{Language, defines_main, read_source};
 use super::listing::is_authored;
 use crate::base::{Error, Result};
 use crate::bots::ProgramSpec;
+use crate::contracts::ProgramProtocol;
 use crate::platform::files;
 
-/// The main file among `sources`. A script gives itself away by naming the game's `input_file`.
+/// The main file among `sources`.
 pub fn find(
     root: &Path,
     sources: &[PathBuf],
     spec: &ProgramSpec,
-    input_file: Option<&str>,
+    protocol: ProgramProtocol,
 ) -> Result<PathBuf> {
     match (&spec.main, sources) {
         (Some(main), _) if sources.contains(main) => return Ok(main.clone()),
@@ -32,16 +34,28 @@ pub fn find(
         let mut words = [&spec.run, &spec.build].into_iter().flatten().flatten();
         words.any(|word| Path::new(word.trim_start_matches("./")) == file)
     };
+    let imported = imported_names(root, sources);
     let has_entry_point = |file: &Path| match Language::of(file) {
         Some(language) if language.is_compiled() => defines_main(&root.join(file)),
-        Some(_) => input_file.is_some_and(|name| read_source(&root.join(file)).contains(name)),
+        Some(_) => match protocol.files() {
+            Some(files) => {
+                files.input_file().is_some_and(|name| read_source(&root.join(file)).contains(name))
+            }
+            None => !imported.iter().any(|name| stem_is(file, name.as_ref())),
+        },
         None => false,
     };
+    // The starter packs of contests come with sample bots beside a `MyBot` or a `MyGameBot`.
+    let is_my_bot = |file: &Path| {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        protocol.files().is_none() && stem.starts_with("my") && stem.ends_with("bot")
+    };
     // Each clue narrows the candidates, unless it would leave none.
-    let clues: [&dyn Fn(&Path) -> bool; 6] = [
+    let clues: [&dyn Fn(&Path) -> bool; 7] = [
         &mentioned,
         &|file| is_authored(root, file),
         &|file| Language::of(file).is_some(),
+        &is_my_bot,
         &|file| stem_is(file, folder.file_name().unwrap_or_default()),
         &|file| stem_is(file, "main".as_ref()),
         &has_entry_point,
@@ -84,4 +98,22 @@ pub fn find(
             )))
         }
     }
+}
+
+/// The words in those lines of scripts that load another script.
+fn imported_names(root: &Path, sources: &[PathBuf]) -> BTreeSet<String> {
+    let is_script = |file: &&PathBuf| Language::of(file).is_some_and(|it| !it.is_compiled());
+    let is_import = |line: &&str| {
+        ["import ", "from ", "source ", ". "].iter().any(|it| line.trim_start().starts_with(it))
+            || line.contains("require(")
+    };
+    let mut names = BTreeSet::new();
+    for file in sources.iter().filter(is_script).filter(|file| is_authored(root, file)) {
+        for line in read_source(&root.join(file)).lines().filter(is_import) {
+            let words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+            let is_other = |word: &&str| file.file_stem().is_none_or(|own| own != *word);
+            names.extend(words.filter(is_other).map(str::to_owned));
+        }
+    }
+    names
 }

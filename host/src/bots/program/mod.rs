@@ -19,7 +19,7 @@ pub use self::listing::{is_clutter, listing};
 use self::project::{Project, Recipe};
 use super::{BotSettings, ProgramSpec};
 use crate::base::{Error, Result, notice, short_hash, text};
-use crate::contracts::FileProtocol;
+use crate::contracts::ProgramProtocol;
 use crate::platform::{files, scratch, shortage};
 
 pub struct Program {
@@ -27,23 +27,29 @@ pub struct Program {
     pub name: String,
     pub hash: String,
     pub run: Vec<String>,
+    /// What to tell an author who forgot to flush standard output.
+    pub how_to_flush: &'static str,
     template: scratch::Folder,
 }
 
 impl Program {
     pub fn compile(
         spec: &ProgramSpec,
-        protocol: &dyn FileProtocol,
+        protocol: ProgramProtocol,
         settings: &BotSettings,
     ) -> Result<Self> {
         let unreadable = |error| file_error("read", &spec.path, &error);
         let (root, mut sources) = listing(spec).map_err(unreadable)?;
-        let main = main_file::find(&root, &sources, spec, protocol.input_file())?;
+        let main = main_file::find(&root, &sources, spec, protocol)?;
         let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        protocol
-            .check_file_name(&main.file_name().unwrap_or_default().to_string_lossy())
-            .map_err(Error::new)?;
-        sources.retain(|file| !protocol.is_leftover(&file.to_string_lossy(), &name));
+        if let Some(files) = protocol.files() {
+            let file_name = main.file_name().unwrap_or_default().to_string_lossy();
+            files.check_file_name(&file_name).map_err(Error::new)?;
+        }
+        let is_needed = |file: &Path| {
+            !protocol.files().is_some_and(|it| it.is_leftover(&file.to_string_lossy(), &name))
+        };
+        sources.retain(|file| is_needed(file));
 
         let template = scratch::Folder::new()
             .map_err(|error| shortage::cannot("make a temporary folder", &error))?;
@@ -67,8 +73,14 @@ impl Program {
             fs::create_dir_all(folder.join(".built")).map_err(unwritable)?;
             binary = format!("./.built/{name}");
         }
-        let project =
-            Project { folder, main: &main, name: &name, sources: &sources, binary: &binary };
+        let project = Project {
+            folder,
+            main: &main,
+            name: &name,
+            sources: &sources,
+            binary: &binary,
+            is_run_per_turn: protocol.files().is_some(),
+        };
         let Recipe { attempts, mut run } = match recipe::choose(&project) {
             Err(_) if spec.run.is_some() || spec.build.is_some() => {
                 Recipe { attempts: Vec::new(), run: vec![binary] }
@@ -81,7 +93,6 @@ impl Program {
             None => attempts,
         };
         recipe::build(folder, &attempts, settings.build_time())?;
-        let is_needed = |file: &Path| !protocol.is_leftover(&file.to_string_lossy(), &name);
         lift_wrapped_files(folder, &sources, &main, is_needed).map_err(unwritable)?;
 
         run = spec.run.clone().unwrap_or(run);
@@ -95,7 +106,14 @@ impl Program {
             Some(checked) => checked?,
             None => {}
         }
-        Ok(Self { name, hash: short_hash(hasher.finalize().as_bytes()), run, template })
+        let how_to_flush = language::how_to_flush(Language::of(&main));
+        Ok(Self {
+            name,
+            hash: short_hash(hasher.finalize().as_bytes()),
+            run,
+            how_to_flush,
+            template,
+        })
     }
 
     /// Puts the program's files into a seat's folder, and leaves any others there.

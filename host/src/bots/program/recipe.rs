@@ -17,6 +17,9 @@ pub fn choose(project: &Project) -> Result<Recipe> {
     let rustc = |version| {
         vec![words(&["rustc", version, "-O", "--crate-name=bot", "-o", project.binary, &file])]
     };
+    if let Some(python) = python_2(project) {
+        return Ok(interpreted(&[&python, &file]));
+    }
     let shebang = script::shebang(&path);
     Ok(match Language::of(project.main) {
         // Files from Windows disks are all marked executable, so that alone says nothing.
@@ -86,6 +89,24 @@ pub fn limit_heap(run: &mut Command, memory_mb: u64) {
         _ => return,
     };
     run.splice(1..1, options);
+}
+
+/// Python 2, for a program from an old contest that only it can read.
+fn python_2(project: &Project) -> Option<String> {
+    if project.is_run_per_turn || Language::of(project.main) != Some(Language::Python) {
+        return None;
+    }
+    let python = interpreter(["python2", "-c", "import sys; print(sys.executable)"]).ok()?;
+    let mut files = project.files_in(&[Language::Python]);
+    files.retain(|file| file.parent() == project.main.parent());
+    let can_read = |python: &str| {
+        let parse = "import ast, sys; [ast.parse(open(it, 'rb').read()) for it in sys.argv[1:]]";
+        let files = files.iter().map(|file| relative(file));
+        Tool::new(project.folder, words(&[python, "-c", parse]).into_iter().chain(files))
+            .run()
+            .is_ok()
+    };
+    (!can_read("python3") && can_read(&python)).then_some(python)
 }
 
 /// The interpreter itself. A version manager's shim in front of it can take a whole budget.

@@ -7,7 +7,7 @@ use turncoat_plugin_api::Game;
 use turncoat_plugin_api::khiva::Khiva;
 
 use super::protocol;
-use crate::contracts::{Controls, GameInfo};
+use crate::contracts::{Controls, GameInfo, ProgramProtocol};
 
 pub static INFO: GameInfo = GameInfo {
     id: Cow::Borrowed(Khiva::ID),
@@ -22,5 +22,5 @@ pub static INFO: GameInfo = GameInfo {
         ("A", '←', "left"),
         ("C", '→', "right"),
     ]),
-    programs: Some(&protocol::Files),
+    programs: Some(ProgramProtocol::Files(&protocol::Files)),
 };

@@ -21,7 +21,7 @@ use super::game::{Game, Reopened, TestPosition};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result, limits, text};
 use crate::bots::{self, BotSettings, Library};
-use crate::contracts::{Boards, Controls, GameInfo, Record};
+use crate::contracts::{Boards, Controls, GameInfo, ProgramProtocol, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
 pub const SCORE_NAME: &str = "score";
@@ -68,7 +68,7 @@ impl PluginGame {
             higher_is_better: true,
             bundled: &[],
             controls: Controls::Line,
-            programs: None,
+            programs: Some(ProgramProtocol::Lines),
         };
         Ok(Self { info, description, library })
     }

@@ -1,0 +1,130 @@
+//! A process whose standard input and output are pipes to the host.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+
+use super::activity::Activity;
+use super::process::Log;
+use super::{Launch, Process, SpawnError, Termination, Timestamp};
+use crate::base::interrupt;
+
+pub struct PipedProcess {
+    process: Process,
+    input: Option<PipeWriter>,
+    /// The process's end of its input. While the host has it too, no write can fail.
+    input_reader: File,
+    input_inode: u64,
+    output: PipeReader,
+    /// Input for which the pipe has had no room yet.
+    unsent: VecDeque<u8>,
+    sent: u64,
+    termination: Option<Termination>,
+}
+
+impl PipedProcess {
+    pub fn spawn(launch: &Launch) -> Result<Self, SpawnError> {
+        let ((input_reader, input), (output, output_writer)) = (io::pipe()?, io::pipe()?);
+        ioctl_fionbio(&input, true)?;
+        let input_reader = File::from(OwnedFd::from(input_reader));
+        let input_inode = input_reader.metadata()?.ino();
+        let process = Process::spawn_with(launch, &[input_reader.as_fd(), output_writer.as_fd()])?;
+        let (input, (unsent, sent, termination)) = (Some(input), Default::default());
+        Ok(Self { process, input, input_reader, input_inode, output, unsent, sent, termination })
+    }
+
+    pub fn started(&self) -> Timestamp {
+        self.process.started()
+    }
+
+    /// How it ended, once [`transfer`](Self::transfer) has given all of its output.
+    pub fn termination(&self) -> Option<Termination> {
+        self.termination
+    }
+
+    /// Adds to its input, without waiting.
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.unsent.extend(bytes);
+        self.write();
+    }
+
+    fn write(&mut self) {
+        if let Some(input) = self.input.as_mut().filter(|_| !self.unsent.is_empty()) {
+            let written = input.write(self.unsent.as_slices().0).unwrap_or(0);
+            self.unsent.drain(..written);
+            self.sent += written as u64;
+        }
+    }
+
+    /// The bytes of input that it has read so far.
+    pub fn bytes_read(&self) -> u64 {
+        self.sent.saturating_sub(ioctl_fionread(&self.input_reader).unwrap_or(0))
+    }
+
+    /// The bytes of input that it has yet to read.
+    pub fn bytes_unread(&self) -> u64 {
+        self.sent - self.bytes_read() + self.unsent.len() as u64
+    }
+
+    /// Waits until something happens, or at most until `deadline`, and moves what can be moved:
+    /// input into its pipe, standard output to `output` and standard error to `log`.
+    pub fn transfer(&mut self, deadline: Timestamp, output: &mut Vec<u8>, log: Log) {
+        if self.termination.is_some() {
+            return;
+        }
+        let (control, printing) = self.process.descriptors();
+        let sending = self.input.as_ref().filter(|_| !self.unsent.is_empty());
+        let mut events = [
+            PollFd::from_borrowed_fd(control, PollFlags::IN),
+            PollFd::new(&self.output, PollFlags::IN),
+            PollFd::from_borrowed_fd(printing.unwrap_or(control), PollFlags::IN),
+            PollFd::from_borrowed_fd(
+                sending.map_or(control, AsFd::as_fd),
+                match sending {
+                    Some(_) => PollFlags::OUT,
+                    None => PollFlags::IN,
+                },
+            ),
+        ];
+        let left = (deadline - Timestamp::now()).min(interrupt::POLL_INTERVAL);
+        let _ = poll(&mut events, left.try_into().ok().as_ref());
+        let has_ended = !events[0].revents().is_empty();
+        self.write();
+        let waiting = ioctl_fionread(&self.output).unwrap_or(0);
+        let _ = (&self.output).take(waiting).read_to_end(output);
+        // The log comes second: what was printed before an answer is then seen with it.
+        self.process.read_log(log);
+        if has_ended {
+            self.termination = self.process.wait(Timestamp::now(), log);
+        }
+    }
+
+    pub fn activity(&self) -> Activity {
+        Activity::of(&self.process.tree(), self.input_inode)
+    }
+
+    /// Stops it and all that it started.
+    pub fn pause(&mut self) {
+        self.process.pause();
+    }
+
+    pub fn resume(&mut self) {
+        self.process.resume();
+    }
+
+    /// Closes its input, and gives it `time` to exit before it is killed.
+    pub fn finish(mut self, time: Duration) {
+        self.input = None;
+        self.resume();
+        let deadline = Timestamp::now() + time;
+        while self.termination.is_none() && Timestamp::now() < deadline && !interrupt::is_raised() {
+            self.transfer(deadline, &mut Vec::new(), &mut |_| {});
+        }
+    }
+}
