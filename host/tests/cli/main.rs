@@ -26,6 +26,7 @@ mod reload;
 mod saved_files;
 mod statistics;
 mod tournaments;
+mod tron;
 mod void;
 
 use harness::{Sandbox, flavour};
