@@ -12,10 +12,13 @@ import { Transport } from "./transport.js";
 
 /** @import { Game } from "./data.js" */
 
+/** The heading names no more seats and scores than this. */
+const MOST_LISTED = 8;
+
 /** @param {Game} game */
 export function gameTitle({ seats }) {
   const bots = seats.map((seat) => seat.bot);
-  return bots.length > 8 ? `${bots[0]} and ${count(bots.length - 1, "other")}` : bots.join(" vs ");
+  return bots.length > MOST_LISTED ? `${bots[0]} and ${count(bots.length - 1, "other")}` : bots.join(" vs ");
 }
 
 /** @param {Game} game */
@@ -24,7 +27,8 @@ function resultOf({ seats, won, score_name }) {
   if (seats.length === 1) return `${outcome}${score_name}: ${decimal(seats[0].score)}`;
   const leaders = seats.filter((seat) => seat.rank === 1);
   const scores = seats.map((seat) => decimal(seat.score) + (seat.out ? " (out)" : "")).join(" : ");
-  return `${leaders.length === 1 ? `${leaders[0].bot} wins` : "drawn"}, ${scores}`;
+  const result = leaders.length === 1 ? `${leaders[0].bot} wins` : "drawn";
+  return seats.length > MOST_LISTED ? result : `${result}, ${scores}`;
 }
 
 /**
