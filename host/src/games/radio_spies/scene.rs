@@ -24,7 +24,8 @@ pub fn draw(view: &View, layout: &[Square]) -> Scene {
     for probe in view.probes() {
         let (shape, meaning) =
             if probe.here { (Shape::Diamond, "found") } else { (Shape::Circle, "reading") };
-        let mut reading = piece(probe.square, shape).seat(0).label(probe.stations).meaning(meaning);
+        let mut reading = piece(probe.square, shape).label(probe.stations).meaning(meaning);
+        reading.seat = (!probe.here).then_some(0);
         reading.highlighted = view.probes().last() == Some(probe);
         scene.pieces.push(reading);
     }
