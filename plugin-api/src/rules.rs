@@ -95,7 +95,8 @@ pub trait Rules<G: Game>: Sized + 'static {
     fn scores(&self) -> Vec<f64>;
 
     /// The actions that `seat` may play now, for the bundled `random` and for a person's menu.
-    /// By default none are listed.
+    /// By default none are listed, and `random` makes up actions until [`check`](Self::check)
+    /// accepts one.
     fn legal_actions(&self, seat: usize) -> Vec<G::Action> {
         let _ = seat;
         Vec::new()

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use crate::harness::{library, parse_records};
+use crate::harness::{Sandbox, library, parse_records};
 use crate::{millis, quantile, with_bot};
 
 /// The argument that makes this program the far end of a bare round trip.

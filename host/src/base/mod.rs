@@ -2,6 +2,7 @@
 
 pub mod interrupt;
 pub mod limits;
+pub mod msgpack;
 pub mod notice;
 pub mod rng;
 pub mod settings;

@@ -6,6 +6,7 @@ use super::line_seat::LineSeat;
 use super::plugin_seat::{PluginSeat, Prepared};
 use super::program_folder::ProgramFolder;
 use super::program_seat::ProgramSeat;
+use super::random_seat::RandomSeat;
 use super::{Build, Code};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
@@ -70,6 +71,7 @@ enum BuildSeat {
     Plugin(Box<PluginSeat>),
     Program(ProgramSeat),
     Lines(Box<LineSeat>),
+    Random(RandomSeat),
 }
 
 impl BuildSeat {
@@ -82,6 +84,7 @@ impl BuildSeat {
                     ProgramProtocol::Lines => Self::Lines(Box::new(LineSeat::new(folder))),
                 }
             }
+            Code::Random => Self::Random(RandomSeat { version: build.version.clone(), seed: 0 }),
             _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None, None))),
         }
     }
@@ -91,6 +94,7 @@ impl BuildSeat {
             Self::Plugin(seat) => &mut **seat,
             Self::Program(seat) => seat,
             Self::Lines(seat) => &mut **seat,
+            Self::Random(seat) => seat,
         }
     }
 

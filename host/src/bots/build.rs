@@ -3,7 +3,7 @@
 use turncoat_plugin_api::wire::{self, Listing};
 
 use super::strategy_worker::StrategyWorker;
-use super::{BotSettings, BotSpec, Code, bundled, spelling};
+use super::{BotSettings, BotSpec, Code, bundled, random_seat, spelling};
 use crate::base::{Error, Result, notice, text};
 use crate::contracts::{EventKind, GameInfo, Version};
 use crate::platform::{Output, Timestamp};
@@ -79,6 +79,14 @@ impl Build {
         game: &GameInfo,
         settings: &BotSettings,
     ) -> Result<Self> {
+        if let Code::Random = code {
+            let (name, strategy) =
+                (spec.name.clone(), spec.strategy.as_ref().unwrap_or(&spec.name));
+            let version = random_seat::version(strategy, &spec.params)
+                .map_err(|error| error.under(format!("bot {name:?} cannot play {}", game.id)))?;
+            let (settings, game) = (settings.clone(), game.id.to_string());
+            return Ok(Self { name, code, version, settings, game });
+        }
         if let Code::Program(..) = code {
             return Self::unstarted(spec, code, &[], game, settings);
         }

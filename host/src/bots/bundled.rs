@@ -39,7 +39,7 @@ pub fn hash(game: &str, strategy: &str) -> String {
 pub fn current_build<'a>(game: &str, seat: &'a SeatResult) -> &'a str {
     let build = seat.build.as_str();
     let history = seat.strategy.as_ref().and_then(|strategy| history(game, strategy));
-    // FileWatcher that are not listed have not been shown to play alike.
+    // Sources that are not listed have not been shown to play alike.
     let alike =
         |it: &&History| it.builds.contains(&it.current) && it.builds.iter().any(|it| it == build);
     history.filter(alike).map_or(build, |history| &history.current)

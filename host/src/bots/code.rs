@@ -11,12 +11,14 @@ use crate::contracts::{GameInfo, ProgramProtocol};
 #[derive(Clone)]
 pub enum Code {
     Bundled,
+    /// The one bundled bot of a game that is a plugin.
+    Random,
     Library(Library),
     Program(Arc<Program>, ProgramProtocol),
 }
 
 impl Code {
-    /// Builds or copies what `spec` names. Only a program needs to know its `game`.
+    /// Builds or copies what `spec` names. A crate or a library need not know its `game`.
     pub fn obtain(spec: &BotSpec, game: Option<&GameInfo>, settings: &BotSettings) -> Result<Self> {
         let obtain =
             || match spec.revision.as_ref().map(|it| revision::find(&spec.source, it, settings)) {
@@ -42,6 +44,7 @@ impl Code {
         settings: &BotSettings,
     ) -> Result<Self> {
         Ok(match source {
+            BotSource::Bundled if game.is_some_and(|game| game.bundled.is_empty()) => Self::Random,
             BotSource::Bundled => Self::Bundled,
             BotSource::Library(path) => Self::Library(Library::copy(path)?),
             BotSource::Crate(folder) => Self::Library(Library::build(folder, None, settings)?),
@@ -56,7 +59,7 @@ impl Code {
         })
     }
 
-    pub(super) fn library(&self) -> Option<&Library> {
+    pub fn library(&self) -> Option<&Library> {
         match self {
             Self::Library(library) => Some(library),
             _ => None,
@@ -66,7 +69,7 @@ impl Code {
     /// `None` for bundled code, in which each strategy has a hash of its own.
     pub(super) fn hash(&self) -> Option<&str> {
         match self {
-            Self::Bundled => None,
+            Self::Bundled | Self::Random => None,
             Self::Library(library) => Some(&library.hash),
             Self::Program(program, _) => Some(&program.hash),
         }

@@ -1,7 +1,10 @@
 //! A plugin's library, safe from whatever happens to its file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use turncoat_plugin_api::wire;
 
 use super::inputs::Inputs;
 use super::{BotSettings, BotSource, cargo};
@@ -43,6 +46,22 @@ impl Library {
         let copy = LibraryCopy::new(&bytes).map_err(|error| Error::file("load", path, error))?;
         let (hash, origin) = (short_hash(&bytes), path.to_owned());
         Ok(Self { copy: Arc::new(copy), hash, origin, inputs: Arc::default() })
+    }
+
+    /// Whether the file has the name of the symbol that `export_game!` exports.
+    pub fn has_rules(&self) -> bool {
+        let name = [wire::game::SYMBOL.as_bytes(), b"\0"].concat();
+        std::fs::read(self.path()).is_ok_and(|bytes| bytes.windows(name.len()).any(|it| it == name))
+    }
+
+    /// The folders of the crates that it was built from and that make a library for the host.
+    pub fn plugin_crates(&self) -> BTreeSet<PathBuf> {
+        let manifest = |folder: &Path| std::fs::read_to_string(folder.join("Cargo.toml")).ok();
+        let crate_of = |file: &PathBuf| {
+            let (folder, text) = file.ancestors().find_map(|it| Some((it, manifest(it)?)))?;
+            text.contains("cdylib").then(|| folder.to_owned())
+        };
+        self.inputs.paths.iter().filter_map(crate_of).collect()
     }
 
     /// Where another process can open the copy.

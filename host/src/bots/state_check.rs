@@ -2,19 +2,18 @@
 //!
 //! States are compared and actions are not, since a sound bot may use the clock or chance.
 
-use std::time::Duration;
-
 use rmpv::Value;
 use turncoat_plugin_api::wire;
 
 use super::strategy_worker::StrategyWorker;
-use super::{Build, Checkpoint};
+use super::{Build, Checkpoint, play_until_asked};
 use crate::base::Error;
+use crate::base::msgpack::unordered;
 use crate::contracts::{Budget, Notes, Referee};
 use crate::platform::Output;
 use crate::worker::Failure;
 
-/// Plays seat 0 for up to `turns` turns, and before each but the first hands the state to a new
+/// Plays one seat for up to `turns` turns, and before each but the first hands the state to a new
 /// worker, which must hold the same state and be able to play. Says how that went.
 pub fn check_state(
     build: &Build,
@@ -23,18 +22,21 @@ pub fn check_state(
     budget: Budget,
     turns: usize,
 ) -> Result<&'static str, String> {
+    let Some(&seat) = referee.to_act().first() else {
+        return Ok("the game has no turn to try it in");
+    };
     let mut original = start(build)?;
     let (mut saved, mut compared) = (None, false);
     for _ in 0..turns {
         let mut successor =
             saved.map(|saved| restore_in_new_worker(build, &mut original, &saved)).transpose()?;
-        let action = act(&mut original, referee, budget)?;
+        let action = act(&mut original, referee, seat, budget)?;
         let state = match original.save(&mut Output::default()) {
             Err(Failure::Unsupported) => return Ok("it keeps no state"),
             state => state.map_err(unsaved)?,
         };
         if let Some((successor, finding)) = &mut successor {
-            act(successor, referee, budget)?;
+            act(successor, referee, seat, budget)?;
             let inherited = save(successor)?;
             match finding {
                 Finding::Unknown => {}
@@ -43,7 +45,7 @@ pub fn check_state(
                 // A `restore` may put the state aside for the next `act` to take up.
                 Finding::Ignored => {
                     let mut fresh_worker = start(build)?;
-                    act(&mut fresh_worker, referee, budget)?;
+                    act(&mut fresh_worker, referee, seat, budget)?;
                     let [inherited, state, fresh] =
                         [&inherited, &state, &save(&mut fresh_worker)?].map(decode);
                     if !alike(&inherited, &state) || alike(&inherited, &fresh) {
@@ -54,10 +56,7 @@ pub fn check_state(
             }
         }
         saved = Some(state);
-        let mut actions = vec![None; seats];
-        actions[referee.to_act()[0]] = Some(action);
-        referee.advance(&actions, Duration::ZERO).map_err(could_not_check)?;
-        if referee.to_act().is_empty() {
+        if !play_until_asked(referee, seats, seat, action).map_err(could_not_check)? {
             break;
         }
     }
@@ -142,18 +141,7 @@ fn lost([saved, again, before, after]: [&Value; 4]) -> Option<String> {
 
 /// Equal but for order, which a hash map or set does not keep.
 fn alike(one: &Value, other: &Value) -> bool {
-    fn spell(value: &Value) -> String {
-        let mut parts: Vec<String> = match value {
-            Value::Array(items) => items.iter().map(spell).collect(),
-            Value::Map(fields) => {
-                fields.iter().map(|(key, value)| format!("{key}:{}", spell(value))).collect()
-            }
-            _ => return value.to_string(),
-        };
-        parts.sort();
-        format!("[{}]", parts.join(","))
-    }
-    one == other || spell(one) == spell(other)
+    one == other || unordered(one) == unordered(other)
 }
 
 /// The API saves MessagePack. Any other state is compared as a whole.
@@ -177,9 +165,9 @@ fn start(build: &Build) -> Result<StrategyWorker, String> {
 fn act(
     worker: &mut StrategyWorker,
     referee: &mut dyn Referee,
+    seat: usize,
     budget: Budget,
 ) -> Result<Vec<u8>, String> {
-    let seat = *referee.to_act().first().ok_or("not tried: the game is over at once")?;
     let reply = worker.act(&referee.view(seat), budget, &mut Notes::default());
     let action = reply.action.map_err(|fault| fault.text)?;
     worker.pause();

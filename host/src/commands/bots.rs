@@ -5,10 +5,10 @@ use std::path::Path;
 use clap::Args;
 
 use crate::base::{Error, Result, notice};
-use crate::bots::{BotSource, BotSpec, cache};
+use crate::bots::{BotSource, BotSpec, bundled_names, cache};
 use crate::config::Config;
 use crate::contracts::HUMAN;
-use crate::games;
+use crate::games::{self, GameSource};
 use crate::views::columns;
 
 #[derive(Args)]
@@ -21,7 +21,8 @@ pub struct Arguments {
 pub fn list(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let config = Config::load(config)?;
     let game = arguments.game.as_ref().map(|name| config.game(name, Path::new("")));
-    let game = game.transpose().map_err(Error::into_usage)?.map(|game| game.to_string());
+    let source = game.transpose().map_err(Error::into_usage)?;
+    let game = source.as_ref().map(GameSource::to_string);
     let wanted = |id: &str| game.as_ref().is_none_or(|game| game == id);
     let (matches, wrong): (Vec<_>, Vec<_>) = config.matches().partition(|it| it.is_ok());
     wrong.into_iter().filter_map(|request| request.as_ref().err()).for_each(notice::warn);
@@ -36,10 +37,13 @@ pub fn list(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let exports = games::bundled().filter(|export| wanted(export.game));
     let bundled =
         exports.map(|export| vec![export.name.into(), export.game.into(), "bundled".into()]);
+    let is_plugin = matches!(source, Some(GameSource::Plugin(_)));
+    let own = bundled_names(&[]).into_iter().filter(|_| is_plugin);
+    let own = own.map(|name| vec![name.into(), game.clone().unwrap_or_default(), "bundled".into()]);
     let human = vec![HUMAN.into(), "any".into(), "you, at the keyboard".into()];
     notice::print(columns::layout(
         &["bot", "game", "what it is"],
-        configured.chain(bundled).chain([human]),
+        configured.chain(bundled).chain(own).chain([human]),
     ));
     Ok(())
 }

@@ -66,7 +66,7 @@ impl Builder {
     pub fn names(&self, players: &[Arc<dyn Player>]) -> Vec<String> {
         let playing = players.iter().map(|player| player.name());
         let configured = self.config.bots.iter().map(|(spec, _)| spec.name.as_str());
-        let bundled = self.game.info().bundled.iter().map(|export| export.name);
+        let bundled = bots::bundled_names(self.game.info().bundled);
         let mut listed = BTreeSet::new();
         let names = playing.chain(configured).chain(bundled).chain([HUMAN]);
         names.filter(|&name| listed.insert(name)).map(str::to_owned).collect()

@@ -1,49 +1,51 @@
-//! `check`: tries bots on awkward positions.
+//! `check`: tells bots from games among its arguments, and finds each bot's game.
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use clap::Args;
+use turncoat_plugin_api::wire::Listing;
 
+use super::check_game::GameFlags;
 use super::exit_status::Status;
-use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::{self, Bot, BotSettings, BotSource, BotSpec, Build, Code, GivenBotSettings};
+use super::{check_bot, check_game};
+use crate::base::{Error, Result, interrupt, notice};
+use crate::bots::{self, BotSettings, BotSource, BotSpec, Code, GivenBotSettings, Library};
 use crate::config::{self, Config};
-use crate::contracts::{Budget, Fault, Notes, Player};
-use crate::games::{self, BuiltIn, Game, TestPosition};
-use crate::views::columns;
-
-/// The turns played from each position.
-const TURNS: usize = 10;
+use crate::games::{self, Game, GameSource};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The bots to try
-    #[arg(value_name = "BOT", required = true)]
-    bots: Vec<String>,
-    /// The game, where the bots do not tell
+    /// The bots to try, or games whose rules to try
+    #[arg(value_name = "BOT|GAME", required_unless_present = "game")]
+    subjects: Vec<String>,
+    /// The game, where the bots do not tell. With no bot, its rules are tried
     #[arg(long)]
     game: Option<String>,
     #[command(flatten)]
     settings: GivenBotSettings,
+    #[command(flatten)]
+    game_flags: GameFlags,
+}
+
+struct Check<'a> {
+    config: Config,
+    settings: BotSettings,
+    game_flags: &'a GameFlags,
 }
 
 pub fn check(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let (config, settings) = (Config::load(config)?, arguments.settings.clone().with_defaults());
     let source = arguments.game.as_ref().map(|name| config.game(name, Path::new("")));
     let source = source.transpose().map_err(Error::into_usage)?;
-    let game = source.as_ref().map(|source| source.load(&settings)).transpose()?;
+    let check = Check { config, settings, game_flags: &arguments.game_flags };
+    if let (Some(source), []) = (&source, arguments.subjects.as_slice()) {
+        return check.rules(source).map(|_| Status::Success);
+    }
+    let game = source.map(|source| source.load(&check.settings)).transpose()?;
     let mut status = Status::Success;
-    for text in &arguments.bots {
-        let spec = config::resolve(
-            text,
-            Path::new(""),
-            &config,
-            game.as_ref().map(|it| it.info().bundled),
-        );
-        let sound = spec.and_then(|spec| examine(&spec, game.clone(), &settings));
-        match sound {
+    for text in &arguments.subjects {
+        match check.subject(text, game.clone()) {
             _ if interrupt::is_raised() => return Ok(Status::Interrupted),
             Ok(true) => continue,
             Ok(false) => {}
@@ -55,100 +57,100 @@ pub fn check(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     Ok(status)
 }
 
-/// Prints a report on one bot, and tells whether it is sound.
-fn examine(spec: &BotSpec, game: Option<Arc<dyn Game>>, settings: &BotSettings) -> Result<bool> {
-    let is_program = matches!(spec.source, BotSource::Program(_));
-    let takes_programs = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
-    let game = game.or_else(|| takes_programs.filter(|_| is_program).map(|game| (game.new)()));
-    let code = Code::obtain(spec, game.as_deref().map(Game::info), settings)?;
-    let game = game.map_or_else(|| game_of(spec, &code, settings).map(|it| (it.new)()), Ok)?;
-    let budget = settings.budget(game.info().budget);
-    let bot = Bot::new(Build::validate(spec, code, game.info(), settings)?);
-
-    let (mut rows, mut faults) = (Vec::new(), 0);
-    for mut position in game.test_positions()? {
-        let (mut times, outcome) = play(&bot, &mut position, budget)?;
-        times.sort();
-        let (median, worst) = (
-            times.get(times.len() / 2).copied().unwrap_or_default(),
-            times.last().copied().unwrap_or_default(),
-        );
-        let used = budget.time.map(|time| format!("{:.0}%", 100.0 * worst.div_duration_f64(time)));
-        faults += u32::from(outcome.is_err());
-        let outcome = outcome.map_or_else(
-            |fault| format!("turn {}: {fault}", position.referee.turn()),
-            |()| "ok".into(),
-        );
-        rows.push(vec![
-            position.name,
-            times.len().to_string(),
-            text::duration(median),
-            text::duration(worst),
-            used.unwrap_or_default(),
-            outcome,
-        ]);
+impl Check<'_> {
+    fn rules(&self, source: &GameSource) -> Result<bool> {
+        check_game::examine(source, self.game_flags, &self.settings).map(|()| true)
     }
-    let state = match game.test_positions()?.first_mut().filter(|_| !is_program) {
-        Some(first) => {
-            bots::check_state(&bot.newest(), &mut *first.referee, first.seats, budget, TURNS)
+
+    /// Prints a report on what `text` names, and tells whether that is sound.
+    fn subject(&self, text: &str, game: Option<Arc<dyn Game>>) -> Result<bool> {
+        let Self { config, settings, .. } = self;
+        let bundled = game.as_ref().map(|game| game.info().bundled);
+        let spec = config::resolve(text, Path::new(""), config, bundled);
+        let is_a_games_name = config.games.iter().any(|(name, _)| name == text)
+            && !config.bots.iter().any(|(spec, _)| spec.name == text);
+        if game.is_none() && (is_a_games_name || spec.is_err() && games::built_in(text).is_some()) {
+            return self.rules(&config.game(text, Path::new(""))?);
         }
-        None => Ok("a program keeps its own"),
-    };
-    faults += u32::from(state.is_err());
-    let limit = budget
-        .millis()
-        .map_or_else(|| "no time limit".into(), |millis| format!("a budget of {millis} ms"));
-    notice::print(format_args!(
-        "{}, build {}, playing {} with {limit}\n\n{}\n\nsave and restore: {}\n{}: {}\n",
-        spec.name,
-        bot.version().build,
-        game.info().id,
-        columns::layout(&["position", ">turns", ">median", ">worst", ">of budget", "result"], rows),
-        state.map_or_else(|cause| cause, str::to_owned),
-        spec.name,
-        if faults == 0 { "no faults".into() } else { text::count(faults, "fault") },
-    ));
-    Ok(faults == 0)
+        let spec = spec?;
+        let game = match (game, &spec.source) {
+            (None, BotSource::Program(_)) => Some(self.game_of_program(&spec)?),
+            (game, _) => game,
+        };
+        let code = Code::obtain(&spec, game.as_deref().map(Game::info), settings)?;
+        let game = match game {
+            Some(game) => game,
+            None => match bots::list_strategies(&code, &spec.name, settings, None) {
+                Ok((_, strategies)) => self.game_of_plugin(&spec, &code, &strategies)?,
+                // A bot's library has its game's rules too, so only one with no strategies is a game.
+                Err(error) => {
+                    let source = spec.source.path().map(|path| GameSource::Plugin(path.into()));
+                    let source = source.filter(|_| code.library().is_some_and(Library::has_rules));
+                    return self.rules(&source.ok_or(error)?);
+                }
+            },
+        };
+        self.game_flags.refuse_for_a_bot()?;
+        check_bot::examine(&spec, code, &*game, settings)
+    }
+
+    /// That of a match of the config in which it plays, or else the built-in one that takes programs.
+    fn game_of_program(&self, spec: &BotSpec) -> Result<Arc<dyn Game>> {
+        let (config, base) = (&self.config, &self.config.home);
+        let place = |spec: &BotSpec| spec.source.path()?.canonicalize().ok();
+        let is_it = |text: &str| {
+            config::resolve(text, base, config, None)
+                .is_ok_and(|other| place(&other) == place(spec))
+        };
+        let mut matches = config.matches().flatten();
+        match matches.find(|request| request.bots.iter().any(|(text, _)| is_it(text))) {
+            Some(request) => request.game.load(&self.settings),
+            None => {
+                let built_in = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
+                built_in.map(|game| (game.new)()).ok_or_else(|| no_game(spec))
+            }
+        }
+    }
+
+    /// The one that its strategies are for: built in, in the config, or a crate that it depends on.
+    fn game_of_plugin(
+        &self,
+        spec: &BotSpec,
+        code: &Code,
+        strategies: &[Listing],
+    ) -> Result<Arc<dyn Game>> {
+        let is_named = |one: &&Listing| spec.strategy.as_ref() == Some(&one.name);
+        let named = strategies.iter().any(|one| is_named(&one));
+        let meant = strategies.iter().filter(|one| !named || is_named(one));
+        let mut ids: Vec<&str> = meant.map(|one| one.game.as_str()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let id = match ids.as_slice() {
+            [] => return Err(no_game(spec)),
+            [id] => *id,
+            several => {
+                return Err(Error::usage(format!(
+                    "bot {:?} plays {}",
+                    spec.name,
+                    several.join(" and ")
+                ))
+                .hint(format!("--game {}", several[0])));
+            }
+        };
+        if let Some(game) = games::built_in(id) {
+            return Ok((game.new)());
+        }
+        let own = spec.source.path().and_then(|path| path.canonicalize().ok());
+        let linked = code.library().map(Library::plugin_crates).unwrap_or_default();
+        let linked = linked.into_iter().filter(|folder| folder.canonicalize().ok() != own);
+        let candidates = linked.chain(self.config.games.iter().map(|(_, path)| path.clone()));
+        let mut loaded = candidates.flat_map(|path| GameSource::Plugin(path).load(&self.settings));
+        loaded
+            .find(|game| game.info().id == id)
+            .ok_or_else(|| no_game(spec).detail(format!("it plays {id}")))
+    }
 }
 
-fn game_of(spec: &BotSpec, code: &Code, settings: &BotSettings) -> Result<&'static BuiltIn> {
-    let (_, strategies) = bots::list_strategies(code, &spec.name, settings, None)?;
-    let is_named = |name: &String| spec.strategy.as_ref().is_none_or(|wanted| wanted == name);
-    let named = strategies.iter().any(|one| is_named(&one.name));
-    let plays =
-        |id: &str| strategies.iter().any(|one| one.game == id && (!named || is_named(&one.name)));
-    let played: Vec<_> = games::BUILT_IN.iter().filter(|game| plays(&game.info.id)).collect();
-    match played.iter().map(|game| &*game.info.id).collect::<Vec<_>>().as_slice() {
-        [] => {
-            Err(Error::new(format!("bot {:?} plays no built-in game", spec.name))
-                .hint("--game GAME"))
-        }
-        [_] => Ok(played[0]),
-        several => {
-            Err(Error::usage(format!("bot {:?} plays {}", spec.name, several.join(" and ")))
-                .hint(format!("--game {}", several[0])))
-        }
-    }
-}
-
-/// Plays a few turns, each in the first seat that is to act, with any others standing still. Gives
-/// the think times.
-fn play(
-    bot: &Bot,
-    position: &mut TestPosition,
-    budget: Budget,
-) -> Result<(Vec<Duration>, Result<(), Fault>)> {
-    let (referee, mut seat, mut times) = (&mut *position.referee, bot.seat(), Vec::new());
-    seat.begin(0);
-    while let Some(&number) = referee.to_act().first().filter(|_| times.len() < TURNS) {
-        let answer = seat.act_and_check(referee, number, budget, &mut Notes::default())?;
-        times.push(answer.thought);
-        let mut actions = vec![None; position.seats];
-        match answer.action {
-            Ok(action) => actions[number] = Some(action),
-            Err(fault) => return Ok((times, Err(fault))),
-        }
-        referee.advance(&actions, Duration::ZERO)?;
-    }
-    Ok((times, Ok(())))
+fn no_game(spec: &BotSpec) -> Error {
+    Error::new(format!("the game of bot {:?} cannot be found", spec.name)).hint("--game GAME")
 }

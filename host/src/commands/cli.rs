@@ -40,8 +40,10 @@ enum Command {
     /// Make a plugin crate that builds, plays and has a test
     #[command(after_help = "Example:\n  turncoat new mine --game khiva")]
     New(new::Arguments),
-    /// Try bots on awkward positions, and explain what is wrong with them
-    #[command(after_help = "Example:\n  turncoat check ./mine --budget-ms 50")]
+    /// Try bots on awkward positions, or a game's rules at random, and explain what is wrong
+    #[command(
+        after_help = "Examples:\n  turncoat check ./mine --budget-ms 50\n  turncoat check ./rules"
+    )]
     Check(check::Arguments),
     /// List the bots at hand
     #[command(after_help = "Example:\n  turncoat bots --game khiva")]

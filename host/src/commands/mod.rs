@@ -5,6 +5,8 @@ mod bots;
 mod builder;
 mod changes;
 mod check;
+mod check_bot;
+mod check_game;
 mod cli;
 mod exit_status;
 mod new;

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// A build that played in the game, where the file holds several
     #[arg(long, value_name = "HASH")]
     build: Vec<String>,
+    /// Play it again under these rules, in place of the kept build of its own
+    #[arg(long)]
+    game: Option<String>,
     /// The position after this many turns
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
@@ -53,13 +56,22 @@ pub struct Arguments {
 }
 
 pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
-    if let (Some(key), None) = (arguments.settings.keys().next(), &arguments.ask) {
+    let builds = arguments.ask.as_ref().or(arguments.game.as_ref());
+    if let (Some(key), None) = (arguments.settings.keys().next(), builds) {
         return Err(Error::usage(format!("--{} goes with --ask", key.replace('_', "-"))));
     }
     let file =
         arguments.file.clone().map_or_else(|| recent::latest(&Config::home_of(config)), Ok)?;
     let record = find(&file, arguments)?;
-    let replay = Replay::open(record)?;
+    let settings = arguments.settings.clone().with_defaults();
+    let replay = match &arguments.game {
+        Some(name) => {
+            let source =
+                Config::load(config)?.game(name, Path::new("")).map_err(Error::into_usage)?;
+            Replay::new(source.load_for(&record, &settings)?, record)?
+        }
+        None => Replay::open(record)?,
+    };
     if let Some(mismatch) = &replay.mismatch {
         notice::warn(format_args!("played again, the game differs from its record: {mismatch}"));
     }
@@ -81,7 +93,6 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         notice::print(replay.walk(turn, |_| Ok(()))?.position(seat)?.trim_end());
     }
     if let Some(bot) = &arguments.ask {
-        let settings = arguments.settings.clone().with_defaults();
         let watch = arguments.watch.as_ref().is_some_and(|it| it.0).then(BuildSignal::default);
         let builder = Builder::new(replay.rules(), Config::load(config)?, settings, watch);
         return ask::ask(&replay, (turn, seat), bot, &builder);

@@ -6,7 +6,7 @@ use turncoat_plugin_api::export::Export;
 
 use super::Config;
 use crate::base::{Error, Result};
-use crate::bots::{BotSource, BotSpec, spelling};
+use crate::bots::{BotSource, BotSpec, bundled_names, spelling};
 use crate::contracts::HUMAN;
 use crate::games;
 
@@ -62,8 +62,8 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Resul
 }
 
 fn bundled(game: Bundled) -> impl Iterator<Item = &'static str> + use<> {
-    let exports: Vec<_> = game.map_or_else(|| games::bundled().collect(), |it| it.iter().collect());
-    exports.into_iter().map(|export| export.name)
+    let all = || games::bundled().map(|export| export.name).collect();
+    game.map_or_else(all, bundled_names).into_iter()
 }
 
 fn find(source: &str, base: &Path, config: &Config, game: Bundled) -> Result<Option<BotSpec>> {

@@ -24,7 +24,7 @@ pub struct Config {
     /// Where relative paths start, and recent runs are kept.
     pub home: PathBuf,
     pub bots: Vec<(BotSpec, Location)>,
-    games: Vec<(String, PathBuf)>,
+    pub games: Vec<(String, PathBuf)>,
     /// By name. A wrong value in one match does not keep the others from being played.
     matches: Vec<(String, Result<MatchRequest>)>,
     default: Vec<String>,

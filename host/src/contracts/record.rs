@@ -165,12 +165,9 @@ impl Record {
         T::deserialize(&self.details).map_err(Error::new)
     }
 
-    /// Whether `seat` was asked in `turn`, and did not fault.
-    pub fn has_acted(&self, turn: usize, seat: usize) -> bool {
-        let is_its_fault =
-            |it: &Event| it.kind.is_fault() && (it.turn as usize, it.seat) == (turn, seat);
-        self.seats[seat].think_us.get(turn).is_some_and(Option::is_some)
-            && !self.events.iter().any(is_its_fault)
+    /// The build of the rules, in a game that is a plugin.
+    pub fn rules(&self) -> Option<&str> {
+        self.details.get("rules")?.as_str()
     }
 
     pub fn reloads(&self) -> impl Iterator<Item = &Event> {

@@ -36,6 +36,10 @@ pub trait Referee {
     fn to_act(&self) -> Vec<usize>;
     /// How many turns in a row the game goes on while it waits only for seats that are out.
     fn max_unplayed_turns(&self) -> u32;
+    /// Whether what one seat does may be hidden from the others.
+    fn may_have_secrets(&self) -> bool {
+        false
+    }
     /// The view of a seat that is to act.
     fn view(&self, seat: usize) -> Vec<u8>;
     /// The time that a turn can be spared, where the whole game has a clock.
@@ -57,6 +61,15 @@ pub trait Referee {
     fn action_text(&mut self, action: &[u8]) -> Result<String>;
     /// The action that a person means by `text`, or why there is none.
     fn parse_action(&mut self, text: &str) -> Result<Result<Action, String>>;
+    /// What a person may choose from, as [`parse_action`](Self::parse_action) reads it. A game need
+    /// list nothing.
+    fn legal_actions(&mut self, _seat: usize) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+    /// A legal action that follows from `seed`, if the game can find one.
+    fn random_action(&mut self, _seat: usize, _seed: u64) -> Result<Option<Action>> {
+        Ok(None)
+    }
     /// A seat's view in the game's text protocol, for a program.
     fn program_input(&mut self, seat: usize) -> Result<String> {
         self.position(seat)

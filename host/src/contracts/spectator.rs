@@ -5,13 +5,23 @@ use std::time::Instant;
 
 use turncoat_plugin_api::Scene;
 
-use super::{Event, Player};
+use super::{Event, EventKind, Player};
 
 /// What the seats did in one turn.
 #[derive(Debug, Clone, Default)]
 pub struct Decision {
     pub seats: Vec<SeatTurn>,
     pub events: Vec<Event>,
+}
+
+impl Decision {
+    /// Takes out what the other seats played and noted, which the rules may keep from `viewer`.
+    pub fn hide_from(&mut self, viewer: usize) {
+        for (_, seat) in self.seats.iter_mut().enumerate().filter(|&(number, _)| number != viewer) {
+            seat.action = seat.action.take().map(|_| "(hidden)".into());
+        }
+        self.events.retain(|event| event.seat == viewer || event.kind != EventKind::Log);
+    }
 }
 
 #[derive(Debug, Clone, Default)]

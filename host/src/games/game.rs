@@ -10,6 +10,11 @@ use crate::contracts::{Action, Boards, GameInfo, Record, Referee};
 pub trait Game: Send + Sync {
     fn info(&self) -> &GameInfo;
 
+    /// The hash of the rules' build, unless they are built in.
+    fn build(&self) -> Option<&str> {
+        None
+    }
+
     /// Checks the game's settings, and prepares a match's boards.
     fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>>;
 
@@ -18,6 +23,11 @@ pub trait Game: Send + Sync {
 
     /// The positions in which `turncoat check` tries a bot.
     fn test_positions(&self) -> Result<Vec<TestPosition>>;
+
+    /// The numbers of seats with which `turncoat check` plays the rules at random.
+    fn seats_to_check(&self) -> Vec<usize> {
+        Vec::new()
+    }
 }
 
 pub struct Reopened {

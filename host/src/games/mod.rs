@@ -7,6 +7,7 @@ mod khiva;
 mod map_files;
 mod plugin;
 mod radio_spies;
+mod rules_check;
 mod settings;
 
 use std::path::PathBuf;
@@ -17,13 +18,14 @@ use turncoat_plugin_api::export::Export;
 pub use self::commands::GameCommand;
 pub use self::game::{BuiltIn, Game, Reopened, TestPosition};
 use self::plugin::PluginGame;
+pub use self::rules_check::check_rules;
 pub use self::settings::{BoardRequest, GameSettings, GivenGameSettings, SECRET_KEYS};
 #[cfg(any(test, fuzzing))]
 pub use self::{
     khiva::fuzzing::{map, map_in},
     radio_spies::fuzzing::{http_reply, http_request},
 };
-use crate::base::{Result, text};
+use crate::base::{Error, Result, notice, text};
 use crate::bots::BotSettings;
 use crate::contracts::Record;
 
@@ -76,6 +78,23 @@ impl GameSource {
             Self::BuiltIn(game) => game.info.bundled,
             Self::Plugin(_) => &[],
         }
+    }
+
+    /// Builds the rules, to play `record` again under them in place of its own.
+    pub fn load_for(&self, record: &Record, settings: &BotSettings) -> Result<Arc<dyn Game>> {
+        let game = self.load(settings)?;
+        let (id, recorded) = (&game.info().id, &record.game);
+        if id != recorded {
+            return Err(Error::usage(format!(
+                "{self} is the game {id}, but the record is of {recorded}"
+            )));
+        }
+        if let Some((old, new)) = record.rules().zip(game.build()).filter(|(old, new)| old != new) {
+            notice::warn(format_args!(
+                "the game was played under build {old} of the rules, and this is build {new}"
+            ));
+        }
+        Ok(game)
     }
 
     /// Builds the rules, if they need it.

@@ -6,7 +6,7 @@ use super::log::Log;
 use super::seat_state::SeatState;
 use super::{Match, MatchEvent};
 use crate::base::rng::Rng;
-use crate::base::{Error, Result, interrupt, short_hash};
+use crate::base::{Result, interrupt, short_hash};
 use crate::contracts::{
     Action, Decision, Direction, Event, EventKind, FORMAT, Fault, Notes, Outcome, Record, Referee,
     Seat, SeatResult, Spectator,
@@ -64,8 +64,7 @@ impl<'a> GameRunner<'a> {
             // What a stop cuts off fails in all sorts of ways.
             Err(_) if (self.cancelled)() => Ok(None),
             played => played.map_err(|void| {
-                Error::from(void)
-                    .under(format!("game {index} is void: it is not stored, and counts for no one"))
+                void.under(format!("game {index} is void: it is not stored, and counts for no one"))
                     .or_hint("the same command plays it again, once that is mended")
             }),
         }
@@ -182,6 +181,9 @@ impl<'a> GameRunner<'a> {
         // Where people share the keyboard, it is the turn of the first that is to act.
         let mut in_order = referee.to_act().into_iter().chain(0..seats.len());
         let viewer = in_order.find(|&number| seats[number].seat.is_human());
+        if let Some(viewer) = viewer.filter(|_| referee.may_have_secrets()) {
+            decision.hide_from(viewer);
+        }
         spectator.show(*index, referee.turn(), referee.scene(viewer)?, decision);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What holds for every game: the built-in ones, and one that the host knows only through `Rules`.
+//! What holds for every game: the built-in ones, and two that the host knows only through `Rules`.
 
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ struct Game {
     settings: &'static str,
 }
 
-const GAMES: [Game; 3] = [
+const GAMES: [Game; 4] = [
     Game {
         id: "khiva",
         name: "khiva",
@@ -33,6 +33,12 @@ const GAMES: [Game; 3] = [
         bots: ["libttt.so:alert", "libttt.so:first"],
         settings: "",
     },
+    Game {
+        id: "nim",
+        name: "./libnim.so",
+        bots: ["libnimbots.so:perfect", "random"],
+        settings: "--set stones=21",
+    },
 ];
 
 impl Game {
@@ -45,6 +51,7 @@ impl Game {
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("libttt.so", library("tic_tac_toe"));
+    sandbox.write("libnim.so", library("nim")).write("libnimbots.so", library("nim_bots"));
     sandbox
 }
 

@@ -17,6 +17,7 @@ mod inspecting;
 mod line_programs;
 mod manual;
 mod new;
+mod own_games;
 mod practice_server;
 mod processes;
 mod programs;

@@ -2,7 +2,11 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use serde_bytes::ByteBuf;
+
+use super::random_action::random_action;
 use super::{Output, catch_panics};
 use crate::wire::game::{self as payload, Position, operation};
 use crate::wire::{Refusal, decode, encode};
@@ -78,7 +82,16 @@ fn perform<G: Game, R: Rules<G>>(
         (operation::ADVANCE, Some(rules)) => encode(&advance(rules, decode(input)?)?),
         (operation::SCORES, Some(rules)) => encode(&rules.scores()),
         (operation::SCENE, Some(rules)) => encode(&rules.scene(decode(input)?)),
-        (operation::VIEW, Some(rules)) => encode(&rules.view(decode(input)?)),
+        (operation::VIEW, Some(rules)) => {
+            // Only a seat that is to act is owed a view, so a panic for another spoils no game.
+            let seat = decode(input)?;
+            let view = catch_unwind(AssertUnwindSafe(|| encode(&rules.view(seat))));
+            view.map_err(|_| Error::new("the seat has no view now"))?
+        }
+        (operation::RANDOM_ACTION, Some(rules)) => {
+            let (seat, seed) = decode(input)?;
+            encode(&random_action(rules, seat, seed).map(ByteBuf::from))
+        }
         (operation::WRITE_VIEW, Some(rules)) => {
             let payload::WriteView { seat, protocol } = decode(input)?;
             let view = rules.view(seat);

@@ -2,6 +2,7 @@
 //! expand to. Not for direct use.
 
 mod game;
+mod random_action;
 mod strategy;
 
 use std::io::Write;

@@ -18,7 +18,7 @@ pub mod operation {
     pub const SCORES: u32 = 4;
     /// The viewer's seat or nil in, a [`Scene`](crate::Scene) or nil out.
     pub const SCENE: u32 = 5;
-    /// A seat in, its view out.
+    /// A seat in, its view out. It is refused if the rules have none for that seat now.
     pub const VIEW: u32 = 6;
     /// [`WriteView`](super::WriteView) in, text out.
     pub const WRITE_VIEW: u32 = 7;
@@ -30,6 +30,8 @@ pub mod operation {
     pub const LEGAL_ACTIONS: u32 = 10;
     /// [`Check`](super::Check) in, nothing out. It is refused if the action is illegal.
     pub const CHECK: u32 = 11;
+    /// A seat and a seed in, a legal action or nil out.
+    pub const RANDOM_ACTION: u32 = 12;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

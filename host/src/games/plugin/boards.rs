@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use turncoat_plugin_api::wire::game::Description;
 
+use super::details::Details;
 use super::library::RulesLibrary;
-use super::referee::{Details, PluginReferee};
+use super::referee::PluginReferee;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, text};
 use crate::contracts::{Boards, Params, Referee};
@@ -14,6 +15,7 @@ use crate::games::map_files::{self, MapFile};
 use crate::games::settings::BoardRequest;
 
 pub struct PluginBoards {
+    pub id: String,
     pub library: Arc<RulesLibrary>,
     pub seats: usize,
     pub seed: u64,
@@ -31,6 +33,7 @@ impl PluginBoards {
         let BoardRequest { settings, origins, .. } = request;
         let maps = settings.map.as_ref().map(|map| map_files::read_all(&origins.path("map", map)));
         let boards = Self {
+            id: game.id.clone(),
             library: Arc::clone(library),
             seats: seats(game, request)?,
             seed: request.seed,
@@ -43,8 +46,8 @@ impl PluginBoards {
         };
         // A wrong setting or map should stop the match before its first game.
         for round in 0..boards.count() {
-            let (known, refusal) = match boards.start(round)? {
-                Ok((_, known)) => (known, None),
+            let (known, refusal) = match boards.referee(round)?.start()? {
+                Ok(known) => (known, None),
                 // Rules that gave up before reading their settings tell nothing of them.
                 Err(refusal) => (refusal.known.filter(|it| !it.is_empty()), Some(refusal.text)),
             };
@@ -66,7 +69,7 @@ impl PluginBoards {
         self.maps.get((round % self.count()) as usize)
     }
 
-    fn start(&self, round: u64) -> Result<super::referee::Started> {
+    fn referee(&self, round: u64) -> Result<PluginReferee> {
         let details = Details {
             rules: self.library.hash().to_owned(),
             settings: self.settings.clone(),
@@ -74,8 +77,11 @@ impl PluginBoards {
             map: self.map(round).map(|map| map.text.clone()),
             map_name: self.map(round).map(MapFile::name),
             actions: Vec::new(),
+            null_actions: Vec::new(),
+            max_turns: None,
         };
-        PluginReferee::start(self.library.worker()?, details, self.seats, self.max_turns)
+        let (rules, id) = (self.library.worker()?, Some(self.id.clone()));
+        Ok(PluginReferee::new(rules, details, self.seats, self.max_turns, id))
     }
 }
 
@@ -129,9 +135,10 @@ impl Boards for PluginBoards {
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        match self.start(round)? {
-            Ok((referee, _)) => Ok(Box::new(referee)),
-            Err(refusal) => Err(self.library.failure(format!("`new` gave: {}", refusal.text))),
+        let mut referee = self.referee(round)?;
+        match referee.start()? {
+            Ok(_) => Ok(Box::new(referee)),
+            Err(refusal) => Err(referee.failure(format!("`new` gave: {}", refusal.text))),
         }
     }
 }

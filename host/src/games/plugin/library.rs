@@ -1,6 +1,7 @@
 //! A game's library, and the workers that run its rules.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -8,33 +9,41 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use turncoat_plugin_api::wire::{self, Refusal};
 
-use crate::base::{Error, Result, lock};
+use crate::base::{Error, Result, lock, notice};
 use crate::bots::Library;
 use crate::platform::Output;
 use crate::worker::{Failure, Serves, Worker, WorkerLimits};
 
-/// The rules' own limits. A match's limits are for its bots.
-const LIMITS: WorkerLimits =
-    WorkerLimits { memory_mb: 2048, call_time: Some(Duration::from_secs(10)), stop_by: None };
+/// The rules have limits of their own, since a match's limits are for its bots.
+const MEMORY_MB: u64 = 2048;
+const CALL_TIME: Duration = Duration::from_secs(10);
+/// Of what one build of the rules prints, this many lines are shown.
+const LINES_SHOWN: usize = 100;
 
 pub struct RulesLibrary {
     library: Library,
     /// The crate or the library that the user named.
-    source: PathBuf,
+    pub source: PathBuf,
+    limits: WorkerLimits,
     /// Workers between games.
     idle: Mutex<Vec<Worker>>,
+    lines_printed: AtomicUsize,
 }
 
 /// A worker that is lent to one game.
 pub struct RulesWorker {
-    library: Arc<RulesLibrary>,
+    pub library: Arc<RulesLibrary>,
     /// `None` once it has failed.
     worker: Option<Worker>,
 }
 
 impl RulesLibrary {
-    pub fn new(library: Library, source: &Path) -> Arc<Self> {
-        Arc::new(Self { library, source: source.to_owned(), idle: Mutex::default() })
+    /// With `debug`, a call may take any time.
+    pub fn new(library: Library, source: &Path, debug: bool) -> Arc<Self> {
+        let call_time = (!debug).then_some(CALL_TIME);
+        let limits = WorkerLimits { memory_mb: MEMORY_MB, call_time, stop_by: None };
+        let (source, (idle, lines_printed)) = (source.to_owned(), Default::default());
+        Arc::new(Self { library, source, limits, idle, lines_printed })
     }
 
     pub fn hash(&self) -> &str {
@@ -47,8 +56,18 @@ impl RulesLibrary {
 
     pub fn worker(self: &Arc<Self>) -> Result<RulesWorker> {
         let idle = lock(&self.idle).pop();
-        let spawn = || Worker::spawn(Serves::Rules, Some(self.library.path()), LIMITS);
+        let spawn = || Worker::spawn(Serves::Rules, Some(self.library.path()), self.limits);
         Ok(RulesWorker { worker: Some(idle.map_or_else(spawn, Ok)?), library: Arc::clone(self) })
+    }
+
+    fn show(&self, printed: &Output) {
+        for line in printed.text().lines() {
+            match self.lines_printed.fetch_add(1, Ordering::Relaxed) {
+                ..LINES_SHOWN => notice::say(format_args!("rules | {line}")),
+                LINES_SHOWN => notice::say("what else the rules print is shown only if they fail"),
+                _ => return,
+            }
+        }
     }
 }
 
@@ -60,25 +79,36 @@ impl RulesWorker {
         input: &impl Serialize,
     ) -> Result<T> {
         let output = self.try_call(operation, &wire::encode(input))?;
-        let output = output.map_err(|refusal| self.error(refusal.text))?;
-        wire::decode(&output)
-            .map_err(|error| self.error(format!("their reply is garbled: {error}")))
+        self.decode(&output.map_err(|refusal| self.library.failure(refusal.text))?)
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, output: &[u8]) -> Result<T> {
+        let garbled = |error| self.library.failure(format!("their reply is garbled: {error}"));
+        wire::decode(output).map_err(garbled)
     }
 
     /// Calls the rules, and gives their reply or their refusal.
     pub fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Result<Vec<u8>, Refusal>> {
-        let Some(worker) = &mut self.worker else { return Err(self.error("they failed earlier")) };
-        let failure = match worker.call(operation, input, &mut Output::default()) {
-            Ok(output) => return Ok(Ok(output.to_vec())),
-            Err(Failure::Refused(refusal)) => return Ok(Err(refusal)),
-            Err(failure) => failure,
+        let worker =
+            self.worker.as_mut().ok_or_else(|| self.library.failure("they failed earlier"))?;
+        let mut printed = Output::default();
+        let reply = match worker.call(operation, input, &mut printed) {
+            Ok(output) => Ok(output.to_vec()),
+            Err(Failure::Refused(refusal)) => Err(refusal),
+            Err(failure) => {
+                self.worker = None;
+                let mut error = self.library.failure(failure.into_fault());
+                let text = printed.text();
+                for line in text.lines().skip(text.lines().count().saturating_sub(20)) {
+                    error = error.detail(format!("| {line}"));
+                }
+                return Err(error);
+            }
         };
-        self.worker = None;
-        Err(self.error(failure.into_fault()))
-    }
-
-    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
-        self.library.failure(cause)
+        if !printed.is_empty() {
+            self.library.show(&printed);
+        }
+        Ok(reply)
     }
 }
 

@@ -1,9 +1,11 @@
 //! A game whose rules are a plugin. They run in a worker, and never in the host.
 
 mod boards;
+mod details;
 mod library;
 mod referee;
 mod scene;
+mod view_text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,8 +17,9 @@ use turncoat_plugin_api::radio_spies::RadioSpies;
 use turncoat_plugin_api::wire::game::{Description, operation};
 
 use self::boards::PluginBoards;
+use self::details::Details;
 use self::library::RulesLibrary;
-use self::referee::{Details, PluginReferee};
+use self::referee::PluginReferee;
 use super::game::{Game, Reopened, TestPosition};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result, limits, text};
@@ -25,6 +28,8 @@ use crate::contracts::{Boards, Controls, GameInfo, ProgramProtocol, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
 pub const SCORE_NAME: &str = "score";
+/// `check` tries the smallest numbers of seats and the largest, this many in all.
+const MOST_SEAT_COUNTS: usize = 8;
 
 pub struct PluginGame {
     info: GameInfo,
@@ -37,29 +42,28 @@ impl PluginGame {
     pub fn build(path: &Path, settings: &BotSettings) -> Result<Self> {
         let library = Library::of_plugin(path, settings)
             .map_err(|error| error.under(format!("the game {} cannot be built", path.display())))?;
-        let game = Self::load(library.clone(), path)?;
+        let game = Self::load(library.clone(), path, settings.debug)?;
         bots::cache::keep_rules(&game.info.id, &library);
         Ok(game)
     }
 
     /// The kept build of the rules that `record` was played under.
     pub fn of_record(record: &Record) -> Result<Self> {
-        let (id, Some(hash)) =
-            (&record.game, record.details.get("rules").and_then(|it| it.as_str()))
-        else {
+        let (id, Some(hash)) = (&record.game, record.rules()) else {
             return Err(Error::new(format!("there is no game named {:?}", record.game)));
         };
         let path = bots::cache::kept_rules(id, hash).ok_or_else(|| {
             Error::new(format!("the rules of {id} are gone: build {hash} is not in the cache"))
-                .hint("play a game with that build of the rules, which keeps it again")
+                .hint("turncoat replay --game PATH, with the crate or library of those rules")
         })?;
-        Self::load(Library::copy(&path)?, &path)
+        Self::load(Library::copy(&path)?, &path, false)
     }
 
-    fn load(library: Library, source: &Path) -> Result<Self> {
-        let library = RulesLibrary::new(library, source);
-        let description: Description = library.worker()?.call(operation::DESCRIBE, &())?;
+    fn load(library: Library, source: &Path, debug: bool) -> Result<Self> {
+        let library = RulesLibrary::new(library, source, debug);
+        let mut description: Description = library.worker()?.call(operation::DESCRIBE, &())?;
         check(&description).map_err(|cause| library.failure(cause))?;
+        description.max_seats = description.max_seats.min(limits::SEATS);
         let info = GameInfo {
             id: description.id.clone().into(),
             budget: Some(Duration::from_millis(description.budget_ms)).filter(|it| !it.is_zero()),
@@ -95,43 +99,62 @@ impl Game for PluginGame {
         &self.info
     }
 
+    fn build(&self) -> Option<&str> {
+        Some(self.library.hash())
+    }
+
     fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>> {
-        let max_seats = self.description.max_seats.min(limits::SEATS);
-        let description = Description { max_seats, ..self.description.clone() };
-        Ok(Arc::new(PluginBoards::new(&self.library, &description, request)?))
+        Ok(Arc::new(PluginBoards::new(&self.library, &self.description, request)?))
     }
 
     fn reopen(&self, record: &Record) -> Result<Reopened> {
-        let mut details: Details = record.details()?;
-        let (recorded, seats) = (std::mem::take(&mut details.actions), record.seats.len());
-        let started = PluginReferee::start(self.library.worker()?, details, seats, u32::MAX)?;
-        let (mut referee, _) = started.map_err(|refusal| Error::new(refusal.text))?;
+        let (recorded, seats): (Details, _) = (record.details()?, record.seats.len());
+        let Description { min_seats, max_seats, .. } = self.description;
+        if !(min_seats..=max_seats).contains(&seats) {
+            return Err(Error::new(format!(
+                "the rules allow no game of {}",
+                text::count(seats, "seat")
+            )));
+        }
+        let start = Details { actions: Vec::new(), null_actions: Vec::new(), ..recorded.clone() };
+        let max_turns = recorded.max_turns.unwrap_or(u32::MAX);
+        let mut referee = PluginReferee::new(self.library.worker()?, start, seats, max_turns, None);
+        referee.start()?.map_err(|refusal| Error::new(refusal.text))?;
         let mut actions = Vec::new();
-        for (turn, played) in recorded.iter().enumerate() {
+        for (turn, played) in recorded.actions.iter().enumerate() {
             let damaged =
                 |cause| Error::new(format!("the actions of turn {turn} are damaged: {cause}"));
             if played.len() != seats {
                 return Err(damaged(format!("the game has {}", text::count(seats, "seat"))));
             }
-            let mut decoded = vec![None; seats];
-            // An action may itself be `null` in JSON, so the seat's account has to tell.
-            for seat in (0..seats).filter(|&it| !played[it].is_null() || record.has_acted(turn, it))
-            {
-                let action = referee.read_action(&played[seat].to_string(), false)?;
-                decoded[seat] = Some(action.map_err(damaged)?);
-            }
-            actions.push(decoded);
+            let mut read = |json: String| referee.read_action(&json, false)?.map_err(damaged);
+            let decoded =
+                (0..seats).map(|seat| recorded.action(turn, seat).map(&mut read).transpose());
+            actions.push(decoded.collect::<Result<_>>()?);
         }
         Ok(Reopened { referee: Box::new(referee), actions })
     }
 
+    fn seats_to_check(&self) -> Vec<usize> {
+        let Description { min_seats, max_seats, .. } = self.description;
+        (min_seats..max_seats).take(MOST_SEAT_COUNTS - 1).chain([max_seats]).collect()
+    }
+
     fn test_positions(&self) -> Result<Vec<TestPosition>> {
         let Description { min_seats, max_seats, max_turns, .. } = self.description;
-        let mut counts = vec![min_seats, max_seats.min(limits::SEATS)];
+        let mut counts = vec![min_seats, max_seats];
         counts.dedup();
         let position = |(seats, seed)| {
             let (library, (settings, maps)) = (Arc::clone(&self.library), Default::default());
-            let boards = PluginBoards { library, seats, seed, settings, maps, max_turns };
+            let boards = PluginBoards {
+                id: self.description.id.clone(),
+                library,
+                seats,
+                seed,
+                settings,
+                maps,
+                max_turns,
+            };
             let name = format!("{}, seed {seed}", text::count(seats, "seat"));
             Ok(TestPosition { name, seats, referee: boards.open(0)? })
         };

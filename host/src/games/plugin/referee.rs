@@ -2,63 +2,57 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 use serde_json::Value;
 use turncoat_plugin_api::Scene;
 use turncoat_plugin_api::wire::game::{self as payload, Position, operation};
 use turncoat_plugin_api::wire::{self, Refusal};
 
+use super::details::Details;
 use super::library::RulesWorker;
-use super::scene;
-use crate::base::{Result, text};
-use crate::contracts::{Action, Illegal, Outcome, Params, Referee};
-
-/// A plugin game's own fields of a record: all that starts it again, and what was played.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Details {
-    pub rules: String,
-    pub settings: Params,
-    /// What `Start::seed` gave.
-    pub round_seed: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub map: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub map_name: Option<String>,
-    pub actions: Vec<Vec<Value>>,
-}
-
-/// A game at its start with the settings that its rules read, or else their refusal.
-pub type Started = Result<(PluginReferee, Option<Vec<String>>), Refusal>;
+use super::{scene, view_text};
+use crate::base::{Error, Result, interrupt, text};
+use crate::contracts::{Action, Illegal, Outcome, Referee};
 
 /// Rules that ask a seat again after a fault would wait for ever for one that is out.
 const MAX_UNPLAYED_TURNS: u32 = 1000;
+
+/// The settings that the rules read, or `None` if they take any.
+pub type KnownSettings = Option<Vec<String>>;
 
 pub struct PluginReferee {
     rules: RulesWorker,
     details: Details,
     seats: usize,
     max_turns: u32,
+    /// The game's id, if a failure is to be saved for repeating. In a replay it is not.
+    saves_failures_as: Option<String>,
     /// The seats to ask, each with its view.
     to_act: Vec<(usize, ByteBuf)>,
 }
 
 impl PluginReferee {
-    pub fn start(
-        mut rules: RulesWorker,
+    pub fn new(
+        rules: RulesWorker,
         details: Details,
         seats: usize,
         max_turns: u32,
-    ) -> Result<Started> {
-        let (settings, map) = (wire::encode(&details.settings), details.map.clone());
-        let new = payload::New { seed: details.round_seed, seats, settings, map };
-        let position = match rules.try_call(operation::NEW, &wire::encode(&new))? {
-            Ok(output) => wire::decode::<Position>(&output).map_err(|error| rules.error(error))?,
+        saves_failures_as: Option<String>,
+    ) -> Self {
+        Self { rules, details, seats, max_turns, saves_failures_as, to_act: Vec::new() }
+    }
+
+    /// Sets up the position before the first turn, unless the rules refuse to.
+    pub fn start(&mut self) -> Result<Result<KnownSettings, Refusal>> {
+        let (settings, map) = (wire::encode(&self.details.settings), self.details.map.clone());
+        let new = payload::New { seed: self.details.round_seed, seats: self.seats, settings, map };
+        let position: Position = match self.try_call(operation::NEW, &wire::encode(&new))? {
+            Ok(output) => self.rules.decode(&output)?,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let mut referee = Self { rules, details, seats, max_turns, to_act: Vec::new() };
-        referee.set_to_act(position.to_act)?;
-        Ok(Ok((referee, position.known)))
+        self.set_to_act(position.to_act).map(|()| Ok(position.known))
     }
 
     fn set_to_act(&mut self, mut to_act: Vec<(usize, ByteBuf)>) -> Result<()> {
@@ -66,13 +60,13 @@ impl PluginReferee {
         to_act.dedup_by_key(|&mut (seat, _)| seat);
         if let Some((seat, _)) = to_act.last().filter(|&&(seat, _)| seat >= self.seats) {
             let seats = text::count(self.seats, "seat");
-            return Err(self
-                .rules
-                .error(format!("`to_act` names seat {seat} in a game of {seats}")));
+            return Err(self.failure(format!("`to_act` names seat {seat} in a game of {seats}")));
         }
         if !to_act.is_empty() && self.turn() >= self.max_turns {
-            let cause = format!("the game is not over after {} turns", self.turn());
-            return Err(self.rules.error(cause).hint("end it in `to_act`, or raise `max_turns`"));
+            return Err(self.failure(format!(
+                "the game never ends: it is not over after {} turns, the limit of `max_turns`",
+                self.turn()
+            )));
         }
         self.to_act = to_act;
         Ok(())
@@ -81,17 +75,89 @@ impl PluginReferee {
     /// The action that `text` stands for, in JSON or in the game's text protocol.
     pub fn read_action(&mut self, text: &str, protocol: bool) -> Result<Result<Action, String>> {
         let input = wire::encode(&payload::ReadAction { text: text.into(), protocol });
-        Ok(self.rules.try_call(operation::READ_ACTION, &input)?.map_err(|refusal| refusal.text))
+        Ok(self.try_call(operation::READ_ACTION, &input)?.map_err(|refusal| refusal.text))
     }
 
-    /// The views of the seats that `viewer` may see, for a game that draws no scene.
-    fn views_as_text(&mut self, viewer: Option<usize>) -> Result<Scene> {
-        let mut scene = Scene::default();
-        for seat in viewer.map_or(0..self.seats, |seat| seat..seat + 1) {
-            scene.lines.push(format!("seat {seat} sees {}", self.position(seat)?));
+    fn call<T: DeserializeOwned>(&mut self, operation: u32, input: &impl Serialize) -> Result<T> {
+        self.rules.call(operation, input).map_err(|error| self.repeatable(error))
+    }
+
+    fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Result<Vec<u8>, Refusal>> {
+        self.rules.try_call(operation, input).map_err(|error| self.repeatable(error))
+    }
+
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        self.repeatable(self.rules.library.failure(cause))
+    }
+
+    /// Adds the turn, and a command that plays the game up to the failure without any bot.
+    fn repeatable(&self, error: Error) -> Error {
+        self.with_command(error.detail(format!("after {}", text::count(self.turn(), "turn"))))
+    }
+
+    fn with_command(&self, error: Error) -> Error {
+        let game = self.saves_failures_as.as_ref().filter(|_| !interrupt::is_raised());
+        let details = Details { max_turns: Some(self.max_turns), ..self.details.clone() };
+        match game.map(|game| details.save_failure(game, self.seats)) {
+            Some(Ok(file)) => error.hint(format!(
+                "turncoat replay {} --game {}",
+                text::shell_word(&file),
+                text::shell_word(&self.rules.library.source)
+            )),
+            _ => error,
         }
+    }
+
+    /// Notes a turn in which the rules failed, with the help of a fresh worker.
+    fn add_failed_turn(&mut self, actions: &[Option<Action>]) {
+        let Ok(mut rules) = self.rules.library.worker() else { return };
+        let json = |action: &Option<Action>| action_json(&mut rules, action.as_deref()?).ok()?;
+        // Without the turn, the saved game only stops short of the failure.
+        let _ = self.details.push(actions.iter().map(json).collect());
+    }
+
+    /// A seat's view as text; `None` if the rules give it none now.
+    fn view_lines(&mut self, seat: usize) -> Result<Option<Vec<String>>> {
+        let view = self.try_call(operation::VIEW, &wire::encode(&seat))?;
+        Ok(view.ok().map(|view| view_text::lines(&view)))
+    }
+
+    /// The views of the seats that `viewer` may see. Seats that see the same are listed once.
+    fn views_as_text(&mut self, viewer: Option<usize>) -> Result<Scene> {
+        let mut views: Vec<(Vec<String>, Vec<String>)> = Vec::new();
+        for seat in viewer.map_or(0..self.seats, |seat| seat..seat + 1) {
+            let Some(lines) = self.view_lines(seat)? else { continue };
+            match views.iter_mut().find(|(_, seen)| *seen == lines) {
+                Some((seats, _)) => seats.push(seat.to_string()),
+                None => views.push((vec![seat.to_string()], lines)),
+            }
+        }
+        let mut scene = Scene::default();
+        for (seats, lines) in views {
+            scene.lines.push(match seats.as_slice() {
+                [seat] => format!("seat {seat} sees"),
+                _ => format!("seats {} see", seats.join(", ")),
+            });
+            scene.lines.extend(lines.iter().map(|line| format!("  {line}")));
+        }
+        let to_act: Vec<String> = self.to_act.iter().map(|(seat, _)| seat.to_string()).collect();
+        scene.status = match to_act.as_slice() {
+            [] => "the game is over".into(),
+            [seat] => format!("seat {seat} to act"),
+            seats => format!("seats {} to act", seats.join(", ")),
+        };
         Ok(scene)
     }
+}
+
+fn action_json(rules: &mut RulesWorker, action: &[u8]) -> Result<Option<String>> {
+    let output = rules.try_call(operation::WRITE_ACTION, action)?;
+    output.ok().map(|output| rules.decode(&output)).transpose()
+}
+
+/// A string stands without its quotes.
+fn readable(json: String) -> String {
+    serde_json::from_str(&json).unwrap_or(json)
 }
 
 impl Referee for PluginReferee {
@@ -107,6 +173,10 @@ impl Referee for PluginReferee {
         MAX_UNPLAYED_TURNS.min(self.max_turns / 2)
     }
 
+    fn may_have_secrets(&self) -> bool {
+        true
+    }
+
     fn view(&self, seat: usize) -> Vec<u8> {
         let view = self.to_act.iter().find(|&&(asked, _)| asked == seat);
         view.map(|(_, view)| view.to_vec()).unwrap_or_default()
@@ -114,66 +184,90 @@ impl Referee for PluginReferee {
 
     fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>> {
         let check = wire::encode(&payload::Check { seat, action: action.to_vec() });
-        Ok(self.rules.try_call(operation::CHECK, &check)?.map(drop).map_err(|refusal| refusal.text))
+        Ok(self.try_call(operation::CHECK, &check)?.map(drop).map_err(|refusal| refusal.text))
     }
 
     fn advance(&mut self, actions: &[Option<Action>], _thought: Duration) -> Result<Vec<Illegal>> {
-        let actions = actions.iter().map(|action| action.clone().map(ByteBuf::from)).collect();
-        let position: Position =
-            self.rules.call(operation::ADVANCE, &payload::Advance { actions })?;
-        let json = |text: Option<String>| serde_json::from_str(text.as_deref().unwrap_or("null"));
-        let played = position.played.into_iter().map(json).collect::<Result<_, _>>();
-        self.details.actions.push(played.map_err(|error| self.rules.error(error))?);
+        let bytes = actions.iter().map(|action| action.clone().map(ByteBuf::from)).collect();
+        let position: Position = self
+            .rules
+            .call(operation::ADVANCE, &payload::Advance { actions: bytes })
+            .map_err(|error| {
+                let error = error.detail(format!("in turn {}", self.turn()));
+                self.add_failed_turn(actions);
+                self.with_command(error)
+            })?;
+        self.details.push(position.played).map_err(|error| self.failure(error))?;
         self.set_to_act(position.to_act)?;
-        Ok(position.illegal.into_iter().map(|(seat, cause)| Illegal { seat, cause }).collect())
+        let had_acted = |&(seat, _): &(usize, _)| actions.get(seat).is_some_and(Option::is_some);
+        let illegal = position.illegal.into_iter().filter(had_acted);
+        Ok(illegal.map(|(seat, cause)| Illegal { seat, cause }).collect())
     }
 
     fn outcome(&mut self) -> Result<Outcome> {
-        let scores: Vec<f64> = self.rules.call(operation::SCORES, &())?;
+        let scores: Vec<f64> = self.call(operation::SCORES, &())?;
         if scores.len() != self.seats || !scores.iter().all(|score| score.is_finite()) {
-            let cause =
-                format!("`scores` gives {scores:?}, and not one finite number for each seat");
-            return Err(self.rules.error(text::clip(&cause, 300)));
+            let scores = text::clip(&format!("{scores:?}"), 200);
+            return Err(self.failure(format!(
+                "`scores` gives {scores}, and not one finite number for each seat"
+            )));
         }
         Ok(Outcome::new(scores, &self.details))
     }
 
     fn scene(&mut self, viewer: Option<usize>) -> Result<Scene> {
-        let scene: Option<Scene> = self.rules.call(operation::SCENE, &viewer)?;
+        let scene: Option<Scene> = self.call(operation::SCENE, &viewer)?;
         let scene = scene.map_or_else(|| self.views_as_text(viewer), Ok)?;
         let checked = scene::check(&scene, self.seats);
-        checked
-            .map(|()| scene)
-            .map_err(|cause| self.rules.error(format!("`scene` is wrong: {cause}")))
+        checked.map(|()| scene).map_err(|cause| self.failure(format!("`scene` is wrong: {cause}")))
     }
 
+    /// JSON, where the view can be JSON.
     fn position(&mut self, seat: usize) -> Result<String> {
-        self.rules.call(operation::WRITE_VIEW, &payload::WriteView { seat, protocol: false })
+        let input = wire::encode(&payload::WriteView { seat, protocol: false });
+        match self.try_call(operation::WRITE_VIEW, &input)? {
+            Ok(output) => self.rules.decode(&output),
+            Err(_) => Ok(self.view_lines(seat)?.unwrap_or_default().join("\n")),
+        }
     }
 
     fn action_text(&mut self, action: &[u8]) -> Result<String> {
-        let output = self.rules.try_call(operation::WRITE_ACTION, action)?.ok();
-        let json = output.and_then(|output| wire::decode::<String>(&output).ok());
-        let json = json.unwrap_or_else(|| "?".into());
-        Ok(serde_json::from_str(&json).unwrap_or(json))
-    }
-
-    fn program_input(&mut self, seat: usize) -> Result<String> {
-        self.rules.call(operation::WRITE_VIEW, &payload::WriteView { seat, protocol: true })
-    }
-
-    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
-        self.read_action(line, true)
+        Ok(action_json(&mut self.rules, action)?.map_or_else(|| "?".into(), readable))
     }
 
     /// A person may type JSON, a bare word for a JSON string, or a line of the text protocol.
     fn parse_action(&mut self, text: &str) -> Result<Result<Action, String>> {
-        let mut action = self.read_action(text, true)?;
-        for json in [text.to_owned(), Value::from(text).to_string()] {
+        let is_json = serde_json::from_str::<Value>(text).is_ok();
+        let quoted = Value::from(text).to_string();
+        let mut action = self.read_action(if is_json { text } else { &quoted }, false)?;
+        for (text, protocol) in [(&*quoted, false), (text, true)] {
             if action.is_err() {
-                action = self.read_action(&json, false)?.or(action);
+                action = self.read_action(text, protocol)?.or(action);
             }
         }
         Ok(action)
+    }
+
+    fn legal_actions(&mut self, seat: usize) -> Result<Vec<String>> {
+        let actions: Vec<String> = self.call(operation::LEGAL_ACTIONS, &seat)?;
+        Ok(actions.into_iter().map(readable).collect())
+    }
+
+    fn random_action(&mut self, seat: usize, seed: u64) -> Result<Option<Action>> {
+        let action: Option<ByteBuf> = self.call(operation::RANDOM_ACTION, &(seat, seed))?;
+        Ok(action.map(ByteBuf::into_vec))
+    }
+
+    fn program_input(&mut self, seat: usize) -> Result<String> {
+        let input = wire::encode(&payload::WriteView { seat, protocol: true });
+        let output = self.try_call(operation::WRITE_VIEW, &input)?.map_err(|refusal| {
+            Error::new(format!("the view cannot be written for a program: {}", refusal.text))
+                .hint("give its maps strings or numbers as keys, or implement `Game::write_view`")
+        })?;
+        self.rules.decode(&output)
+    }
+
+    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
+        self.read_action(line, true)
     }
 }

@@ -56,7 +56,7 @@ type ServerVerdict = Result<String, String>;
 
 enum Readings {
     Layout(Vec<Square>),
-    Server(Session),
+    Server(Box<Session>),
     Record { entries: Vec<Entry>, verdict: Option<ServerVerdict> },
 }
 
@@ -79,7 +79,7 @@ impl SpiesReferee {
     }
 
     pub fn remote(view: View, session: Session) -> Self {
-        Self::new(view, Readings::Server(session))
+        Self::new(view, Readings::Server(Box::new(session)))
     }
 
     fn add(&mut self, probe: Probe, attempts: Option<u32>) {

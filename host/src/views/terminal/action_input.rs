@@ -7,6 +7,7 @@ use turncoat_plugin_api::Scene;
 use super::keys::Key;
 use super::palette::{self, Colour};
 use super::view_state::{self, Hint, Message};
+use crate::base::text;
 use crate::contracts::Controls;
 use crate::views::squares;
 
@@ -19,11 +20,15 @@ const LONGEST_NAME: usize = 4;
 pub const LONGEST_LINE: usize = 4096;
 /// The characters at the end of a typed line that the prompt shows.
 const LINE_SHOWN: usize = 120;
+/// The characters of the list of legal actions that the prompt shows.
+const MENU_SHOWN: usize = 60;
 
 pub struct ActionInput {
     controls: Controls,
     /// The seat that waits for an action.
     pub asked: Option<usize>,
+    /// The legal actions, where the game lists them.
+    pub choices: Vec<String>,
     /// Why the last action was refused.
     pub refusal: Option<String>,
     pub entered: VecDeque<String>,
@@ -39,6 +44,7 @@ impl ActionInput {
         Self {
             controls,
             asked: None,
+            choices: Vec::new(),
             refusal: None,
             entered: VecDeque::new(),
             typed: String::new(),
@@ -80,10 +86,21 @@ impl ActionInput {
                 let typed = std::mem::take(&mut self.typed);
                 self.enter(typed, LINES_AHEAD);
             }
+            Key::Up => self.choose(self.choices.len().saturating_sub(1)),
+            Key::Down => self.choose(1),
             Key::Tab => return false,
             _ => {}
         }
         true
+    }
+
+    /// Types the legal action that comes `step` places after the typed one.
+    fn choose(&mut self, step: usize) {
+        let typed = self.choices.iter().position(|choice| *choice == self.typed);
+        let next = typed.map_or(0, |at| (at + step) % self.choices.len());
+        if let Some(choice) = self.choices.get(next).filter(|_| self.asked.is_some()) {
+            self.typed = choice.clone();
+        }
     }
 
     fn point(&mut self, key: Key, scene: &Scene) -> bool {
@@ -135,7 +152,7 @@ impl ActionInput {
             (Controls::Keys(_), None) => " …".into(),
             (Controls::Line, _) if self.escaped => " press a command's key".into(),
             (Controls::Line, Some(seat)) => {
-                format!(" your turn, seat {seat}: {}_", self.line_end())
+                format!(" your turn, seat {seat}{}: {}_", menu(&self.choices), self.line_end())
             }
             (Controls::Line, None) => format!(" … {}_", self.line_end()),
             (Controls::Cursor, _) if self.typed.is_empty() => {
@@ -163,7 +180,12 @@ impl ActionInput {
             Controls::Cursor => {
                 view_state::hints([("←↑↓→", "or type a square"), ("enter", "play it")])
             }
-            Controls::Line => view_state::hints([("enter", "play the typed action")]),
+            Controls::Line if self.choices.is_empty() => {
+                view_state::hints([("enter", "play the typed action")])
+            }
+            Controls::Line => {
+                view_state::hints([("↑↓", "or type an action"), ("enter", "play it")])
+            }
         }
     }
 
@@ -174,6 +196,14 @@ impl ActionInput {
             Controls::Line => format!("esc {letter}"),
             _ => letter.into(),
         }
+    }
+}
+
+/// The legal actions for a prompt, in brackets after a space; nothing if none are listed.
+pub fn menu(choices: &[String]) -> String {
+    match choices {
+        [] => String::new(),
+        _ => format!(" ({})", text::clip(&text::one_line(&choices.join(", ")), MENU_SHOWN)),
     }
 }
 

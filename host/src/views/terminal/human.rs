@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::action_input::LONGEST_LINE;
+use super::action_input::{LONGEST_LINE, menu};
 use super::shared_state::SharedState;
 use crate::base::{Result, interrupt, lock, notice};
 use crate::contracts::{
@@ -34,11 +34,11 @@ impl Human {
     /// Asks until the action is legal, or the game is given up.
     fn ask(&self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
         let live = lock(&self.live).upgrade();
-        let mut refusal = None;
+        let (choices, mut refusal) = (referee.legal_actions(seat)?, None);
         loop {
             let text = match &live {
-                Some(live) => live.ask(seat, refusal),
-                None => self.ask_for_line(seat, refusal),
+                Some(live) => live.ask(seat, &choices, refusal),
+                None => self.ask_for_line(seat, &choices, refusal),
             };
             let Some(text) = text else { return Ok(None) };
             refusal = Some(match referee.parse_action(text.trim())? {
@@ -51,12 +51,17 @@ impl Human {
         }
     }
 
-    fn ask_for_line(&self, seat: usize, refusal: Option<String>) -> Option<String> {
+    fn ask_for_line(
+        &self,
+        seat: usize,
+        choices: &[String],
+        refusal: Option<String>,
+    ) -> Option<String> {
         refusal.into_iter().for_each(notice::say);
         let Controls::Keys(keys) = self.controls else {
             match self.controls {
                 Controls::Cursor => notice::say("your square:"),
-                _ => notice::say(format_args!("your turn, seat {seat}:")),
+                _ => notice::say(format_args!("your turn, seat {seat}{}:", menu(choices))),
             }
             return read_line();
         };

@@ -48,8 +48,9 @@ impl SharedState {
     }
 
     /// The text of a person's action for `seat`, or `None` if the game is given up.
-    pub fn ask(&self, seat: usize, refusal: Option<String>) -> Option<String> {
+    pub fn ask(&self, seat: usize, choices: &[String], refusal: Option<String>) -> Option<String> {
         self.change(|state| {
+            state.input.choices = choices.to_vec();
             (state.input.asked, state.input.refusal, state.options.seat) =
                 (Some(seat), refusal, seat)
         });

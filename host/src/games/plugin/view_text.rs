@@ -1,0 +1,57 @@
+//! A view of any type as text, for games that draw no scene. JSON would not do: its keys are strings.
+
+use rmpv::Value;
+
+use crate::base::text;
+
+const LONGEST_LINE: usize = 2000;
+const MOST_LINES: usize = 200;
+/// A value that is shorter than this stays on one line.
+const SHORT: usize = 40;
+
+/// A line for each field of a struct, and for each row of a field that looks like a grid.
+pub fn lines(mut view: &[u8]) -> Vec<String> {
+    let fields = match rmpv::decode::read_value(&mut view).unwrap_or(Value::Nil) {
+        Value::Map(fields) => {
+            fields.iter().map(|(key, it)| (spell(key) + ":", it.clone())).collect()
+        }
+        other => vec![(String::new(), other)],
+    };
+    let mut lines = Vec::new();
+    for (label, value) in fields {
+        let whole = spell(&value);
+        let is_row = |row: &Value| row.is_array() || row.is_str() || row.is_map();
+        let rows: Vec<String> = match &value {
+            Value::Array(rows) if whole.len() > SHORT && rows.iter().all(is_row) => {
+                rows.iter().map(spell).collect()
+            }
+            _ if whole.contains('\n') => whole.lines().map(str::to_owned).collect(),
+            _ => {
+                lines.push(format!("{label} {whole}").trim_start().to_owned());
+                continue;
+            }
+        };
+        lines.extend(Some(label).filter(|label| !label.is_empty()));
+        lines.extend(rows.iter().map(|row| format!("  {row}")));
+    }
+    let left_out = lines.len().saturating_sub(MOST_LINES);
+    let shown = lines.iter().take(MOST_LINES).map(|line| text::clip(line, LONGEST_LINE));
+    shown
+        .chain((left_out > 0).then(|| format!("… and {}", text::count(left_out, "line"))))
+        .collect()
+}
+
+fn spell(value: &Value) -> String {
+    match value {
+        Value::Nil => "-".into(),
+        Value::String(text) => text.as_str().unwrap_or_default().into(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
+        }
+        Value::Map(fields) => {
+            let fields = fields.iter().map(|(key, it)| format!("{}: {}", spell(key), spell(it)));
+            format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,123 @@
+//! Plays a game at random, to find rules that panic, never end, or do not repeat from the seed.
+
+use std::time::{Duration, Instant};
+
+use rmpv::Value;
+
+use crate::base::msgpack::unordered;
+use crate::base::rng::Rng;
+use crate::base::{Error, Result, interrupt};
+use crate::contracts::{Action, Boards, Referee};
+
+const MOST_GAMES: u64 = 200;
+/// After this long, no further game is begun.
+const TIME: Duration = Duration::from_secs(3);
+/// Of one game in four, one action in this many is left out, as after a fault.
+const FAULT_ODDS: usize = 8;
+/// Games whose scenes are drawn at every turn.
+const GAMES_DRAWN: u64 = 5;
+/// A game in which no action is found for this many turns in a row is given up.
+const MOST_IDLE_TURNS: usize = 200;
+
+#[derive(Default)]
+pub struct RulesReport {
+    pub games: u64,
+    pub turns: usize,
+    pub longest: usize,
+    /// The times that a seat was to act, and no legal action could be found for it.
+    pub actions_not_found: usize,
+}
+
+/// One turn: a digest of what the rules showed, and what was then played.
+type Step = (blake3::Hash, Vec<Option<Action>>);
+
+/// Plays on `boards`, and then plays the same games again on `again`, which must be the same boards
+/// in other processes. The first thing that is wrong is the error.
+pub fn check_rules(boards: &dyn Boards, again: &dyn Boards) -> Result<RulesReport> {
+    let (began, mut report, mut games) = (Instant::now(), RulesReport::default(), Vec::new());
+    let is_wanted = |&round: &u64| round < boards.count().max(2) || began.elapsed() < TIME;
+    for round in (0..MOST_GAMES.max(boards.count())).take_while(is_wanted) {
+        let mut referee = boards.open(round)?;
+        let steps = play(&mut *referee, boards.seats(), round, &mut report)?;
+        (report.games, report.turns) = (report.games + 1, report.turns + steps.len());
+        report.longest = report.longest.max(steps.len());
+        games.push((round, steps, result(&mut *referee)?));
+    }
+    // Backwards, so that what one game leaves in a static shows in another.
+    for (round, steps, scores) in games.into_iter().rev() {
+        let mut referee = again.open(round)?;
+        for (turn, (shown, actions)) in steps.iter().enumerate() {
+            if digest(&*referee) != *shown {
+                return Err(unrepeatable(
+                    round,
+                    &format!("the position after {turn} turns differs"),
+                ));
+            }
+            if let Some(illegal) = referee.advance(actions, Duration::ZERO)?.first() {
+                let cause = format!("in turn {turn} an action is illegal: {}", illegal.cause);
+                return Err(unrepeatable(round, &cause));
+            }
+        }
+        if result(&mut *referee)? != scores {
+            return Err(unrepeatable(round, "it ends differently"));
+        }
+    }
+    Ok(report)
+}
+
+fn play(
+    referee: &mut dyn Referee,
+    seats: usize,
+    round: u64,
+    report: &mut RulesReport,
+) -> Result<Vec<Step>> {
+    let (mut rng, mut steps, mut idle) = (Rng::new("check", &[round]), Vec::new(), 0);
+    loop {
+        if round < GAMES_DRAWN && steps.len() < 1000 {
+            referee.scene(None)?;
+        }
+        let to_act = referee.to_act();
+        if to_act.is_empty() || idle >= MOST_IDLE_TURNS {
+            return Ok(steps);
+        } else if interrupt::is_raised() {
+            return Err(Error::new("interrupted"));
+        }
+        let mut actions = vec![None; seats];
+        for seat in to_act {
+            if round % 4 < 3 || rng.below(FAULT_ODDS) > 0 {
+                actions[seat] = referee.random_action(seat, rng.seed())?;
+                report.actions_not_found += usize::from(actions[seat].is_none());
+            }
+        }
+        idle = if actions.iter().any(Option::is_some) { 0 } else { idle + 1 };
+        let shown = digest(referee);
+        if let Some(illegal) = referee.advance(&actions, Duration::ZERO)?.first() {
+            let (turn, seat) = (steps.len(), illegal.seat);
+            return Err(Error::new("`legal_actions` lists an action that `check` refuses")
+                .detail(format!("game {round}, turn {turn}, seat {seat}: {}", illegal.cause)));
+        }
+        steps.push((shown, actions));
+    }
+}
+
+/// The scores, if the game is over.
+fn result(referee: &mut dyn Referee) -> Result<Option<Vec<f64>>> {
+    referee.to_act().is_empty().then(|| Ok(referee.outcome()?.scores)).transpose()
+}
+
+fn unrepeatable(round: u64, cause: &str) -> Error {
+    Error::new("the rules do not repeat from the seed")
+        .detail(format!("played again with the same actions, game {round} is another: {cause}"))
+        .hint("take all chance from `start.seed()`, and none from the clock, a static or a hash map's order")
+}
+
+/// Of who is to act, and what they see. Order within a view does not count, since a hash set's
+/// differs from run to run.
+fn digest(referee: &dyn Referee) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for seat in referee.to_act() {
+        let view = rmpv::decode::read_value(&mut referee.view(seat).as_slice());
+        hasher.update(format!("{seat} {}", unordered(&view.unwrap_or(Value::Nil))).as_bytes());
+    }
+    hasher.finalize()
+}
