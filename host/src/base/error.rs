@@ -14,6 +14,7 @@ pub struct Error {
     hint: Option<String>,
     usage: bool,
     of_the_host: bool,
+    mendable: bool,
 }
 
 impl Error {
@@ -24,6 +25,7 @@ impl Error {
             hint: None,
             usage: false,
             of_the_host: false,
+            mendable: false,
         }
     }
 
@@ -69,6 +71,11 @@ impl Error {
         Self { usage: true, ..self }
     }
 
+    /// The same error as one that a new build of the rules or of a bot may mend.
+    pub fn into_mendable(self) -> Self {
+        Self { mendable: !self.of_the_host, ..self }
+    }
+
     /// Hints at the one of `known` that `given` is a misspelling of, or else lists them.
     pub fn suggest<S: AsRef<str>>(self, given: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
@@ -89,6 +96,10 @@ impl Error {
 
     pub fn is_of_the_host(&self) -> bool {
         self.of_the_host
+    }
+
+    pub fn is_mendable(&self) -> bool {
+        self.mendable
     }
 
     pub fn is_usage(&self) -> bool {

@@ -170,6 +170,10 @@ impl Seat for BotSeat {
         self.inner.as_seat().act(referee, seat, budget, notes)
     }
 
+    fn check_rules(&mut self, referee: &mut dyn Referee, action: &[u8]) -> Result<()> {
+        self.inner.as_seat().check_rules(referee, action)
+    }
+
     fn undo(&mut self) {
         self.inner.as_seat().undo();
     }

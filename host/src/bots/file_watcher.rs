@@ -1,4 +1,4 @@
-//! Notices when the content of a bot's files changes.
+//! Notices when the content of a bot's or a game's files changes.
 //!
 //! File events only say when to look, and a poll stands in where there are none. What counts is a
 //! hash of the content, so reading, touching and saving the same text change nothing.
@@ -14,7 +14,7 @@ use walkdir::DirEntry;
 
 use super::inputs::{self, Inputs, hash};
 use super::layout::Layout;
-use super::{BotSource, Code, Library, ProgramSpec, program};
+use super::{BotSource, Library, ProgramSpec, program};
 use crate::base::interrupt;
 use crate::platform::files;
 
@@ -82,9 +82,9 @@ impl FileWatcher {
         self.adopt(&known);
     }
 
-    /// The same for the files that `code` has just been built from.
-    pub fn include(&mut self, code: Option<&Code>) {
-        let Some(Code::Library(Library { inputs, .. })) = code else { return };
+    /// The same for the files that `library` has just been built from.
+    pub fn include(&mut self, library: Option<&Library>) {
+        let Some(Library { inputs, .. }) = library else { return };
         let known = self.scan();
         self.inputs.paths.extend(inputs.paths.iter().cloned());
         self.inputs.packages.extend(inputs.packages.iter().cloned());
@@ -103,16 +103,7 @@ impl FileWatcher {
     /// Waits for a change, and gives the files that changed; `None` when interrupted or unwanted.
     pub fn await_change(&mut self, is_unwanted: &dyn Fn() -> bool) -> Option<Vec<PathBuf>> {
         while !interrupt::is_raised() && !is_unwanted() {
-            let mut stamps = self.scan();
-            while stamps != self.stamps {
-                interrupt::sleep(SETTLE);
-                let again = self.scan();
-                if again == stamps || interrupt::is_raised() {
-                    break;
-                }
-                stamps = again;
-            }
-            let changed = self.update_stamps(stamps);
+            let changed = self.changes();
             if !changed.is_empty() {
                 return Some(changed);
             }
@@ -121,15 +112,30 @@ impl FileWatcher {
         None
     }
 
+    /// The files that have changed since the last look, once they hold still.
+    pub fn changes(&mut self) -> Vec<PathBuf> {
+        for path in self.hints.try_iter().take(BACKLOG) {
+            self.stamps.remove(&path);
+        }
+        let mut stamps = self.scan();
+        while stamps != self.stamps {
+            interrupt::sleep(SETTLE);
+            let again = self.scan();
+            if again == stamps || interrupt::is_raised() {
+                break;
+            }
+            stamps = again;
+        }
+        self.update_stamps(stamps)
+    }
+
     fn await_hint(&mut self) {
         match self.hints.recv_timeout(POLL) {
             // Where time stamps are coarse, only the event tells of a second write.
             Ok(first) => {
                 // Also bounds the scans that a stream of unrelated events can cause.
                 interrupt::sleep(SETTLE);
-                for path in self.hints.try_iter().take(BACKLOG).chain([first]) {
-                    self.stamps.remove(&path);
-                }
+                self.stamps.remove(&first);
             }
             Err(_) if self.watcher.is_none() => interrupt::sleep(POLL),
             Err(_) => {}

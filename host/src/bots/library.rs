@@ -22,12 +22,13 @@ pub struct Library {
 }
 
 impl Library {
-    /// Builds the crate at `path`, or copies the library there.
-    pub fn of_plugin(path: &Path, settings: &BotSettings) -> Result<Self> {
+    /// Builds the game's crate at `path`, or copies its library there.
+    pub fn of_rules(path: &Path, settings: &BotSettings) -> Result<Self> {
         match BotSource::plugin_at(path.to_owned()) {
             BotSource::Crate(folder) => Self::build(&folder, None, settings),
             _ => Self::copy(path),
         }
+        .map_err(|error| error.under(format!("the game {} cannot be built", path.display())))
     }
 
     /// `target` is as in [`cargo::build`].

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::strategy_worker::StrategyWorker;
 use super::{Build, Checkpoint};
-use crate::base::{Result, notice};
-use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
+use crate::base::{Error, Result, notice, text};
+use crate::contracts::{Answer, Budget, EventKind, Fault, Notes, Referee, Seat, Version};
 use crate::platform::{Output, Timestamp};
 use crate::worker::Failure;
 
@@ -90,13 +90,23 @@ impl PluginSeat {
 
     /// Asks for an action in `view`, without saving afterwards.
     pub fn think(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Answer> {
+        Ok(self.ask(view, budget, notes)?.unwrap_or_else(refused))
+    }
+
+    /// The inner error is why the plugin cannot decode `view`.
+    fn ask(
+        &mut self,
+        view: &[u8],
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Result<Answer, String>> {
         match self.prepare(&mut notes.output)? {
             Ok(lost) => self.warn(lost, notes),
-            Err(fault) => return Ok(Answer::fault(fault)),
+            Err(fault) => return Ok(Ok(Answer::fault(fault))),
         }
         let worker = self.worker.as_mut().expect("a prepared seat has a worker");
         let answer = worker.act(view, budget, notes);
-        if answer.action.is_err() {
+        if !answer.as_ref().is_ok_and(|answer| answer.action.is_ok()) {
             self.discard_worker();
         }
         Ok(answer)
@@ -123,6 +133,15 @@ impl PluginSeat {
         Ok(())
     }
 
+    fn other_rules(&self, cause: String) -> Error {
+        Error::new(format!(
+            "bot {:?} was built against other rules than those in play",
+            self.build.name
+        ))
+        .detail(text::clip(&cause, 1000))
+        .hint("rebuild it against these rules")
+    }
+
     fn discard_worker(&mut self) {
         (self.worker, self.started) = (None, false);
     }
@@ -134,6 +153,10 @@ impl PluginSeat {
             self.warning = Some(text);
         }
     }
+}
+
+fn refused(cause: String) -> Answer {
+    Answer::fault(Fault::new(EventKind::Crash, cause))
 }
 
 impl Seat for PluginSeat {
@@ -151,8 +174,25 @@ impl Seat for PluginSeat {
         budget: Budget,
         notes: &mut Notes,
     ) -> Result<Answer> {
-        let Answer { action, thought } = self.think(&referee.view(seat), budget, notes)?;
+        let Answer { action, thought } = match self.ask(&referee.view(seat), budget, notes)? {
+            Ok(answer) => answer,
+            Err(cause) if referee.is_plugin() => {
+                let error = self.other_rules(format!("it cannot read its view: {cause}"));
+                return Err(error.detail("or else `View` cannot deserialize what it serializes"));
+            }
+            Err(cause) => refused(cause),
+        };
         Ok(Answer { action: action.and_then(|action| self.save(notes).map(|()| action)), thought })
+    }
+
+    /// An action that the bot itself cannot decode either is merely illegal.
+    fn check_rules(&mut self, referee: &mut dyn Referee, action: &[u8]) -> Result<()> {
+        match referee.undecodable(action)? {
+            Some(cause) if self.worker.as_mut().is_some_and(|it| it.reads_action(action)) => {
+                Err(self.other_rules(format!("the rules cannot read its action: {cause}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn undo(&mut self) {

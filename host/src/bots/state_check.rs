@@ -169,7 +169,7 @@ fn act(
     budget: Budget,
 ) -> Result<Vec<u8>, String> {
     let reply = worker.act(&referee.view(seat), budget, &mut Notes::default());
-    let action = reply.action.map_err(|fault| fault.text)?;
+    let action = reply?.action.map_err(|fault| fault.text)?;
     worker.pause();
     referee.check(seat, &action).map_err(could_not_check)??;
     Ok(action)

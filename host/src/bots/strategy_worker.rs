@@ -72,19 +72,31 @@ impl StrategyWorker {
             && self.worker.process.is_plain((self.worker.limits.memory_mb << 20) / 2)
     }
 
-    pub fn act(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Answer {
+    /// The error is why the plugin cannot decode `view`.
+    pub fn act(
+        &mut self,
+        view: &[u8],
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer, String> {
         let deadline = budget.start(Timestamp::now());
         let answered = self.worker.call_by(deadline, operation::ACT, view, &mut notes.output);
         match answered.and_then(|(bytes, at)| Ok((decode::<wire::Answer>(bytes)?, at))) {
             Ok((answer, at)) => {
                 notes.output.push_line(&answer.text);
                 notes.values = answer.values;
-                Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) }
+                Ok(Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) })
             }
+            Err(Failure::Refused(refusal)) => Err(refusal.text),
             Err(failure) => {
-                Answer { action: Err(failure.into_fault()), thought: deadline.elapsed(None) }
+                Ok(Answer { action: Err(failure.into_fault()), thought: deadline.elapsed(None) })
             }
         }
+    }
+
+    /// Whether `action` decodes as the plugin's own type of action.
+    pub fn reads_action(&mut self, action: &[u8]) -> bool {
+        self.worker.call(operation::READ_ACTION, action, &mut Output::default()).is_ok()
     }
 
     /// Keeps any threads or children of the plugin from running on other bots' time.

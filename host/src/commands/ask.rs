@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::Bot;
+use crate::bots::{Bot, Patience};
 use crate::contracts::{Budget, EventKind, Notes, Player};
 use crate::records::Replay;
 use crate::views::plain;
@@ -31,7 +31,7 @@ pub fn ask(
     // The seat's parameters win; they may have been written for another bot.
     spec.params.extend(replay.record.seats[seat].params.clone());
     spec.borrowed_params = true;
-    let bot = builder.build(spec, None, Path::new(""), true)?;
+    let bot = builder.build(spec, None, Path::new(""), Patience::Compiling)?;
 
     notice::print(format_args!(
         "{}\n\n{}",

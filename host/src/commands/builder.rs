@@ -1,11 +1,15 @@
 //! Builds the bots of a match, and starts watching them if it is watched.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::base::{Error, Result, interrupt, notice};
-use crate::bots::{self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ConfigEntry};
+use crate::base::interrupt::Stop;
+use crate::base::{Error, Result, lock, notice};
+use crate::bots::{
+    self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ConfigEntry, Patience,
+    WatchedRules,
+};
 use crate::config::{self, BotEntry, Config, MatchPlan};
 use crate::contracts::{HUMAN, Player};
 use crate::games::Game;
@@ -20,6 +24,10 @@ pub struct Builder {
     /// Hears of each new build. Without it, nothing is watched.
     pub watch: Option<BuildSignal>,
     pub human: Human,
+    /// The build that `game` was loaded from, if it is watched.
+    rules: Option<WatchedRules>,
+    /// By name, the bots that have been read again from the config.
+    reread: Arc<Mutex<BTreeMap<String, BotSpec>>>,
 }
 
 impl Builder {
@@ -29,7 +37,18 @@ impl Builder {
         settings: BotSettings,
         watch: Option<BuildSignal>,
     ) -> Self {
-        Self { human: Human::new(game.info().controls), game, config, settings, watch }
+        let human = Human::new(game.info().controls, Stop::default());
+        Self { human, game, config, settings, watch, rules: None, reread: Arc::default() }
+    }
+
+    /// The same builder for `game`, which was loaded from `rules`.
+    pub fn with_rules(&self, game: Arc<dyn Game>, rules: &WatchedRules) -> Self {
+        let human = Human::new(game.info().controls, rules.replaced.clone());
+        Self { game, human, rules: Some(rules.clone()), ..self.clone() }
+    }
+
+    fn stop(&self) -> Stop {
+        self.rules.as_ref().map(|rules| rules.replaced.clone()).unwrap_or_default()
     }
 
     pub fn resolve(&self, text: &str, base: &Path) -> Result<BotSpec> {
@@ -37,13 +56,13 @@ impl Builder {
     }
 
     /// Builds `spec`. If it is watched, `text` is looked up again from `base` whenever the config
-    /// changes. `patient` is as in [`bots::watch`].
+    /// changes.
     pub fn build(
         &self,
         spec: BotSpec,
         text: Option<&str>,
         base: &Path,
-        patient: bool,
+        patience: Patience,
     ) -> Result<Bot> {
         let Some(signal) = &self.watch else {
             return Ok(Bot::new(Build::new(&spec, self.game.info(), &self.settings)?));
@@ -51,15 +70,20 @@ impl Builder {
         let entry = self.config.path.clone().zip(text).map(|(path, text)| {
             let (bundled, text, base) =
                 (self.game.info().bundled, text.to_owned(), base.to_owned());
-            let (config, name) = (path.clone(), spec.name.clone());
+            let (config, name, reread) =
+                (path.clone(), spec.name.clone(), Arc::clone(&self.reread));
             let read = move || {
                 let spec =
                     config::resolve(&text, &base, &Config::load(Some(&path))?, Some(bundled))?;
-                Ok(BotSpec { name: name.clone(), ..spec })
+                let spec = BotSpec { name: name.clone(), ..spec };
+                lock(&reread).insert(name.clone(), spec.clone());
+                Ok(spec)
             };
             ConfigEntry { config, read: Box::new(read) }
         });
-        bots::watch(spec, entry, self.game.info(), &self.settings, signal, patient)
+        let spec = lock(&self.reread).get(&spec.name).cloned().unwrap_or(spec);
+        let rules = self.rules.clone();
+        bots::watch(spec, entry, self.game.info(), &self.settings, signal, rules, patience)
     }
 
     /// The names that a seat can be swapped to in mid-game.
@@ -78,24 +102,33 @@ impl Builder {
         if name == HUMAN {
             return Ok(Arc::new(self.human.clone()));
         }
-        Ok(Arc::new(self.build(self.resolve(name, home)?, Some(name), home, false)?))
+        Ok(Arc::new(self.build(self.resolve(name, home)?, Some(name), home, Patience::None)?))
     }
 
     /// Makes the plan's boards and builds its bots.
-    pub fn matchup(&self, plan: &MatchPlan) -> Result<Match> {
+    pub fn matchup(&self, plan: &MatchPlan, patience: Patience) -> Result<Match> {
         // A wrong map should not wait for a long build, but skipped bots may change the seats.
         let early =
             (!plan.settings.skip_broken).then(|| plan.boards(&*self.game, plan.entries.len()));
         let early = early.transpose()?;
-        let players = self.players(plan)?;
+        let players = self.players(plan, patience)?;
         let boards = early.map_or_else(|| plan.boards(&*self.game, players.len()), Ok)?;
         let (name, game) = (plan.name.clone(), Arc::clone(&self.game));
-        Ok(Match::new(name, game, boards, players, plan.settings.clone(), &self.settings))
+        Ok(Match::new(
+            name,
+            game,
+            boards,
+            players,
+            plan.settings.clone(),
+            &self.settings,
+            self.stop(),
+        ))
     }
 
     /// The plan's players, in order. A bot that is listed twice is built once.
-    fn players(&self, plan: &MatchPlan) -> Result<Vec<Arc<dyn Player>>> {
+    fn players(&self, plan: &MatchPlan, patience: Patience) -> Result<Vec<Arc<dyn Player>>> {
         let skips = plan.settings.skip_broken;
+        let patience = if skips { Patience::None } else { patience };
         let mut players: Vec<Arc<dyn Player>> = Vec::new();
         for entry in &plan.entries {
             let BotEntry::Bot { text, spec } = entry else {
@@ -106,9 +139,9 @@ impl Builder {
                 players.push(Arc::clone(built));
                 continue;
             }
-            match self.build((**spec).clone(), text.as_deref(), &plan.base, !skips) {
+            match self.build((**spec).clone(), text.as_deref(), &plan.base, patience) {
                 Ok(bot) => players.push(Arc::new(bot)),
-                Err(error) if skips && !error.is_of_the_host() && !interrupt::is_raised() => {
+                Err(error) if skips && !error.is_of_the_host() && !self.stop().is_raised() => {
                     notice::say(format_args!("skipped: {error}"));
                 }
                 Err(error) => return Err(error),
@@ -123,7 +156,7 @@ impl Builder {
             }
             BotEntry::Human => false,
         };
-        if self.watch.is_some() && !plan.entries.iter().any(can_change) {
+        if self.watch.is_some() && self.rules.is_none() && !plan.entries.iter().any(can_change) {
             notice::say(format_args!(
                 "hint: built-in bots and revisions cannot change, so only the config is watched\n  \
                  try: turncoat new mine --game {}, and watch ./mine",

@@ -1,15 +1,15 @@
 //! One match of a command: its bots, its runs, and the display that follows them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::builder::Builder;
 use super::exit_status::Status;
-use crate::base::{Error, Result, interrupt, notice};
-use crate::bots::BuildSignal;
+use crate::base::{Error, Result, notice};
+use crate::bots::{BuildSignal, Patience, WatchedRules};
 use crate::config::{Config, MatchPlan};
 use crate::contracts::Version;
+use crate::games::GameSource;
 use crate::matches::{Match, MatchRunner, Summary};
 use crate::platform::own_files;
 use crate::records::Store;
@@ -21,7 +21,10 @@ use crate::views::terminal::LiveSetup;
 pub struct Session {
     matchup: Match,
     builder: Builder,
-    out: Option<PathBuf>,
+    plan: MatchPlan,
+    /// The last build of watched rules that was taken up. If it failed, `matchup` is still the
+    /// stopped one of an earlier build.
+    rules: Option<WatchedRules>,
     pub display: MatchDisplay,
     /// What was played last, to tell when there is something new.
     played: Vec<Version>,
@@ -35,17 +38,41 @@ impl Session {
         builds: &BuildSignal,
         json: bool,
     ) -> Result<Self> {
-        let (game, watch) =
-            (plan.game.load(&plan.bot_settings)?, plan.settings.watch.then(|| builds.clone()));
-        let builder = Builder::new(game, config.clone(), plan.bot_settings.clone(), watch);
+        let (settings, watch) = (&plan.bot_settings, plan.settings.watch.then(|| builds.clone()));
+        let new_builder =
+            |game| Builder::new(game, config.clone(), settings.clone(), watch.clone());
         // A record file inside a program's folder is no part of the program.
         plan.out().inspect(|out| own_files::declare(out));
-        let mut matchup = builder.matchup(plan)?;
-        let display = MatchDisplay::new(&matchup, json, plan.bot_settings.debug);
-        if display.mode != Mode::Bar {
-            matchup.jobs = 1;
-        }
-        Ok(Self { played: matchup.versions(), matchup, builder, out: plan.out(), display })
+        let mut rules = match &plan.game {
+            GameSource::Plugin(path) if plan.settings.watch => {
+                Some(WatchedRules::start(path, settings, builds)?)
+            }
+            _ => None,
+        };
+        let (matchup, builder) = loop {
+            let built = match &rules {
+                Some(rules) => (plan.game.of_library(&rules.library, settings))
+                    .map(|game| new_builder(Arc::clone(&game)).with_rules(game, rules)),
+                None => plan.game.load(settings).map(new_builder),
+            };
+            match (
+                built.and_then(|it| Ok((it.matchup(plan, Patience::Compiling)?, it))),
+                &mut rules,
+            ) {
+                (Ok(built), _) => break built,
+                (Err(error), Some(rules)) => *rules = await_other_rules(rules, error, builds)?,
+                (Err(error), None) => return Err(error),
+            }
+        };
+        let display = MatchDisplay::new(&matchup, json, settings.debug);
+        Ok(Self {
+            played: matchup.versions(),
+            matchup,
+            builder,
+            plan: plan.clone(),
+            rules,
+            display,
+        })
     }
 
     pub fn is_watched(&self) -> bool {
@@ -56,7 +83,11 @@ impl Session {
     /// only by the key.
     pub fn is_due(&self) -> bool {
         let is_new = !self.matchup.boards.is_remote() && self.matchup.versions() != self.played;
-        is_new || self.restart_wanted()
+        is_new && !self.matchup.stop.is_raised() || self.has_new_rules() || self.restart_wanted()
+    }
+
+    fn has_new_rules(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.replaced.is_raised())
     }
 
     fn restart_wanted(&self) -> bool {
@@ -65,18 +96,51 @@ impl Session {
 
     /// Plays the match. With `keep_open`, a live view stays for the next run.
     pub fn play(&mut self, recent: &mut Store, keep_open: bool) -> Result<Status> {
-        let status = self.play_to_the_end(recent);
+        let played = self.follow_rules().and_then(|()| self.play_to_the_end(recent));
+        let status = played.or_else(|error| self.put_up_with(error));
         if !keep_open || status.is_err() || self.display.live().is_none() {
             self.display.close();
         }
         status
     }
 
+    /// Builds the match anew, with all of its bots, if its rules have been replaced.
+    fn follow_rules(&mut self) -> Result<()> {
+        let Self { matchup, builder, plan, rules, display, played } = self;
+        let Some(rules) = rules.as_mut().filter(|_| matchup.stop.is_raised()) else {
+            return Ok(());
+        };
+        *rules = rules.newest();
+        if let Some(live) = display.live() {
+            live.take_restart();
+        }
+        let game = plan.game.of_library(&rules.library, &plan.bot_settings);
+        *builder = builder.with_rules(game.map_err(Error::into_mendable)?, rules);
+        *matchup = builder.matchup(plan, Patience::Any).map_err(Error::into_mendable)?;
+        *played = matchup.versions();
+        display.renew(matchup, plan.bot_settings.debug, |pace| live_setup(matchup, builder, pace));
+        Ok(())
+    }
+
+    /// Under watched rules, a failure that the next save may mend does not end the command.
+    fn put_up_with(&self, error: Error) -> Result<Status> {
+        if self.rules.is_none() || !error.is_mendable() {
+            return Err(error);
+        }
+        if !self.has_new_rules() {
+            notice::error(&error);
+            self.display
+                .live()
+                .inspect(|live| live.set_result("the match waits for the next save"));
+        }
+        Ok(if self.plan.settings.require_better { Status::NotBetter } else { Status::Success })
+    }
+
     fn play_to_the_end(&mut self, recent: &mut Store) -> Result<Status> {
-        let mut named = self.out.as_deref().map(Store::named).transpose()?;
+        let mut named = self.plan.out().as_deref().map(Store::named).transpose()?;
         let store = named.as_mut().unwrap_or(recent);
         let mut summary = self.run(store)?;
-        while !interrupt::is_raised() && self.restart_wanted() {
+        while !self.matchup.stop.is_raised() && self.restart_wanted() {
             summary = self.run(store)?;
         }
         store.mark_as_latest(&self.builder.config.home);
@@ -86,6 +150,9 @@ impl Session {
 
     fn run(&mut self, store: &mut Store) -> Result<Summary> {
         let Self { matchup, builder, display, played, .. } = self;
+        if display.mode != Mode::Bar {
+            matchup.jobs = 1;
+        }
         let versions = matchup.versions();
         let retests = matchup.settings.watch
             && matchup.settings.sprt.is_some()
@@ -131,6 +198,22 @@ impl Session {
     }
 }
 
+/// Gives the next build of `rules`, if that may mend `error`.
+fn await_other_rules(
+    rules: &WatchedRules,
+    error: Error,
+    builds: &BuildSignal,
+) -> Result<WatchedRules> {
+    if !rules.replaced.is_raised() {
+        if !error.is_mendable() {
+            return Err(error);
+        }
+        notice::error(&error);
+        notice::say("waiting for a change; Ctrl-C ends");
+    }
+    builds.wait_for(|| rules.replaced.is_raised().then(|| rules.newest())).ok_or(error)
+}
+
 fn live_setup(matchup: &Match, builder: &Builder, pace: Duration) -> LiveSetup {
     let (builder, players) = (builder.clone(), matchup.players.clone());
     LiveSetup {
@@ -141,6 +224,7 @@ fn live_setup(matchup: &Match, builder: &Builder, pace: Duration) -> LiveSetup {
         human: builder.human.clone(),
         substitutes: builder.names(&players),
         can_restart: !matchup.boards.is_remote() || matchup.settings.watch,
+        stop: matchup.stop.clone(),
         build_player: Box::new(move |name| {
             let playing = players.iter().find(|player| player.name() == name);
             playing.map_or_else(|| builder.build_by_name(name), |player| Ok(Arc::clone(player)))

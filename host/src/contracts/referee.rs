@@ -48,6 +48,14 @@ pub trait Referee {
     }
     /// Says why an action is illegal, if it is.
     fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>>;
+    /// Whether the rules are a plugin, so that a bot may have been built against other types.
+    fn is_plugin(&self) -> bool {
+        false
+    }
+    /// Why rules that are a plugin cannot decode `action`, if they cannot.
+    fn undecodable(&mut self, _action: &[u8]) -> Result<Option<String>> {
+        Ok(None)
+    }
     /// Plays one turn with those of `actions` that are legal, and lists the others. They took
     /// `thought` to find.
     fn advance(&mut self, actions: &[Option<Action>], thought: Duration) -> Result<Vec<Illegal>>;

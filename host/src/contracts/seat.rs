@@ -61,6 +61,11 @@ pub trait Seat {
         notes: &mut Notes,
     ) -> Result<Answer>;
 
+    /// Fails if the illegal `action` shows that the bot was built against other rules.
+    fn check_rules(&mut self, _referee: &mut dyn Referee, _action: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
     /// The last action was illegal, so the bot goes back to its state before it.
     fn undo(&mut self) {}
 
@@ -76,6 +81,7 @@ pub trait Seat {
         if let Ok(action) = &answer.action
             && let Err(cause) = referee.check(seat, action)?
         {
+            self.check_rules(referee, action)?;
             self.undo();
             answer.action = Err(Fault::new(EventKind::Illegal, cause));
         }

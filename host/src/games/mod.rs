@@ -26,7 +26,7 @@ pub use self::{
     radio_spies::fuzzing::{http_reply, http_request},
 };
 use crate::base::{Error, Result, notice, text};
-use crate::bots::BotSettings;
+use crate::bots::{BotSettings, Library};
 use crate::contracts::Record;
 
 pub const BUILT_IN: &[&BuiltIn] = &[&khiva::GAME, &radio_spies::GAME];
@@ -102,6 +102,14 @@ impl GameSource {
         match self {
             Self::BuiltIn(game) => Ok((game.new)()),
             Self::Plugin(path) => Ok(Arc::new(PluginGame::build(path, settings)?)),
+        }
+    }
+
+    /// The game whose rules are `library`, which has been built from this source already.
+    pub fn of_library(&self, library: &Library, settings: &BotSettings) -> Result<Arc<dyn Game>> {
+        match self {
+            Self::BuiltIn(game) => Ok((game.new)()),
+            Self::Plugin(path) => Ok(Arc::new(PluginGame::of_library(library, path, settings)?)),
         }
     }
 }

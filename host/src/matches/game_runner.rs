@@ -6,7 +6,7 @@ use super::log::Log;
 use super::seat_state::SeatState;
 use super::{Match, MatchEvent};
 use crate::base::rng::Rng;
-use crate::base::{Result, interrupt, short_hash};
+use crate::base::{Result, short_hash};
 use crate::contracts::{
     Action, Decision, Direction, Event, EventKind, FORMAT, Fault, Notes, Outcome, Record, Referee,
     Seat, SeatResult, Spectator,
@@ -66,6 +66,7 @@ impl<'a> GameRunner<'a> {
             played => played.map_err(|void| {
                 void.under(format!("game {index} is void: it is not stored, and counts for no one"))
                     .or_hint("the same command plays it again, once that is mended")
+                    .into_mendable()
             }),
         }
     }
@@ -127,7 +128,7 @@ impl<'a> GameRunner<'a> {
             return spectator.direct(since);
         }
         if let Some(delay) = self.matchup.settings.delay() {
-            interrupt::sleep(delay.saturating_sub(since.elapsed()));
+            self.matchup.stop.sleep(delay.saturating_sub(since.elapsed()));
         }
         Direction::Play
     }
@@ -159,7 +160,9 @@ impl<'a> GameRunner<'a> {
         for illegal in referee.advance(&turn.actions, thought)? {
             let (state, fault) =
                 (&mut seats[illegal.seat], Fault::new(EventKind::Illegal, illegal.cause));
-            turn.actions[illegal.seat] = None;
+            if let Some(action) = turn.actions[illegal.seat].take() {
+                state.seat.check_rules(&mut **referee, &action)?;
+            }
             state.seat.undo();
             turn.events.push(state.add_fault(fault, turn.number, max_faults));
         }

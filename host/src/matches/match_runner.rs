@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::game_runner::{FinishedGame, GameRunner};
 use super::{Match, MatchEvent};
-use crate::base::{Error, Result, interrupt, lock, text};
+use crate::base::{Error, Result, lock, text};
 use crate::bots::current_build;
 use crate::contracts::{Record, SeatResult, Spectator, Version};
 use crate::records::{IndexSet, Store};
@@ -70,7 +70,7 @@ impl MatchRunner<'_> {
         let pending = Mutex::new(indices.filter(|&index| !skipped.contains(index)));
         let ended = AtomicBool::new(results.tally.test_has_ended());
         let cancelled =
-            || ended.load(Ordering::Relaxed) || interrupt::is_raised() || (self.cancelled)();
+            || ended.load(Ordering::Relaxed) || matchup.stop.is_raised() || (self.cancelled)();
         let run = Mutex::new(Run { store, listener, results });
         let job = || {
             let emit = |event: MatchEvent| (lock(&run).listener)(event);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{MatchSettings, Schedule, ScheduleKind};
+use crate::base::interrupt::Stop;
 use crate::base::{notice, short_hash, text};
 use crate::bots::BotSettings;
 use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Version};
@@ -24,6 +25,8 @@ pub struct Match {
     pub budget: Budget,
     /// The games played at once.
     pub jobs: usize,
+    /// Raised when its rules are replaced. It is never played again after that.
+    pub stop: Stop,
     has_human: bool,
     /// The hash of all that affects play, the bots aside.
     conditions: String,
@@ -37,6 +40,7 @@ impl Match {
         players: Vec<Arc<dyn Player>>,
         mut settings: MatchSettings,
         bots: &BotSettings,
+        stop: Stop,
     ) -> Self {
         let budget = bots.budget(game.info().budget);
         // Resuming rests on this hash: a new setting joins it only when not at its default.
@@ -54,7 +58,7 @@ impl Match {
         let has_human = players.iter().any(|player| player.version().build == HUMAN);
         settings.games = settings.games.or((has_human || bots.debug).then_some(1));
         let jobs = if boards.is_remote() || bots.debug { 1 } else { jobs(settings.jobs) };
-        Self { name, game, boards, players, settings, budget, jobs, has_human, conditions }
+        Self { name, game, boards, players, settings, budget, jobs, stop, has_human, conditions }
     }
 
     pub fn has_human(&self) -> bool {

@@ -55,6 +55,20 @@ impl MatchDisplay {
         Self { mode, json, live, progress, faults, previous, report, receipts }
     }
 
+    /// Goes over to the match under other rules, and forgets the results under the old ones.
+    pub fn renew(
+        &mut self,
+        matchup: &Match,
+        debug: bool,
+        setup: impl FnOnce(Duration) -> LiveSetup,
+    ) {
+        let old = std::mem::replace(self, Self::new(matchup, self.json, debug));
+        if let (Mode::Live(pace), Some(live)) = (self.mode, old.live) {
+            live.renew(setup(pace));
+            self.live = Some(live);
+        }
+    }
+
     /// Opens the live view if this match has one, and gives whoever follows its turns.
     pub fn open(
         &mut self,
@@ -64,7 +78,8 @@ impl MatchDisplay {
         Ok(match (self.mode, &self.live) {
             (Mode::Bar, _) => None,
             (Mode::Lines(pace), _) => {
-                Some(Arc::new(plain::Lines { pace, boards: matchup.has_human() }))
+                let (boards, stop) = (matchup.has_human(), matchup.stop.clone());
+                Some(Arc::new(plain::Lines { pace, boards, stop }))
             }
             (Mode::Live(_), Some(live)) => Some(live.clone()),
             (Mode::Live(pace), None) => {
@@ -143,7 +158,8 @@ impl MatchDisplay {
         self.progress = None;
         let was_stopped = interrupt::is_raised();
         if !summary.is_complete && summary.failure.is_none() {
-            let why = if was_stopped { "stopped" } else { "a new build restarts the test" };
+            let why =
+                if matchup.stop.is_raised() { "stopped" } else { "a new build restarts the test" };
             notice::say(format_args!("{why} after {} of {} games", summary.games, matchup.share()));
         }
         let (mut report, line) = describe(matchup, summary)?;

@@ -7,7 +7,8 @@ use turncoat_plugin_api::scene::{Fill, Piece, Shape};
 use unicode_width::UnicodeWidthStr;
 
 use super::squares;
-use crate::base::{interrupt, notice, text};
+use crate::base::interrupt::Stop;
+use crate::base::{notice, text};
 use crate::contracts::{Decision, Direction, EventKind, Spectator};
 
 /// A scene's grid, then its text, then its status.
@@ -90,6 +91,7 @@ pub struct Lines {
     pub pace: Duration,
     /// Whether a person is playing, and needs to see the board.
     pub boards: bool,
+    pub stop: Stop,
 }
 
 impl Spectator for Lines {
@@ -103,7 +105,7 @@ impl Spectator for Lines {
     }
 
     fn direct(&self, since: Instant) -> Direction {
-        interrupt::sleep(self.pace.saturating_sub(since.elapsed()));
+        self.stop.sleep(self.pace.saturating_sub(since.elapsed()));
         Direction::Play
     }
 }

@@ -24,6 +24,7 @@ mod programs;
 mod readme;
 mod records;
 mod reload;
+mod rules_reload;
 mod saved_files;
 mod statistics;
 mod tournaments;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub use plugins::{flavour, library, workspace};
+pub use plugins::{fickle, flavour, library, workspace};
 pub use running::Running;
 use serde_json::Value;
 pub use shell::{code_blocks, target};

@@ -26,13 +26,25 @@ pub fn library(name: &str) -> Vec<u8> {
 
 /// Another build of the `unruly` plugin, made by changing the byte that steers it.
 pub fn flavour(flavour: char) -> Vec<u8> {
-    const MARK: &[u8] = b"unruly flavour: ";
-    static ORIGINAL: LazyLock<(Vec<u8>, usize)> = LazyLock::new(|| {
-        let bytes = library("unruly");
-        let place = bytes.windows(MARK.len()).position(|window| window == MARK).unwrap();
-        (bytes, place + MARK.len())
-    });
-    let mut bytes = ORIGINAL.0.clone();
-    bytes[ORIGINAL.1] = flavour as u8;
+    static ORIGINAL: LazyLock<(Vec<u8>, usize)> = LazyLock::new(|| steered("unruly"));
+    patched(&ORIGINAL, flavour)
+}
+
+/// The same for the game `fickle` and its bot.
+pub fn fickle(flavour: char) -> Vec<u8> {
+    static ORIGINAL: LazyLock<(Vec<u8>, usize)> = LazyLock::new(|| steered("fickle"));
+    patched(&ORIGINAL, flavour)
+}
+
+/// A library, and the place of the byte that steers it.
+fn steered(name: &str) -> (Vec<u8>, usize) {
+    let (bytes, mark) = (library(name), format!("{name} flavour: "));
+    let place = bytes.windows(mark.len()).position(|window| window == mark.as_bytes()).unwrap();
+    (bytes, place + mark.len())
+}
+
+fn patched((original, place): &(Vec<u8>, usize), flavour: char) -> Vec<u8> {
+    let mut bytes = original.clone();
+    bytes[*place] = flavour as u8;
     bytes
 }

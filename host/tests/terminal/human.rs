@@ -5,7 +5,7 @@ use std::fs::File;
 use serde_json::json;
 
 use crate::folder::Folder;
-use crate::harness::library;
+use crate::harness::{fickle, library};
 use crate::pty::{DOWN, LEFT, RIGHT, UP};
 
 #[test]
@@ -102,4 +102,32 @@ fn without_a_terminal_a_person_types_lines() {
         "{said}"
     );
     assert_eq!(folder.records()[0]["actions"], json!(["MA", "CB"]));
+}
+
+#[test]
+fn new_rules_take_over_from_a_persons_turn_and_from_a_pause() {
+    let folder = Folder::new();
+    let save = |flavour| folder.save("rules.so", fickle(flavour));
+    save('A');
+    let mut terminal = folder.open("play ./rules.so ./rules.so human --watch");
+    terminal.see("your turn, seat 1");
+    save('N');
+    terminal.see("this flavour").see("waits for the next save");
+    save('B');
+    terminal.see("your turn, seat 1").press("{\"letter\":\"h\",\"extra\":false}\r").see("now: ");
+    terminal.press("p").see("go on");
+    save('C');
+    terminal.see("paused").see("seat 0 to act");
+    let build_in_seat = |text: &str| {
+        let (_, rest) = text.split_once("0  rules")?;
+        rest.split_whitespace().next().map(str::to_owned)
+    };
+    let paused = build_in_seat(&terminal.text());
+    save('D');
+    terminal.until(|text| build_in_seat(text).is_some_and(|it| Some(it) != paused)).see("paused");
+    terminal.signal(rustix::process::Signal::INT);
+    assert_eq!(terminal.finish(), Some(0));
+    let [record] = &folder.records()[..] else { panic!("one game was finished") };
+    assert_eq!(record["seats"][0]["score"], json!(f64::from(b'B')));
+    assert_eq!(record["actions"][0][0]["letter"], "B");
 }

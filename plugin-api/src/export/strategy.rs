@@ -66,6 +66,7 @@ impl Export {
 trait Instance {
     fn start(&mut self, setup: &Setup) -> Result<(), Error>;
     fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error>;
+    fn read_action(&self, action: &[u8]) -> Result<(), Error>;
     fn save(&self) -> Result<State, Error>;
     fn restore(&mut self, state: &State) -> Result<(), Error>;
 }
@@ -79,6 +80,10 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
 
     fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error> {
         Ok(encode(&self.0.act(&decode(view)?, turn)))
+    }
+
+    fn read_action(&self, action: &[u8]) -> Result<(), Error> {
+        Ok(decode::<G::Action>(action).map(drop)?)
     }
 
     fn save(&self) -> Result<State, Error> {
@@ -138,6 +143,10 @@ fn perform(
                 ask.micros.map(Duration::from_micros).map_or_else(Turn::unlimited, Turn::new);
             let action = instance.as_mut().ok_or_else(unstarted)?.act(ask.view, &mut turn)?;
             Some(encode(&wire::Answer { action, text: turn.text, values: turn.values }))
+        }
+        operation::READ_ACTION => {
+            instance.as_ref().ok_or_else(unstarted)?.read_action(input)?;
+            Some(Vec::new())
         }
         operation::SAVE => {
             let State(state) = instance.as_ref().ok_or_else(unstarted)?.save()?;

@@ -13,7 +13,8 @@ pub mod operation {
     pub const DESCRIBE: u32 = 1;
     /// [`Start`](super::Start) in, [`Started`](super::Started) out. Replaces the instance.
     pub const START: u32 = 2;
-    /// [`Ask`](super::Ask) in, [`Answer`](super::Answer) out.
+    /// [`Ask`](super::Ask) in, [`Answer`](super::Answer) out. It is refused if the view does not
+    /// decode.
     pub const ACT: u32 = 3;
     /// Nothing in, [`Saved`](super::Saved) out; unsupported by a strategy that never saves.
     pub const SAVE: u32 = 4;
@@ -21,6 +22,8 @@ pub mod operation {
     pub const RESTORE: u32 = 5;
     /// Nothing in or out. Drops the instance.
     pub const END: u32 = 6;
+    /// An action in, nothing out. It is refused if it does not decode as the strategy's own type.
+    pub const READ_ACTION: u32 = 7;
 }
 
 /// Status numbers. `REFUSED` and `PANICKED` come with a [`Refusal`].

@@ -51,7 +51,9 @@ impl RulesLibrary {
     }
 
     pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
-        Error::new(format!("the rules in {} failed", self.source.display())).detail(cause)
+        Error::new(format!("the rules in {} failed", self.source.display()))
+            .detail(cause)
+            .into_mendable()
     }
 
     pub fn worker(self: &Arc<Self>) -> Result<RulesWorker> {

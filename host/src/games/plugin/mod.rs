@@ -40,10 +40,13 @@ pub struct PluginGame {
 impl PluginGame {
     /// Builds the crate at `path`, or copies the library there.
     pub fn build(path: &Path, settings: &BotSettings) -> Result<Self> {
-        let library = Library::of_plugin(path, settings)
-            .map_err(|error| error.under(format!("the game {} cannot be built", path.display())))?;
+        Self::of_library(&Library::of_rules(path, settings)?, path, settings)
+    }
+
+    /// The game in `library`, which has been made from `path`.
+    pub fn of_library(library: &Library, path: &Path, settings: &BotSettings) -> Result<Self> {
         let game = Self::load(library.clone(), path, settings.debug)?;
-        bots::cache::keep_rules(&game.info.id, &library);
+        bots::cache::keep_rules(&game.info.id, library);
         Ok(game)
     }
 

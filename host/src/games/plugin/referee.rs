@@ -187,6 +187,14 @@ impl Referee for PluginReferee {
         Ok(self.try_call(operation::CHECK, &check)?.map(drop).map_err(|refusal| refusal.text))
     }
 
+    fn is_plugin(&self) -> bool {
+        true
+    }
+
+    fn undecodable(&mut self, action: &[u8]) -> Result<Option<String>> {
+        Ok(self.try_call(operation::WRITE_ACTION, action)?.err().map(|refusal| refusal.text))
+    }
+
     fn advance(&mut self, actions: &[Option<Action>], _thought: Duration) -> Result<Vec<Illegal>> {
         let bytes = actions.iter().map(|action| action.clone().map(ByteBuf::from)).collect();
         let position: Position = self

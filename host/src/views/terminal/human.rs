@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::action_input::{LONGEST_LINE, menu};
 use super::shared_state::SharedState;
-use crate::base::{Result, interrupt, lock, notice};
+use crate::base::interrupt::{self, Stop};
+use crate::base::{Result, lock, notice};
 use crate::contracts::{
     Action, Answer, Budget, Controls, EventKind, Fault, HUMAN, Notes, Player, Referee, Seat,
     Version,
@@ -19,11 +20,12 @@ static UNPLAYED: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 pub struct Human {
     controls: Controls,
     live: Arc<Mutex<Weak<SharedState>>>,
+    stop: Stop,
 }
 
 impl Human {
-    pub fn new(controls: Controls) -> Self {
-        Self { controls, live: Arc::default() }
+    pub fn new(controls: Controls, stop: Stop) -> Self {
+        Self { controls, live: Arc::default(), stop }
     }
 
     /// Plays through this live view for as long as it is open.
@@ -63,12 +65,12 @@ impl Human {
                 Controls::Cursor => notice::say("your square:"),
                 _ => notice::say(format_args!("your turn, seat {seat}{}:", menu(choices))),
             }
-            return read_line();
+            return read_line(&self.stop);
         };
         let choices: Vec<String> =
             keys.iter().map(|(text, _, label)| format!("{text} {label}")).collect();
         notice::say(format_args!("your turn, seat {seat} ({}):", choices.join(", ")));
-        let line = read_line()?;
+        let line = read_line(&self.stop)?;
         let means = |word: &str| word.eq_ignore_ascii_case(line.trim());
         let key = keys.iter().find(|(text, _, label)| means(text) || means(label));
         Some(key.map_or(line, |(text, ..)| (*text).to_owned()))
@@ -76,9 +78,9 @@ impl Human {
 }
 
 /// The next line of standard input. Its end is an interrupt, and an overlong one is cut.
-fn read_line() -> Option<String> {
+fn read_line(stop: &Stop) -> Option<String> {
     let mut unplayed = lock(&UNPLAYED);
-    while !interrupt::is_raised() {
+    while !stop.is_raised() {
         let end = unplayed.iter().position(|&byte| byte == b'\n');
         if let Some(end) = end.or((unplayed.len() > LONGEST_LINE).then_some(LONGEST_LINE)) {
             return Some(String::from_utf8_lossy(unplayed.drain(..=end).as_slice()).into_owned());

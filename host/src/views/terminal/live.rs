@@ -1,8 +1,8 @@
 //! A game as it is played. A thread of its own reads keys and draws, so that a slow terminal holds
 //! no game up.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use super::screen::Screen;
 use super::shared_state::SharedState;
 use super::view_state::Message;
 use super::{Human, layout};
-use crate::base::interrupt::POLL_INTERVAL;
+use crate::base::interrupt::{POLL_INTERVAL, Stop};
 use crate::base::notice::{self, Diversion, Level};
 use crate::base::{Error, Result, lock};
 use crate::contracts::{Budget, Decision, Direction, GameInfo, Player, Spectator};
@@ -23,6 +23,9 @@ const LAST_NOTICES: usize = 8;
 
 /// Builds the bot of this name, which may take long.
 type BuildPlayer = dyn Fn(&str) -> Result<Arc<dyn Player>> + Send + Sync;
+
+/// Builds substitutes for the match that has this stop.
+type Substitutes = Mutex<(Arc<BuildPlayer>, Stop)>;
 
 pub struct LiveSetup {
     pub game: GameInfo,
@@ -35,10 +38,12 @@ pub struct LiveSetup {
     pub substitutes: Vec<String>,
     pub build_player: Box<BuildPlayer>,
     pub can_restart: bool,
+    pub stop: Stop,
 }
 
 pub struct Live {
     shared: Arc<SharedState>,
+    substitutes: Arc<Substitutes>,
     drawing: Option<JoinHandle<()>>,
     diversion: Option<Diversion>,
 }
@@ -46,18 +51,28 @@ pub struct Live {
 impl Live {
     pub fn open(setup: LiveSetup) -> Result<Self> {
         let LiveSetup { game, title, budget, pace, substitutes, can_restart, .. } = setup;
-        let state = LiveState::new(game.controls, title, budget, pace, substitutes, can_restart);
+        let mut state =
+            LiveState::new(game.controls, title, budget, pace, substitutes, can_restart);
+        state.stop = setup.stop.clone();
         let shared = Arc::new(SharedState::new(state));
         setup.human.attach(&shared);
         let screen = Screen::open()?;
-        let (drawn, told, build_player) =
-            (Arc::clone(&shared), Arc::clone(&shared), Arc::from(setup.build_player));
-        let drawing = Builder::new().spawn(move || run(screen, &drawn, &build_player));
+        let substitutes = Arc::new(Mutex::new((Arc::from(setup.build_player), setup.stop)));
+        let (drawn, told, offered) =
+            (Arc::clone(&shared), Arc::clone(&shared), Arc::clone(&substitutes));
+        let drawing = Builder::new().spawn(move || run(screen, &drawn, &offered));
         let drawing =
             drawing.map_err(|error| Error::new(format!("cannot start the live view: {error}")))?;
         let diversion =
             Diversion::new(move |level, text: &str| told.change(|state| state.tell(level, text)));
-        Ok(Self { shared, drawing: Some(drawing), diversion: Some(diversion) })
+        Ok(Self { shared, substitutes, drawing: Some(drawing), diversion: Some(diversion) })
+    }
+
+    /// Goes over to the same match under other rules.
+    pub fn renew(&self, setup: LiveSetup) {
+        setup.human.attach(&self.shared);
+        *lock(&self.substitutes) = (Arc::from(setup.build_player), setup.stop.clone());
+        self.shared.change(|state| state.renew(setup.title, setup.budget, setup.stop));
     }
 
     pub fn restart_wanted(&self) -> bool {
@@ -112,7 +127,7 @@ impl Drop for Live {
     }
 }
 
-fn run(mut screen: Screen, shared: &Arc<SharedState>, build_player: &Arc<BuildPlayer>) {
+fn run(mut screen: Screen, shared: &Arc<SharedState>, substitutes: &Substitutes) {
     while !shared.closing.load(Ordering::SeqCst) {
         if let Some(mut frame) = screen.next_frame(shared.changed.load(Ordering::SeqCst)) {
             shared.changed.store(false, Ordering::SeqCst);
@@ -125,7 +140,7 @@ fn run(mut screen: Screen, shared: &Arc<SharedState>, build_player: &Arc<BuildPl
         }
         for key in screen.keys() {
             if let Some(request) = shared.change(|state| state.press(key)) {
-                build_substitute(request, shared, build_player);
+                build_substitute(request, shared, substitutes);
             }
         }
     }
@@ -135,12 +150,16 @@ fn run(mut screen: Screen, shared: &Arc<SharedState>, build_player: &Arc<BuildPl
 fn build_substitute(
     (seat, name): SwapRequest,
     shared: &Arc<SharedState>,
-    build_player: &Arc<BuildPlayer>,
+    substitutes: &Substitutes,
 ) {
     // A build that outlasts the view must not keep a person's seat attached to it.
-    let (shared, build_player) = (Arc::downgrade(shared), Arc::clone(build_player));
+    let (shared, (build_player, stop)) = (Arc::downgrade(shared), lock(substitutes).clone());
     let started = Builder::new().spawn(move || match (build_player(&name), shared.upgrade()) {
         (Ok(player), Some(shared)) => shared.change(|state| {
+            if stop.is_raised() {
+                return state
+                    .tell(Level::Info, &format!("{name} takes no seat: the rules have changed"));
+            }
             state.swaps.push_back((seat, player));
             state.tell(Level::Info, &format!("{name} takes seat {seat} at the next turn"));
         }),

@@ -12,8 +12,9 @@ use super::options::ViewOptions;
 use super::pace::Pace;
 use super::palette::Palette;
 use super::view_state::{self, HISTORY, Hint, Menu, Message, ViewState};
+use crate::base::interrupt::{self, Stop};
 use crate::base::notice::Level;
-use crate::base::{interrupt, text};
+use crate::base::text;
 use crate::contracts::{Budget, Controls, Decision, Direction, Player};
 
 const HELP: &[(&str, &str)] = &[
@@ -34,6 +35,8 @@ pub struct LiveState {
     pub options: ViewOptions,
     pub input: ActionInput,
     pub restart: bool,
+    /// That of the match on show.
+    pub stop: Stop,
     /// Whether a finished game stays on show until a person has seen it.
     pub awaits_enter: bool,
     /// Bots that are built and wait for the next turn, each with its seat.
@@ -66,6 +69,7 @@ impl LiveState {
             view,
             options: ViewOptions::new(Palette::from_environment()),
             restart: false,
+            stop: Stop::default(),
             awaits_enter: false,
             swaps: VecDeque::new(),
             title,
@@ -77,6 +81,15 @@ impl LiveState {
             steps: 0,
             choice: None,
         }
+    }
+
+    /// Goes over to the match under other rules. The pace, the pause and the notices stay.
+    pub fn renew(&mut self, title: String, budget: Budget, stop: Stop) {
+        (self.title, self.stop) = (title, stop);
+        self.view.budget = budget.millis().map(Duration::from_millis);
+        // Even games that are stored are shown, or the board would stay that of the old rules.
+        (self.restart, self.index) = (true, None);
+        self.swaps.clear();
     }
 
     pub fn tell(&mut self, level: Level, text: &str) {
@@ -121,7 +134,7 @@ impl LiveState {
     }
 
     pub fn is_given_up(&self) -> bool {
-        self.restart || interrupt::is_raised()
+        self.restart || self.stop.is_raised()
     }
 
     /// How the game goes on, if it may. The last turn started at `since`.
