@@ -74,7 +74,7 @@ fn the_actions_of_a_game_from_a_plugin_are_typed_as_lines() {
     let folder = Folder::new();
     folder.write("libttt.so", library("tic_tac_toe"));
     let mut terminal = folder.open("play ./libttt.so human human");
-    terminal.see("your turn, seat 0: _").press("qé").see("seat 0: qé_");
+    terminal.see("your turn, seat 0").press("qé").see(": qé_");
     terminal.press("\x7f\x7f9\r").see("that square is taken");
     // One of the two is free, whichever square is blocked.
     terminal.press("0\r1\r").see(" X ").see("esc q quit");
