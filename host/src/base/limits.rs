@@ -19,6 +19,8 @@ pub const CONFIG_FILE: Limit = Limit(MIB);
 pub const ACTION_FILE: Limit = Limit(KIB);
 /// A program's answer, with any blank lines before it.
 pub const PROGRAM_LINE: Limit = Limit(MIB);
+/// A program's parameters, as JSON.
+pub const PROGRAM_PARAMS: Limit = Limit(64 * KIB);
 /// What a program has not read of earlier turns.
 pub const UNREAD_INPUT: Limit = Limit(16 * MIB);
 pub const RECORD_LINE: Limit = Limit(128 * MIB);

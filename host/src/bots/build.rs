@@ -3,7 +3,7 @@
 use turncoat_plugin_api::wire::{self, Listing};
 
 use super::strategy_worker::StrategyWorker;
-use super::{BotSettings, BotSpec, Code, bundled, random_seat, spelling};
+use super::{BotSettings, BotSpec, Code, bundled, program_params, random_seat, spelling};
 use crate::base::{Error, Result, notice, text};
 use crate::contracts::{EventKind, GameInfo, Version};
 use crate::platform::{Output, Timestamp};
@@ -53,7 +53,7 @@ impl Build {
         settings: &BotSettings,
     ) -> Result<Self> {
         let strategy = match (&code, &spec.strategy) {
-            (Code::Program(..), None) => Ok(None),
+            (Code::Program(..), None) => program_params::check(&spec.params).map(|()| None),
             (Code::Program(..), Some(_)) => {
                 Err(Error::new("it is a program, so it has no strategies to choose from"))
             }
@@ -147,7 +147,7 @@ fn choose(spec: &BotSpec, strategies: &[Listing], game: &str, origin: &str) -> R
 fn check_params(spec: &BotSpec, known: Option<Vec<String>>) -> Result<()> {
     let Some(known) = known else { return Ok(()) };
     for name in spec.params.keys().filter(|name| !known.contains(name)) {
-        if spec.borrowed_params {
+        if spec.borrowed_params && !spec.typed.contains(name) {
             notice::warn(format_args!(
                 "{} has no parameter `{name}`, and plays without it",
                 spec.name

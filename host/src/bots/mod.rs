@@ -19,6 +19,7 @@ mod lock;
 mod plugin_seat;
 mod program;
 mod program_folder;
+mod program_params;
 mod program_seat;
 mod random_seat;
 mod revision;

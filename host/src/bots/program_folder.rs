@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Build;
 use super::program::Program;
+use super::{Build, program_params};
 use crate::base::{Error, Result};
 use crate::contracts::{Answer, EventKind, Fault};
 use crate::platform::shortage::{self, FullDisk, Usage};
@@ -82,7 +82,14 @@ impl ProgramFolder {
             settings.wrap.iter().map(|word| word.replace("{dir}", &folder.to_string_lossy()));
         let arguments: Vec<String> = wrap.chain(self.program.run.iter().cloned()).collect();
         let memory_mb = Some(settings.memory_mb);
-        match spawn(&Launch { folder: Some(folder), memory_mb, ..Launch::new(&arguments) }) {
+        let params = program_params::variables(&self.build.version.params);
+        let variables: &Vec<_> = &params.iter().map(|(name, value)| (&**name, &**value)).collect();
+        match spawn(&Launch {
+            folder: Some(folder),
+            memory_mb,
+            variables,
+            ..Launch::new(&arguments)
+        }) {
             Ok(process) => Ok(Ok(process)),
             Err(SpawnError::Host(cause)) => {
                 Err(Error::of_the_host(format!("cannot start {name}: {cause}")))

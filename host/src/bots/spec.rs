@@ -18,6 +18,8 @@ pub struct BotSpec {
     pub locations: BTreeMap<String, Location>,
     /// Whether the parameters were written for other code, so that unknown ones are passed over.
     pub borrowed_params: bool,
+    /// The parameters that were written with the BOT itself, which are never passed over.
+    pub typed: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +42,7 @@ pub struct ProgramSpec {
 
 impl BotSpec {
     pub fn new(name: String, source: BotSource) -> Self {
-        let (params, locations) = Default::default();
+        let (params, locations, typed) = Default::default();
         Self {
             name,
             source,
@@ -49,7 +51,15 @@ impl BotSpec {
             params,
             locations,
             borrowed_params: false,
+            typed,
         }
+    }
+
+    /// Takes `params` that may have been written for another bot. Only typed ones win over them.
+    pub fn borrow_params(&mut self, params: &Params) {
+        let untyped = params.clone().into_iter().filter(|(name, _)| !self.typed.contains(name));
+        self.params.extend(untyped);
+        self.borrowed_params = true;
     }
 
     /// Whether both describe the same bot, wherever they were written.

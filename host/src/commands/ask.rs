@@ -28,9 +28,7 @@ pub fn ask(
     // A record has no budget if its game had no limit.
     let budget = builder.settings.budget(replay.record.budget_ms.map(Duration::from_millis));
     let mut spec = builder.resolve(text, Path::new(""))?;
-    // The seat's parameters win; they may have been written for another bot.
-    spec.params.extend(replay.record.seats[seat].params.clone());
-    spec.borrowed_params = true;
+    spec.borrow_params(&replay.record.seats[seat].params);
     let bot = builder.build(spec, None, Path::new(""), Patience::Compiling)?;
 
     notice::print(format_args!(

@@ -26,7 +26,7 @@ pub struct RunArguments {
 pub struct PlayArguments {
     /// A built-in game, one from the config, or the path of a game's crate or library
     game: String,
-    /// SOURCE[:STRATEGY][@REV]: a name from the config, a bundled strategy, a path, or `human`
+    /// SOURCE[:STRATEGY][@REV][,KEY=VALUE...]: a name from the config, a bundled strategy, a path, or `human`
     #[arg(value_name = "BOT", required = true, verbatim_doc_comment)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are for the help text")]
     bots: Vec<String>,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use turncoat_plugin_api::export::Export;
 
-use super::Config;
+use super::{Config, typed_params};
 use crate::base::{Error, Result};
 use crate::bots::{BotSource, BotSpec, bundled_names, spelling};
 use crate::contracts::HUMAN;
@@ -23,13 +23,15 @@ pub enum BotEntry {
     },
 }
 
-/// The bot that `SOURCE[:STRATEGY][@REV]` names. Paths start at `base`.
+/// The bot that `SOURCE[:STRATEGY][@REV][,KEY=VALUE...]` names. Paths start at `base`.
 pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Result<BotSpec> {
-    // A path may itself hold `:` or `@`, so the longest source that exists wins.
-    let ends = text.match_indices([':', '@']).map(|(end, _)| end).chain([text.len()]);
+    // A path may itself hold `:`, `@` or `,`, so the longest source that exists wins.
+    let ends = text.match_indices([':', '@', ',']).map(|(end, _)| end).chain([text.len()]);
     for end in ends.collect::<Vec<_>>().into_iter().rev().filter(|&end| end > 0) {
         let (source, suffix) = text.split_at(end);
         let Some(mut spec) = find(source, base, config, game)? else { continue };
+        let (suffix, params) =
+            if suffix.starts_with(',') { ("", suffix) } else { typed_params::split(suffix) };
         let (strategy, revision) =
             suffix.split_once('@').map_or((suffix, None), |(left, right)| (left, Some(right)));
         if strategy == ":" || revision == Some("") {
@@ -39,9 +41,11 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Resul
         spec.name += suffix;
         spec.strategy = strategy.strip_prefix(':').map(str::to_owned).or(spec.strategy);
         (spec.revision, spec.borrowed_params) = (revision.map(str::to_owned), revision.is_some());
+        typed_params::apply(&mut spec, params)?;
         return Ok(spec);
     }
 
+    let (text, _) = typed_params::split(text);
     let source = text.split([':', '@']).next().unwrap_or(text);
     if source.contains('/') || source.contains('.') {
         return Err(Error::new(format!("bot {text:?} does not exist"))

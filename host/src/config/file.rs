@@ -41,7 +41,7 @@ struct BotTable {
     run: Option<Parsed<Words>>,
 }
 
-const PLUGIN_KEYS: &[&str] = &["plugin", "strategy", "params"];
+const PLUGIN_KEYS: &[&str] = &["plugin", "strategy"];
 const PROGRAM_KEYS: &[&str] = &["program", "main", "build", "run"];
 
 impl Config {
@@ -94,7 +94,7 @@ impl Config {
     }
 
     fn read_bot(&self, table: Entry) -> Result<(BotSpec, Location)> {
-        table.check_keys(&[PLUGIN_KEYS, PROGRAM_KEYS].concat())?;
+        table.check_keys(&[PLUGIN_KEYS, &["params"], PROGRAM_KEYS].concat())?;
         let (kind, foreign) = match table.get("program") {
             Some(_) => ("a program", PLUGIN_KEYS),
             None => ("a bot without `program`", PROGRAM_KEYS),

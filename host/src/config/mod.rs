@@ -7,6 +7,7 @@ mod naming;
 mod pattern;
 mod plan;
 mod request;
+mod typed_params;
 
 pub use bot_name::{BotEntry, resolve};
 pub use file::Config;

@@ -39,7 +39,10 @@ pub fn tell_apart(entries: &mut [BotEntry]) {
     }
 }
 
-fn by_path((_, spec): &Named) -> Option<String> {
+fn by_path((text, spec): &Named) -> Option<String> {
+    if text.is_some() && !spec.typed.is_empty() {
+        return None;
+    }
     let suffix = spec.name.find([':', '@']).map_or("", |start| &spec.name[start..]);
     Some(format!("{}{suffix}", recognisable(spec.source.path()?)))
 }

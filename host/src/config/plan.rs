@@ -1,12 +1,12 @@
 //! A match with every value checked and every bot found, before anything is built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BotEntry, Config, MatchRequest, bot_name, naming, pattern};
+use super::{BotEntry, Config, MatchRequest, bot_name, naming, pattern, typed_params};
 use crate::base::settings::Origins;
 use crate::base::{Error, Result, limits};
-use crate::bots::BotSettings;
+use crate::bots::{BotSettings, BotSpec};
 use crate::contracts::{Boards, HUMAN, Params};
 use crate::games::{BoardRequest, Game, GameSettings, GameSource};
 use crate::matches::{MatchSettings, Shard};
@@ -83,9 +83,10 @@ fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotEntry>> {
         };
         if text == HUMAN || text.eq_ignore_ascii_case(HUMAN) && !is_other() {
             entries.push(BotEntry::Human);
-        } else if let Some(paths) = pattern::expand(text, &request.base).map_err(located)? {
-            let entry = |path| BotEntry::Bot { text: None, spec: bot_name::at(path).into() };
-            entries.extend(paths.into_iter().map(entry));
+        } else if let Some(specs) = matching(text, &request.base).map_err(located)? {
+            entries.extend(
+                specs.into_iter().map(|spec| BotEntry::Bot { text: None, spec: spec.into() }),
+            );
         } else {
             let spec = bot_name::resolve(text, &request.base, config, Some(request.game.bundled()));
             entries.push(BotEntry::Bot {
@@ -100,4 +101,17 @@ fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotEntry>> {
     }
     naming::tell_apart(&mut entries);
     Ok(entries)
+}
+
+/// The bots that a pattern stands for, each with the parameters that follow it.
+fn matching(text: &str, base: &Path) -> Result<Option<Vec<BotSpec>>> {
+    let (paths, params) = match (pattern::expand(text, base), typed_params::split(text)) {
+        (Err(_), (head, params)) if !params.is_empty() => (pattern::expand(head, base)?, params),
+        (paths, _) => (paths?, ""),
+    };
+    let bot = |path| {
+        let mut spec = bot_name::at(path);
+        typed_params::apply(&mut spec, params).map(|()| spec)
+    };
+    paths.map(|paths| paths.into_iter().map(bot).collect()).transpose()
 }

@@ -23,7 +23,7 @@ use super::tree::Tree;
 use super::{Exit, Launch, SpawnError, Termination, Timestamp, shortage};
 use crate::base::interrupt;
 
-/// Variables of ours may hold the user's secrets, and no child gets them.
+/// Variables of ours may hold the user's secrets, and no child inherits them.
 const PRIVATE_VARIABLES: &[u8] = b"TURNCOAT_";
 /// How long a supervisor may take to start or to clear up, before the host goes on without it.
 const SUPERVISOR_TIME: Duration = Duration::from_secs(10);
@@ -84,12 +84,13 @@ impl Process {
             .stdin(supervisors_control)
             .stdout(OwnedFd::from(supervisors_socket))
             .stderr(supervisors_log);
-        command.envs(launch.variables.iter().copied());
+
         for (name, _) in std::env::vars_os() {
             if name.as_encoded_bytes().starts_with(PRIVATE_VARIABLES) {
                 command.env_remove(name);
             }
         }
+        command.envs(launch.variables.iter().copied());
         if let Some(folder) = launch.folder {
             command.current_dir(folder);
         }

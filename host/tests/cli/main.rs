@@ -18,6 +18,7 @@ mod line_programs;
 mod manual;
 mod new;
 mod own_games;
+mod parameters;
 mod practice_server;
 mod processes;
 mod programs;
