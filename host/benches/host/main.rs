@@ -7,10 +7,11 @@ mod harness;
 mod clock;
 mod reloading;
 mod throughput;
+mod tuning;
 
 use harness::{Sandbox, flavour};
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("move", throughput::cost_per_move),
     ("nim", throughput::cost_per_nim_move),
     ("jobs", throughput::two_jobs),
@@ -20,6 +21,7 @@ const PARTS: [(&str, fn()); 9] = [
     ("swap", reloading::swap),
     ("save", reloading::save),
     ("leaks", reloading::leaks),
+    ("tune", tuning::tune),
 ];
 
 fn main() {

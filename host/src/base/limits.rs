@@ -11,6 +11,8 @@ const MIB: usize = 1024 * KIB;
 
 pub const BOTS: usize = 500;
 pub const SEATS: usize = 64;
+/// The parameters of one tuning run.
+pub const RANGES: usize = 100;
 /// The most that any setting in milliseconds may be.
 pub const DAY_MS: u64 = 86_400_000;
 

@@ -10,7 +10,7 @@ use super::random_seat::RandomSeat;
 use super::{Build, Code};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
-    Answer, Budget, Notes, Player, ProgramProtocol, Referee, Reload, Seat, Version,
+    Answer, Budget, Notes, Params, Player, ProgramProtocol, Referee, Reload, Seat, Version,
 };
 use crate::platform::Output;
 
@@ -30,6 +30,14 @@ impl Bot {
 
     pub fn newest(&self) -> Arc<Build> {
         Arc::clone(&lock(&self.newest))
+    }
+
+    /// Changes these parameters, and keeps the others.
+    pub fn set_params(&self, values: Params) {
+        let mut newest = lock(&self.newest);
+        let mut build = Build::clone(&newest);
+        build.version.params.extend(values);
+        *newest = Arc::new(build);
     }
 
     pub(super) fn downgrade(&self) -> WeakBot {
@@ -134,7 +142,12 @@ struct BotSeat {
 impl Seat for BotSeat {
     fn begin(&mut self, seed: u64) -> Version {
         let newest = self.bot.newest();
-        if !Arc::ptr_eq(&newest, &self.build) {
+        let is_kept = Arc::ptr_eq(&newest, &self.build)
+            || match &mut self.inner {
+                BuildSeat::Plugin(seat) => seat.adopt(&newest),
+                _ => false,
+            };
+        if !is_kept {
             self.inner = BuildSeat::new(&newest);
         }
         (self.build, self.offered, self.seed) = (Arc::clone(&newest), newest, seed);

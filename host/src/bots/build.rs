@@ -31,6 +31,7 @@ pub fn list_strategies(
 }
 
 /// Code with a strategy and parameters that it has accepted.
+#[derive(Clone)]
 pub struct Build {
     pub name: String,
     pub code: Code,

@@ -40,6 +40,15 @@ impl PluginSeat {
         Self { build, seed, stop_by, worker, started, checkpoint, previous, saves: true, warning }
     }
 
+    /// Between games, keeps the worker for a `build` of the same code with other parameters.
+    pub fn adopt(&mut self, build: &Arc<Build>) -> bool {
+        let is_same_code = self.build.version.build == build.version.build;
+        if is_same_code {
+            self.build = Arc::clone(build);
+        }
+        is_same_code
+    }
+
     pub fn checkpoint(&self) -> Option<&Checkpoint> {
         self.checkpoint.as_ref()
     }

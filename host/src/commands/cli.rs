@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit_status::Status;
-use super::{bots, check, new, play, replay, report};
+use super::{bots, check, new, play, replay, report, tune};
 use crate::base::{Result, notice};
 use crate::config::{self, Config};
 use crate::games::{self, GameCommand};
@@ -37,6 +37,12 @@ enum Command {
         turncoat play khiva ./mine ./mine@HEAD --budget-ms 10 --sprt 0,20\n  \
         turncoat play radio-spies bayes --url URL --token TOKEN")]
     Play(play::PlayArguments),
+    /// Search ranges for a bot's best parameters, and test the result against the bot as given
+    #[command(after_help = "Examples:\n  \
+        turncoat tune khiva ./mine --range door=0.0..4.0 --range depth=1..6 --budget-ms 10\n  \
+        turncoat tune weights --out tuning.jsonl\n\n\
+        --games is 4000 by default, and the closing test plays at most as many again.")]
+    Tune(tune::Arguments),
     /// Make a plugin crate that builds, plays and has a test
     #[command(after_help = "Example:\n  turncoat new mine --game khiva")]
     New(new::Arguments),
@@ -88,6 +94,7 @@ impl Cli {
         match self.command {
             Command::Run(arguments) => return play::run(&arguments, config),
             Command::Play(arguments) => return play::play(&arguments, config),
+            Command::Tune(arguments) => return tune::tune(&arguments, config),
             Command::Check(arguments) => return check::check(&arguments, config),
             Command::Replay(arguments) => return replay::replay(&arguments, config),
             Command::Report(arguments) => return report::report(&arguments, config),

@@ -16,6 +16,8 @@ mod replay;
 mod report;
 mod report_input;
 mod session;
+mod tune;
+mod tune_setup;
 mod vendor;
 mod workspace;
 

@@ -94,7 +94,7 @@ fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Resu
 }
 
 /// Refuses a flag that none of the games has. A secret may come from the environment, and is let be.
-fn check_game_flags(requests: &[MatchRequest], flags: &GivenSettings) -> Result<()> {
+pub fn check_game_flags(requests: &[MatchRequest], flags: &GivenSettings) -> Result<()> {
     let is_stray = |key: &&str| {
         !requests.iter().any(|request| request.game.keys().contains(key))
             && !SECRET_KEYS.iter().any(|(secret, _)| secret == key)

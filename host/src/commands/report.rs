@@ -12,8 +12,8 @@ use crate::base::{Error, Result, notice, text};
 use crate::config::Config;
 use crate::games;
 use crate::records::recent;
-use crate::stats::{Standings, Verdict};
-use crate::views::{html, results, spreadsheet, verdict};
+use crate::stats::{Standings, TuningRun, Verdict};
+use crate::views::{html, results, spreadsheet, tuning, verdict};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -54,17 +54,17 @@ pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     } else {
         arguments.files.clone()
     };
-    let matches = report_input::standings(&files, arguments.pool)?;
-    if matches.is_empty() {
+    let (matches, tunings) = report_input::standings(&files, arguments.pool)?;
+    if matches.is_empty() && tunings.is_empty() {
         return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
     let mut verdicts = matches.iter().filter_map(|it| it.sprt.as_ref()).peekable();
     let better = verdicts.peek().is_some() && verdicts.all(Verdict::is_better);
-    show(arguments, matches)?;
+    show(arguments, matches, &tunings)?;
     Ok(if arguments.require_better && !better { Status::NotBetter } else { Status::Success })
 }
 
-fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
+fn show(arguments: &Arguments, matches: Vec<Standings>, tunings: &[TuningRun]) -> Result<()> {
     let standings = matches.iter();
     if arguments.html.is_some() || !matches!(arguments.format, Format::Table) {
         for standings in standings.clone() {
@@ -74,7 +74,7 @@ fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
         }
     }
     if let Some(path) = &arguments.html {
-        return write_page(path, &html::report_page(&matches));
+        return write_page(path, &html::report_page(&matches, tunings));
     }
     match arguments.format {
         Format::Table => {
@@ -84,10 +84,14 @@ fn show(arguments: &Arguments, matches: Vec<Standings>) -> Result<()> {
                     verdict::sentence(score_name, standings).map(|it| format!("\n\n{it}"));
                 results::standings(score_name, standings) + &verdict.unwrap_or_default()
             });
+            let tables = tunings.iter().map(tuning::table).chain(tables);
             notice::print(tables.collect::<Vec<_>>().join("\n\n\n"));
         }
         Format::Json => {
-            let report = serde_json::json!({ "matches": standings.collect::<Vec<_>>() });
+            let mut report = serde_json::json!({ "matches": standings.collect::<Vec<_>>() });
+            if !tunings.is_empty() {
+                report["tunings"] = serde_json::json!(tunings);
+            }
             notice::print_exactly(text::json_line(&report).as_bytes());
         }
         Format::Csv => notice::print_exactly(&spreadsheet::csv(standings).map_err(Error::new)?),

@@ -7,7 +7,7 @@ use crate::base::{Result, notice, text};
 use crate::bots::current_build;
 use crate::contracts::Record;
 use crate::records::{self, Occurrence, Seen};
-use crate::stats::{Question, Standings, Tally, Warning};
+use crate::stats::{Question, Standings, Tally, TuningRun, TuningRuns, Warning};
 
 struct Account {
     tally: Tally,
@@ -16,7 +16,8 @@ struct Account {
     conflicts: u64,
 }
 
-pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
+pub fn standings(files: &[PathBuf], pool: bool) -> Result<(Vec<Standings>, Vec<TuningRun>)> {
+    let mut tunings = TuningRuns::default();
     let mut files = files.to_vec();
     files.sort();
     let key = |record: &Record| (record.game.clone(), record.match_id.clone());
@@ -24,6 +25,9 @@ pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
     let (mut duplicates, mut displaced) = (0u64, false);
     for file in &files {
         records::read_file(file, |record| {
+            if tunings.take(&record) {
+                return;
+            }
             let account = accounts.entry(key(&record)).or_insert_with(|| {
                 let question = record.sprt.map(|bounds| Question { bounds, builds: [].into() });
                 Account { tally: Tally::new(pool).asking(question), question: None, conflicts: 0 }
@@ -60,7 +64,7 @@ pub fn standings(files: &[PathBuf], pool: bool) -> Result<Vec<Standings>> {
             })?;
         }
     }
-    Ok(accounts.into_values().map(Account::standings).collect())
+    Ok((accounts.into_values().map(Account::standings).collect(), tunings.into_list()))
 }
 
 impl Account {

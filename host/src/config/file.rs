@@ -6,6 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::entry::Entry;
+use super::ranges::Ranges;
 use super::{GivenSettings, MatchRequest};
 use crate::base::settings::{Origins, Parsed, Table, Text, Words};
 use crate::base::{Error, Location, Result, limits};
@@ -133,8 +134,12 @@ impl Config {
         let entry = table.require("game")?;
         let Parsed::<Text>(name) = entry.read()?;
         let game = self.game(&name, &self.home).map_err(|error| error.at(&entry.location()))?;
-        let groups =
-            [&["game", "bots"], GivenMatchSettings::KEYS, GivenBotSettings::KEYS, game.keys()];
+        let groups = [
+            &["game", "bots", "ranges"],
+            GivenMatchSettings::KEYS,
+            GivenBotSettings::KEYS,
+            game.keys(),
+        ];
         table.check_keys(&groups.concat())?;
         for &(key, variable) in SECRET_KEYS {
             if let Some(entry) = table.get(key) {
@@ -146,11 +151,13 @@ impl Config {
         let bots = names(table.require("bots")?)?.into_iter().map(|(text, at)| (text, Some(at)));
         let settings = || {
             let table_values = table.get("settings").map(Entry::read).into_iter();
+            let ranges = table.get("ranges").map(Entry::read::<Parsed<Ranges>>).transpose()?;
             Ok(GivenSettings {
                 matchup: table.read()?,
                 bot: table.read()?,
                 game: table.read()?,
                 table: table_values.collect::<Result<_>>()?,
+                ranges: ranges.map(|ranges| ranges.0).unwrap_or_default(),
             })
         };
         Ok(settings().map(|settings| MatchRequest {

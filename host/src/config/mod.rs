@@ -6,10 +6,12 @@ mod file;
 mod naming;
 mod pattern;
 mod plan;
+mod ranges;
 mod request;
 mod typed_params;
 
 pub use bot_name::{BotEntry, resolve};
 pub use file::Config;
 pub use plan::MatchPlan;
+pub use ranges::Ranges;
 pub use request::{GivenSettings, MatchRequest};

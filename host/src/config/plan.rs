@@ -22,20 +22,26 @@ pub struct MatchPlan {
     pub bot_settings: BotSettings,
     game_settings: GameSettings,
     table: Params,
-    origins: Origins,
+    pub origins: Origins,
 }
 
 impl MatchPlan {
     pub fn new(request: MatchRequest, config: &Config) -> Result<Self> {
+        let plan = Self::for_tuning(request, config)?;
+        if plan.settings.require_better && plan.settings.sprt.is_none() {
+            return Err(plan.origins.error("require_better", "needs `sprt`, such as --sprt 0,20"));
+        }
+        Ok(plan)
+    }
+
+    /// Tuning ends with a sequential test, whether or not `sprt` is given.
+    pub fn for_tuning(request: MatchRequest, config: &Config) -> Result<Self> {
         let entries = entries(&request, config)?;
         let MatchRequest { name, game, base, settings: given, origins, .. } = request;
         let settings = given.matchup.with_defaults();
         if settings.sprt.is_some() && settings.shard != Shard::WHOLE {
             return Err(origins
                 .error("shard", "cannot go with `sprt`, which needs every game in one place"));
-        }
-        if settings.require_better && settings.sprt.is_none() {
-            return Err(origins.error("require_better", "needs `sprt`, such as --sprt 0,20"));
         }
         let (bot_settings, game_settings) = (given.bot.with_defaults(), given.game.with_defaults());
         let table = given.table.into_iter().flat_map(|values| values.0).collect();

@@ -7,6 +7,7 @@ use clap::Args;
 use crate::base::Location;
 use crate::base::settings::{Origins, Parsed, Table};
 use crate::bots::GivenBotSettings;
+use crate::contracts::Range;
 use crate::games::{GameSource, GivenGameSettings};
 use crate::matches::GivenMatchSettings;
 
@@ -33,6 +34,9 @@ pub struct GivenSettings {
     /// A setting of your own game's rules; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", help_heading = "Game settings")]
     pub table: Vec<Parsed<Table>>,
+    /// What `tune` searches.
+    #[arg(skip)]
+    pub ranges: Vec<Range>,
 }
 
 impl MatchRequest {
@@ -47,6 +51,7 @@ impl MatchRequest {
             bot: flags.bot.or(own.bot),
             game: flags.game.or(own.game),
             table: [own.table, flags.table].concat(),
+            ranges: own.ranges,
         };
         self
     }

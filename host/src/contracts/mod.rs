@@ -8,6 +8,7 @@ mod record;
 mod referee;
 mod seat;
 mod spectator;
+mod tuning;
 
 pub use budget::{Budget, Deadline};
 pub use fault::Fault;
@@ -17,3 +18,4 @@ pub use record::{Bounds, Event, EventKind, FORMAT, Params, Record, Round, SeatRe
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
 pub use seat::{Answer, HUMAN, Notes, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
+pub use tuning::{Range, Tuning};

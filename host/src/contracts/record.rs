@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
+use super::Tuning;
 use crate::base::{Error, Result};
 
 /// The newest record format that this host reads, and the one it writes.
@@ -37,6 +38,9 @@ pub struct Record {
     /// Tells apart games against a server, each of which is new.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
+    /// The tuning run that it was played for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Box<Tuning>>,
     pub seats: Vec<SeatResult>,
     /// In a game for one seat, whether it was won.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -232,6 +232,7 @@ impl<'a> GameRunner<'a> {
             sprt: settings.sprt,
             higher_is_better: seats.len() == 1 && self.matchup.game.info().higher_is_better,
             ticket: self.matchup.is_unrepeatable().then(ticket),
+            tuning: None,
             seats,
             won: outcome.won,
             events: game.events,

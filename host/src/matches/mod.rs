@@ -8,9 +8,11 @@ mod matchup;
 mod schedule;
 mod seat_state;
 mod settings;
+mod tuning_runner;
 
 pub use event::MatchEvent;
 pub use match_runner::{MatchRunner, Summary};
 pub use matchup::Match;
 pub use schedule::{Schedule, ScheduleKind, Shard};
 pub use settings::{GivenMatchSettings, MatchSettings};
+pub use tuning_runner::TuningRunner;

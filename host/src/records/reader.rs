@@ -129,6 +129,9 @@ fn parse(json: &[u8]) -> Result<Record, String> {
     if !(1..=MOST_SEATS).contains(&record.seats.len()) {
         return Err(format!("it has {} seats", record.seats.len()));
     }
+    if record.tuning.as_ref().is_some_and(|tuning| !tuning.is_sound()) {
+        return Err("its `tuning` describes no run".into());
+    }
     match record.events.iter().find(|event| event.seat >= record.seats.len()) {
         Some(event) => Err(format!("an event names seat {}, which it does not have", event.seat)),
         None => Ok(record),

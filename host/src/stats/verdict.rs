@@ -37,6 +37,25 @@ pub enum UndecidedReason {
 impl Verdict {
     pub const THRESHOLD: f64 = THRESHOLD;
 
+    /// For a bot against itself, which is not worth a game.
+    pub fn untested(bounds: Bounds, bot: &str, build: &str) -> Self {
+        let (bots, builds) = ([bot; 2].map(String::from), [build; 2].map(String::from));
+        let (llr, finding, worse, obstacle, mean, games, samples) = Default::default();
+        Self {
+            bounds,
+            llr,
+            finding,
+            worse,
+            same_code: true,
+            obstacle,
+            bots,
+            builds,
+            mean,
+            games,
+            samples,
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         name(self.finding)
     }

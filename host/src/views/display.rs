@@ -25,8 +25,9 @@ pub enum Mode {
 
 pub struct MatchDisplay {
     pub mode: Mode,
-    /// Whether standard output is for records alone.
+    /// Whether standard output is for JSON alone.
     json: bool,
+    prints_records: bool,
     live: Option<Arc<Live>>,
     progress: Option<Progress>,
     faults: u64,
@@ -51,8 +52,24 @@ impl MatchDisplay {
             }
             _ => Mode::Bar,
         };
-        let (live, progress, faults, previous, report, receipts) = Default::default();
-        Self { mode, json, live, progress, faults, previous, report, receipts }
+        Self { mode, prints_records: json, ..Self::without_games(json) }
+    }
+
+    /// A display that shows only progress and the result.
+    pub fn without_games(json: bool) -> Self {
+        let (prints_records, live, progress, faults, previous, report, receipts) =
+            Default::default();
+        Self {
+            mode: Mode::Bar,
+            json,
+            prints_records,
+            live,
+            progress,
+            faults,
+            previous,
+            report,
+            receipts,
+        }
     }
 
     /// Goes over to the match under other rules, and forgets the results under the old ones.
@@ -140,7 +157,7 @@ impl MatchDisplay {
         let past_the_bar = |print: &dyn Fn()| {
             self.progress.as_ref().map_or_else(print, |progress| progress.suspend(print))
         };
-        if self.json {
+        if self.prints_records {
             past_the_bar(&|| notice::print_exactly(line.as_bytes()));
         }
         match receipt {

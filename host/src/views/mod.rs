@@ -10,4 +10,5 @@ pub mod results;
 pub mod spreadsheet;
 mod squares;
 pub mod terminal;
+pub mod tuning;
 pub mod verdict;

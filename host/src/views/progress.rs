@@ -50,6 +50,14 @@ impl Progress {
         self.bar.set_message(format!("{} {mean:.1}{unit}{test}", text::one_line(&first.bot)));
     }
 
+    /// Counts a game, and shows `message` in place of the score.
+    pub fn add_with(&self, message: impl FnOnce() -> String) {
+        self.bar.inc(1);
+        if !self.bar.is_hidden() {
+            self.bar.set_message(text::one_line(&message()));
+        }
+    }
+
     /// Runs `print` with the bar out of its way.
     pub fn suspend(&self, print: impl FnOnce()) {
         self.bar.suspend(print);

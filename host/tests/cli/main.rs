@@ -30,6 +30,7 @@ mod saved_files;
 mod statistics;
 mod tournaments;
 mod tron;
+mod tuning;
 mod void;
 
 use harness::{Sandbox, flavour};

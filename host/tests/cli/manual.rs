@@ -22,6 +22,7 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
         "",
         "run",
         "play",
+        "tune",
         "new",
         "check",
         "bots",

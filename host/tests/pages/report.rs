@@ -75,3 +75,21 @@ fn replays_that_do_not_fit_are_left_out_and_counted() {
     assert_eq!((browser.texts(".notable a").len(), browser.texts(".left-out").len()), (2, 1));
     assert!(browser.text(".notice").starts_with("1 replay left out: a report holds 4 MiB"));
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_tuning_run_is_drawn_above_its_closing_test() {
+    let sandbox = Sandbox::new();
+    sandbox.write("race.so", crate::harness::library("race"));
+    let ranges = "--range e=-1.0..0.0 --range idle=0..9";
+    sandbox.run(&format!("tune race.so race.so {ranges} --games 400 --budget-ms 0 --out r")).ok();
+    let records = crate::harness::parse_records(&sandbox.read("r"));
+    let mut browser = Browser::start();
+    browser.open(&page(&sandbox, "report", &records), "");
+    assert_eq!(browser.texts("h2")[..2], ["tuning", "closing test"]);
+    assert!(browser.text(".warning").starts_with("e ended at the high edge"));
+    let paths = browser.each(".course .line", "it.getAttribute('d')");
+    assert_eq!((paths.len(), paths[0].matches('L').count()), (2, 200));
+    let last_height: u32 = paths[0].rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(paths[0].starts_with("M0 500L") && last_height < 100, "{}", paths[0]);
+}

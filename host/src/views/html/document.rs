@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::base::text;
 
 /// Joined into one module, so a file follows those it imports and no two share a top-level name.
-const SCRIPTS: [&str; 17] = [
+const SCRIPTS: [&str; 18] = [
     include_str!("scripts/dom.js"),
     include_str!("scripts/format.js"),
     include_str!("scripts/address.js"),
@@ -21,6 +21,7 @@ const SCRIPTS: [&str; 17] = [
     include_str!("scripts/viewer.js"),
     include_str!("scripts/standings.js"),
     include_str!("scripts/histogram.js"),
+    include_str!("scripts/tuning.js"),
     include_str!("scripts/report.js"),
     include_str!("scripts/main.js"),
 ];

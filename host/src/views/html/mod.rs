@@ -8,13 +8,13 @@ mod report;
 use serde_json::json;
 
 use crate::records::Replay;
-use crate::stats::Standings;
+use crate::stats::{Standings, TuningRun};
 
 pub fn replay_page(replay: &Replay) -> String {
     document::page(json!({ "game": game::game(replay) }))
 }
 
-/// A page with one section for each match.
-pub fn report_page(matches: &[Standings]) -> String {
-    document::page(json!({ "report": report::report(matches) }))
+/// A page with one section for each tuning run and each match.
+pub fn report_page(matches: &[Standings], tunings: &[TuningRun]) -> String {
+    document::page(json!({ "report": report::report(matches, tunings) }))
 }

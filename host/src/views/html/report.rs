@@ -6,13 +6,13 @@ use super::{document, game};
 use crate::base::limits::Limit;
 use crate::games;
 use crate::records::Replay;
-use crate::stats::{Notable, Standings};
-use crate::views::verdict;
+use crate::stats::{Notable, Standings, TuningRun};
+use crate::views::{tuning, verdict};
 
 /// The replays of one report, all together.
 const REPLAYS: Limit = Limit(4 * 1024 * 1024);
 
-pub fn report(matches: &[Standings]) -> Value {
+pub fn report(matches: &[Standings], tunings: &[TuningRun]) -> Value {
     let mut room = REPLAYS.0;
     let mut replays = vec![Vec::new(); matches.len()];
     let most = matches.iter().map(|standings| standings.notable.len()).max().unwrap_or(0);
@@ -28,7 +28,10 @@ pub fn report(matches: &[Standings]) -> Value {
         json!({ "score_name": score_name, "verdict": verdict, "standings": standings, "replays": replays })
     };
     let sections: Vec<Value> = matches.iter().zip(replays).map(section).collect();
-    json!({ "limit": REPLAYS.to_string(), "sections": sections })
+    let tuning =
+        |run| json!({ "headline": tuning::headline(run), "edges": tuning::edges(run), "run": run });
+    let tunings: Vec<Value> = tunings.iter().map(tuning).collect();
+    json!({ "limit": REPLAYS.to_string(), "tunings": tunings, "sections": sections })
 }
 
 /// The game's data, if it can be played again and fits in `room`.

@@ -79,7 +79,25 @@ export interface GameEvent {
 
 export interface Report {
   limit: string;
+  tunings: TuningSection[];
   sections: Section[];
+}
+
+export interface TuningSection {
+  headline: string;
+  /** A sentence for each value that ended at an edge of its range. */
+  edges: string[];
+  run: { game: string; match: string; games: number; parameters: TunedParameter[] };
+}
+
+export interface TunedParameter {
+  name: string;
+  low: number;
+  high: number;
+  start: number;
+  value: number;
+  /** The value at even intervals over the run. */
+  course: number[];
 }
 
 export interface Section {

@@ -5,6 +5,7 @@ import { html } from "./dom.js";
 import { count } from "./format.js";
 import { histograms } from "./histogram.js";
 import { pairTable, standingsTable } from "./standings.js";
+import { tuningSection } from "./tuning.js";
 import { viewer } from "./viewer.js";
 
 /** @import { Game, Report, Section } from "./data.js" */
@@ -78,10 +79,11 @@ function matchSection(section, limit, entries) {
  * @param {Report} report
  * @param {HTMLElement} parent
  */
-export function showReport({ sections, limit }, parent) {
+export function showReport({ tunings, sections, limit }, parent) {
   /** @type {Entry[]} */
   const entries = [];
   parent.append(html("h1", { class: "brand" }, "Turncoat report"));
+  for (const tuning of tunings) parent.append(tuningSection(tuning));
   for (const section of sections) parent.append(matchSection(section, limit, entries));
   /** @type {ReturnType<typeof viewer> | undefined} */
   let open;
