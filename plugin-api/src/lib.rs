@@ -22,6 +22,7 @@
 //! Each game's module, [`khiva`] and [`radio_spies`], holds what a player sees, what it may do,
 //! the rules as the referee runs them, and fast building blocks for searching. For a game of your
 //! own, implement [`Game`] and [`Rules`].
+//! A unit test plays whole games of any `Rules` with [`TestGame`].
 
 pub mod khiva;
 pub mod radio_spies;
@@ -40,6 +41,7 @@ mod start;
 mod state;
 mod strategy;
 mod table;
+mod test_game;
 mod turn;
 
 pub use error::{Error, ParseError};
@@ -51,4 +53,5 @@ pub use setup::Setup;
 pub use start::Start;
 pub use state::State;
 pub use strategy::Strategy;
+pub use test_game::TestGame;
 pub use turn::Turn;

@@ -56,6 +56,10 @@ impl Setup {
         self.params.read("parameter")
     }
 
+    pub(crate) fn unknown_parameter(&self) -> Option<String> {
+        self.params.unknown_name()
+    }
+
     pub(crate) fn into_known(self) -> Option<Vec<String>> {
         self.params.into_known()
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use serde::de::{self, DeserializeOwned, Visitor};
+use serde::de::{self, DeserializeOwned, IgnoredAny, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 
 use crate::Error;
@@ -48,6 +48,13 @@ impl Table {
             };
             Error(Refusal { text, parameter, known: None })
         })
+    }
+
+    /// A name in the map that nothing has asked for.
+    pub fn unknown_name(&self) -> Option<String> {
+        let given: BTreeMap<String, IgnoredAny> = rmp_serde::from_slice(&self.bytes).ok()?;
+        let known = self.known.borrow();
+        given.into_keys().find(|name| known.as_ref().is_some_and(|known| !known.contains(name)))
     }
 
     pub fn into_known(self) -> Option<Vec<String>> {

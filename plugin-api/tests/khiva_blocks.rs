@@ -8,7 +8,9 @@ use fastrand::Rng;
 use khiva_plain::{Plain, any_board};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use turncoat_plugin_api::khiva::{Board, Distances, Facing, Player, Square, Squares, portable};
+use turncoat_plugin_api::khiva::{
+    Action, Board, Distances, Facing, Player, Square, Squares, portable,
+};
 
 /// Checks the portable code, and the code that this processor is given.
 fn assert_floods(board: &Board) {
@@ -173,6 +175,68 @@ proptest! {
         for square in squares.into_iter().take(1 + 2_000 / floor.len()) {
             let without = plain_area_count(floor.iter().filter(|&other| other != square).collect());
             prop_assert_eq!(cuts.contains(square), without > areas, "at {}", square);
+        }
+    }
+}
+
+#[test]
+fn sets_shift_and_grow_as_their_squares_do() {
+    let mut rng = Rng::with_seed(7);
+    let sides = [2, 15, 16, 17, 33, 63, 64];
+    for size in sides.into_iter().flat_map(|width| sides.map(|height| (width, height))) {
+        let set = khiva_plain::board(&mut rng, size, 40..=90, 2).floor();
+        let mut grown = set;
+        for facing in Facing::ALL {
+            let shifted: Squares = set.iter().map(|square| square.towards(facing)).collect();
+            assert_eq!(set.shifted(facing), shifted, "{size:?} {facing:?}");
+            grown = grown | shifted;
+        }
+        assert_eq!(set.grown(), grown, "{size:?}");
+    }
+}
+
+/// Every position of a few random games.
+fn played_boards(rng: &mut Rng) -> Vec<Board> {
+    let mut boards = Vec::new();
+    for side in [6, 16, 64].repeat(20) {
+        let mut board = any_board(rng, side);
+        for _ in 0..200 {
+            board.step(&[(); 8].map(|()| rng.choice(Action::ALL).filter(|_| rng.bool())));
+            boards.push(board);
+        }
+    }
+    boards
+}
+
+#[test]
+fn keys_tell_boards_apart_and_fill_a_table_evenly() {
+    let boards = played_boards(&mut Rng::with_seed(8));
+    let positions: HashSet<_> = boards.iter().map(|it| (it.floor(), it.players())).collect();
+    let keys: HashSet<u64> = boards.iter().map(Board::key).collect();
+    assert_eq!(keys.len(), positions.len());
+    for shift in (0..64).step_by(4) {
+        let mut counts = [0; 16];
+        keys.iter().for_each(|key| counts[(key >> shift) as usize % 16] += 1);
+        assert!(counts.iter().all(|&count| count > keys.len() / 20), "{shift}: {counts:?}");
+    }
+}
+
+#[test]
+fn the_actions_left_out_are_those_that_never_change_anything() {
+    let mut rng = Rng::with_seed(9);
+    for board in played_boards(&mut rng) {
+        let mut actions = [(); 8].map(|()| rng.choice(Action::ALL));
+        let mut after = |action| {
+            let mut next = board;
+            actions[0] = action;
+            next.step(&actions);
+            next
+        };
+        for action in Action::ALL {
+            let is_listed = board.effective_actions(0).any(|it| it == action);
+            let changes = after(Some(action)) != after(None);
+            let is_free = board.is_open(board.players()[0].ahead());
+            assert!(is_listed == changes || is_listed && is_free, "{action:?} on\n{board}");
         }
     }
 }

@@ -55,7 +55,7 @@ fn hash_sources(game: &str, strategy: &str, games: &str) -> String {
     let module = format!("{game}/{strategy}").replace('-', "_");
     let counts = |path: &str| match path.strip_prefix(&module) {
         Some(rest) => rest == ".rs" || rest.starts_with('/'),
-        None => !path.contains('/') && path != "lib.rs",
+        None => !path.contains('/') && !matches!(path, "lib.rs" | "stable_rng.rs"),
     };
     let sources = embedded::BUNDLED.iter().filter(|(path, _)| counts(path)).map(|&(_, text)| text);
     let parts: Vec<&str> = [game, strategy, games].into_iter().chain(sources).collect();

@@ -123,6 +123,52 @@ impl Board {
         step
     }
 
+    /// The actions of `player` that can change the position: both rotations, after a move and a
+    /// build if the square ahead is open. Facing a wall, a move or a build only waits a turn.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::{Action, Board};
+    ///
+    /// let board: Board = ">.#<".parse()?;
+    /// assert!(board.effective_actions(0).eq(Action::ALL));
+    /// assert!(board.effective_actions(1).eq([Action::Clockwise, Action::AntiClockwise]));
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
+    pub fn effective_actions(&self, player: usize) -> impl Iterator<Item = Action> + use<> {
+        let is_open = self.is_open(self.players()[player].ahead());
+        let claims = |action: &Action| matches!(action, Action::Move | Action::Build);
+        Action::ALL.into_iter().filter(move |action| is_open || !claims(action))
+    }
+
+    /// A hash of the walls and the players, for a transposition table. All its bits are well mixed,
+    /// so any of them can be an index. It is the same in every run, but may change with a release.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::{Action, Board};
+    ///
+    /// let board: Board = ">..<".parse()?;
+    /// let mut next = board;
+    /// next.step(&[Some(Action::Clockwise)]);
+    /// assert_ne!(next.key(), board.key());
+    /// next.step(&[Some(Action::AntiClockwise)]);
+    /// assert_eq!(next.key(), board.key());
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
+    pub fn key(&self) -> u64 {
+        let mix = |key: u64, word: u64| {
+            let product = u128::from(key ^ word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        let pack = |word: u64, &Player { square, facing }: &Player| {
+            word << 16 | u64::from(square.x) << 8 | u64::from(square.y) << 2 | facing as u64
+        };
+        let floor = self.tile().map_or(self.floor.words(), |tile| tile).iter().copied();
+        let players = self.players().chunks(4).map(|four| four.iter().fold(0, pack));
+        mix(floor.chain(players).fold(mix(0, self.count.into()), mix), 0)
+    }
+
     /// The floor, if the board is no larger than a tile.
     #[inline]
     pub(super) fn tile(&self) -> Option<&Tile> {

@@ -20,6 +20,9 @@
 //! | to learn | use |
 //! |---|---|
 //! | what a turn leads to | a copy of the [`Board`], and [`Board::step`] |
+//! | which actions are worth trying | [`Board::effective_actions`] |
+//! | whether a position has been seen | [`Board::key`] |
+//! | what is beside some squares | [`Squares::grown`], [`Squares::shifted`] |
 //! | what is joined to a square | [`Board::area`], or [`Squares::area`] for walls not yet built |
 //! | who is nearest to each square | [`Board::territory`] |
 //! | who wins a race, rotations included | [`Distances`] |

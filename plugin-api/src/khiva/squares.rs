@@ -1,8 +1,9 @@
 //! A set of squares, one bit each.
 
+use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::{MAX_SIZE, Square};
+use super::{Facing, MAX_SIZE, Square};
 
 /// The width and height of a tile.
 const SIDE: usize = 16;
@@ -12,6 +13,10 @@ const ACROSS: usize = MAX_SIZE / SIDE;
 /// 16 × 16 squares, the size of one AVX2 register. Word `k` holds rows `k`, `k + 4`, `k + 8` and
 /// `k + 12`, so the squares above and below most bits are the same bits of the next words.
 pub(super) type Tile = [u64; 4];
+
+/// The outermost columns in a word of a tile.
+pub(super) const LEFT_COLUMN: u64 = 0x0001_0001_0001_0001;
+pub(super) const RIGHT_COLUMN: u64 = LEFT_COLUMN << (SIDE - 1);
 
 /// A set of squares on a grid of up to 64 × 64.
 ///
@@ -94,6 +99,76 @@ impl Squares {
         })
     }
 
+    /// Each square moved one step towards `facing`. Those that leave the largest grid are lost.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::{Board, Facing, Square};
+    ///
+    /// let floor = ">.#<".parse::<Board>()?.floor();
+    /// let wall_to_the_east = floor - floor.shifted(Facing::West);
+    /// assert!(wall_to_the_east.iter().eq([Square::new(1, 0), Square::new(3, 0)]));
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
+    pub fn shifted(&self, facing: Facing) -> Self {
+        self.map_tiles(|index| self.shifted_tile(index, facing))
+    }
+
+    /// The set, and every square that shares an edge with it. Walls are no obstacle, so intersect
+    /// the result with the floor.
+    ///
+    /// ```
+    /// use turncoat_plugin_api::khiva::Board;
+    ///
+    /// let board: Board = ">....<".parse()?;
+    /// let front = board.territory(0) & board.territory(1).grown();
+    /// assert_eq!(front.iter().map(|square| square.x).collect::<Vec<_>>(), [2]);
+    /// # Ok::<(), turncoat_plugin_api::ParseError>(())
+    /// ```
+    #[inline]
+    pub fn grown(&self) -> Self {
+        self.map_tiles(|index| {
+            let shifts = Facing::ALL.map(|facing| self.shifted_tile(index, facing));
+            from_fn(|k| shifts.iter().fold(self.tiles[index][k], |word, shift| word | shift[k]))
+        })
+    }
+
+    /// A set made tile by tile, none of whose squares is more than a step from this one's.
+    #[inline]
+    fn map_tiles(&self, tile: impl Fn(usize) -> Tile) -> Self {
+        if self.only_tile().is_none() {
+            return Self { tiles: from_fn(tile) };
+        }
+        let mut set = Self::EMPTY;
+        (set.tiles[0], set.tiles[1], set.tiles[ACROSS]) = (tile(0), tile(1), tile(ACROSS));
+        set
+    }
+
+    #[inline(always)]
+    fn shifted_tile(&self, index: usize, facing: Facing) -> Tile {
+        let place = Square::new((index % ACROSS) as u8, (index / ACROSS) as u8);
+        let Square { x, y } = place.towards(facing.opposite());
+        let (x, y) = (usize::from(x), usize::from(y));
+        let behind = if x < ACROSS && y < ACROSS { self.tiles[y * ACROSS + x] } else { [0; 4] };
+        let tile = self.tiles[index];
+        match facing {
+            Facing::North => [tile[1], tile[2], tile[3], tile[0] >> SIDE | behind[0] << (3 * SIDE)],
+            Facing::South => [tile[3] << SIDE | behind[3] >> (3 * SIDE), tile[0], tile[1], tile[2]],
+            Facing::East => {
+                from_fn(|k| tile[k] << 1 & !LEFT_COLUMN | behind[k] >> (SIDE - 1) & LEFT_COLUMN)
+            }
+            Facing::West => {
+                from_fn(|k| tile[k] >> 1 & !RIGHT_COLUMN | behind[k] << (SIDE - 1) & RIGHT_COLUMN)
+            }
+        }
+    }
+
+    /// All the words, tile after tile.
+    #[inline]
+    pub(super) fn words(&self) -> &[u64] {
+        self.tiles.as_flattened()
+    }
+
     /// The top left tile, which is all of a small board.
     #[inline]
     pub(super) fn first_tile(&self) -> &Tile {
@@ -124,7 +199,7 @@ impl Squares {
 
     pub(super) fn rows(&self) -> [u64; MAX_SIZE] {
         let height = if self.only_tile().is_some() { SIDE } else { MAX_SIZE };
-        std::array::from_fn(|y| if y < height { self.row(y) } else { 0 })
+        from_fn(|y| if y < height { self.row(y) } else { 0 })
     }
 
     pub(super) fn from_rows(rows: impl IntoIterator<Item = u64>) -> Self {

@@ -1,8 +1,8 @@
 //! `turncoat khiva`: one turn under another judge, or a generated map.
 
 use clap::{Args, Subcommand, value_parser};
+use turncoat_bundled::khiva::Generator;
 
-use super::generate::Generator;
 use super::size::Size;
 use super::turn;
 use crate::base::rng::MAX_SEED;

@@ -1,10 +1,10 @@
 //! Where a match's maps come from: a file, a folder, or a generator.
 
 use serde_json::{Value, json};
+use turncoat_bundled::khiva::Generator;
 use turncoat_plugin_api::ParseError;
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS};
 
-use super::generate::Generator;
 use super::referee::KhivaReferee;
 use super::size::Size;
 use crate::base::{Error, Location, Result, notice, text};

@@ -4,13 +4,11 @@
 pub mod fuzzing;
 
 mod command;
-mod generate;
 mod info;
 mod maps;
 mod protocol;
 mod referee;
 mod size;
-mod starts;
 mod test_positions;
 mod turn;
 

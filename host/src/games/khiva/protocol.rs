@@ -190,7 +190,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::generate::Generator;
+    use turncoat_bundled::khiva::Generator;
+
     use super::super::size::Size;
     use super::*;
 

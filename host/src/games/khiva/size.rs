@@ -1,6 +1,6 @@
 //! The size of a generated map.
 
-use turncoat_plugin_api::khiva::{MAX_SIZE, Square};
+use turncoat_plugin_api::khiva::MAX_SIZE;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Size {
@@ -30,20 +30,10 @@ impl Size {
             )
         })
     }
-
-    pub fn squares(self) -> impl Iterator<Item = Square> {
-        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| at(x, y)))
-    }
-
-    pub fn holds(self, square: Square) -> bool {
-        usize::from(square.x) < self.width && usize::from(square.y) < self.height
-    }
-
-    pub fn index(self, square: Square) -> usize {
-        usize::from(square.y) * self.width + usize::from(square.x)
-    }
 }
 
-pub fn at(x: usize, y: usize) -> Square {
-    Square::new(x as u8, y as u8)
+impl From<Size> for (usize, usize) {
+    fn from(size: Size) -> Self {
+        (size.width, size.height)
+    }
 }

@@ -1,8 +1,8 @@
 //! The positions of `turncoat check`.
 
+use turncoat_bundled::khiva::Generator;
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS, MAX_SIZE};
 
-use super::generate::Generator;
 use super::referee::KhivaReferee;
 use super::size::Size;
 use crate::base::{Error, Result};

@@ -4,11 +4,8 @@
 use std::array::from_fn;
 
 use super::rows;
-use crate::khiva::squares::{Tile, locate};
+use crate::khiva::squares::{LEFT_COLUMN, RIGHT_COLUMN, Tile, locate};
 use crate::khiva::{Board, Square, Squares};
-
-const LEFT_COLUMN: u64 = 0x0001_0001_0001_0001;
-const RIGHT_COLUMN: u64 = LEFT_COLUMN << 15;
 
 /// As [`Squares::area`].
 pub fn area(floor: &Squares, square: Square) -> Squares {

@@ -1,9 +1,13 @@
-//! Strategies for Khiva.
+//! Strategies and map generators for Khiva.
 
+#[cfg(feature = "generators")]
+mod generator;
 mod greedy;
 mod random;
 mod search;
 
+#[cfg(feature = "generators")]
+pub use generator::Generator;
 pub use greedy::Greedy;
 pub use random::Random;
 pub use search::Search;

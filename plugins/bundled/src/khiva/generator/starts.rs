@@ -3,7 +3,7 @@
 use turncoat_plugin_api::khiva::{Board, Facing, Player, Square, Squares};
 
 use super::size::Size;
-use crate::base::rng::Rng;
+use crate::stable_rng::Rng;
 
 /// The steps of one descent, per player. Doors make traps that only a fresh start gets out of.
 const STEPS: usize = 100;
@@ -11,7 +11,7 @@ const STEPS: usize = 100;
 const DESCENTS: usize = 8;
 
 /// `floor` is connected, and has at least two squares per player.
-pub fn place(size: Size, floor: Squares, players: usize, rng: &mut Rng) -> Board {
+pub(super) fn place(size: Size, floor: Squares, players: usize, rng: &mut Rng) -> Board {
     let board = |starts: &[Player]| Board::new(size.width, size.height, floor, starts).ok();
     let mut open: Vec<Square> = floor.iter().collect();
     let share = open.len() / players;

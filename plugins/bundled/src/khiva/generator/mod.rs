@@ -1,36 +1,84 @@
 //! Seeded map generators. Users' results rest on these maps: the same seed must give the same map
 //! in every release.
 
+mod size;
+mod starts;
+
 use std::collections::VecDeque;
 
-use turncoat_plugin_api::khiva::{Board, Facing, Square, Squares};
+use turncoat_plugin_api::khiva::{Board, Facing, MAX_PLAYERS, MAX_SIZE, Square, Squares};
 
-use super::size::{Size, at};
-use super::starts;
-use crate::base::rng::Rng;
-use crate::base::text;
+use self::size::{Size, at};
+use crate::stable_rng::Rng;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// A kind of map, as a match's `map` names it. It needs the feature `generators`, which is on by
+/// default.
+///
+/// ```
+/// use turncoat_bundled::khiva::{Generator, Greedy, Random};
+/// use turncoat_plugin_api::khiva::Position;
+/// use turncoat_plugin_api::{Rules, Setup, TestGame};
+///
+/// // The map that `turncoat khiva map caves --size 12x9 --seed 7` prints.
+/// let board = Generator::Caves.map((12, 9), 2, 7, 0);
+/// let end = TestGame::new(Position::on(board, None))
+///     .seat(Greedy::default(), Setup::new(1))
+///     .seat(Random::default(), Setup::new(2))
+///     .play()?;
+/// assert!(end.scores()[0] > end.scores()[1]);
+/// # Ok::<(), turncoat_plugin_api::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Generator {
+    /// Rooms with doors between them.
     Rooms,
+    /// Blobs of rock, and boulders.
     Caves,
+    /// Corridors with loops.
     Maze,
+    /// No walls.
     Open,
 }
 
 impl Generator {
+    /// Every generator. It is hidden because a new one would change its type.
+    #[doc(hidden)]
     pub const ALL: [Self; 4] = [Self::Rooms, Self::Caves, Self::Maze, Self::Open];
 
+    /// The generator's name in commands and configs.
     pub fn name(self) -> &'static str {
         ["rooms", "caves", "maze", "open"][self as usize]
     }
 
+    /// The generator with this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|generator| generator.name() == text::canonical(name))
+        Self::ALL.into_iter().find(|generator| generator.name().eq_ignore_ascii_case(name.trim()))
     }
 
-    /// The map of one round: connected, with fair starts for 2 to 8 `players`.
-    pub fn map(self, size: Size, players: usize, seed: u64, round: u64) -> Board {
+    /// The map of one `round` of a match with this `seed`. It is connected, and has fair starts.
+    ///
+    /// # Panics
+    ///
+    /// Unless the width and the height in `size` are from 4 to 64, and `players` is from 2 to 8.
+    #[track_caller]
+    pub fn map(
+        self,
+        size: impl Into<(usize, usize)>,
+        players: usize,
+        seed: u64,
+        round: u64,
+    ) -> Board {
+        let (width, height) = size.into();
+        assert!(
+            [width, height].iter().all(|side| (4..=MAX_SIZE).contains(side)),
+            "a generated map's sides go from 4 to {MAX_SIZE}, but its size is {width} by {height}"
+        );
+        assert!(
+            (2..=MAX_PLAYERS).contains(&players),
+            "a map is for 2 to {MAX_PLAYERS} players, not {players}"
+        );
+        let size = Size { width, height };
         let mut rng = Rng::new(self.name(), &[seed, round]);
         let mut floor = match self {
             Self::Rooms => rooms(size, &mut rng),
@@ -161,7 +209,7 @@ mod tests {
             for (players, round) in
                 (2..=8).flat_map(|players| (0..3).map(move |round| (players, round)))
             {
-                let board = generator.map(Size { width, height }, players, 1, round);
+                let board = generator.map((width, height), players, 1, round);
                 assert_eq!(board.players().len(), players);
                 assert_eq!(board.area(board.players()[0].square), board.floor(), "\n{board}");
                 assert_eq!(board.to_string().parse(), Ok(board), "starts are in reading order");
