@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::wire::{MAX_NOTE_BYTES, MAX_NOTE_VALUES};
+use crate::wire::{MAX_METRICS, MAX_NOTE_BYTES, MAX_NOTE_VALUES};
 
 /// The time left in this turn, and the notes that replays show beside it.
 ///
@@ -19,6 +19,7 @@ use crate::wire::{MAX_NOTE_BYTES, MAX_NOTE_VALUES};
 /// }
 /// turn.note(format_args!("searched to depth {depth}"));
 /// turn.value(Square::new(3, 4), 0.5);
+/// turn.metric("depth", depth as f64);
 /// assert!(turn.notes().starts_with("searched"));
 /// ```
 #[derive(Debug)]
@@ -26,6 +27,7 @@ pub struct Turn {
     deadline: Option<Instant>,
     pub(crate) text: String,
     pub(crate) values: Vec<(u8, u8, f32)>,
+    pub(crate) metrics: Vec<(String, f64)>,
 }
 
 impl Turn {
@@ -36,7 +38,7 @@ impl Turn {
 
     /// A turn with no time limit, for a unit test.
     pub fn unlimited() -> Self {
-        Self { deadline: None, text: String::new(), values: Vec::new() }
+        Self { deadline: None, text: String::new(), values: Vec::new(), metrics: Vec::new() }
     }
 
     /// When to answer by, or `None` with no time limit. It is a little before the host's own
@@ -78,6 +80,17 @@ impl Turn {
             self.values.truncate(MAX_NOTE_VALUES);
         }
         self.values.push((x, y, value as f32));
+    }
+
+    /// Gives a figure of this turn, such as the depth searched. A replay page plots it over the
+    /// game, and standings show its mean. The last one given counts, and a game keeps 16 names.
+    pub fn metric(&mut self, name: &str, number: f64) {
+        match self.metrics.iter().position(|(known, _)| known == name) {
+            Some(place) => self.metrics[place].1 = number,
+            // One name over the limit tells the host that some were left out.
+            None if self.metrics.len() <= MAX_METRICS => self.metrics.push((name.into(), number)),
+            None => {}
+        }
     }
 
     /// The lines noted so far.

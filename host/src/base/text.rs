@@ -87,6 +87,15 @@ pub fn number(value: f64, decimals: usize) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
+/// A number of any size, with at least four digits that count.
+pub fn figure(value: f64) -> String {
+    match value.abs() {
+        size @ 1e-4..1e12 => number(value, (3.0 - size.log10().floor()).max(0.0) as usize),
+        0.0 => "0".into(),
+        _ => format!("{value:.3e}"),
+    }
+}
+
 /// A path as one word of a shell command.
 pub fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();

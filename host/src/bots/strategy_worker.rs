@@ -84,7 +84,7 @@ impl StrategyWorker {
         match answered.and_then(|(bytes, at)| Ok((decode::<wire::Answer>(bytes)?, at))) {
             Ok((answer, at)) => {
                 notes.output.push_line(&answer.text);
-                notes.values = answer.values;
+                (notes.values, notes.metrics) = (answer.values, answer.metrics);
                 Ok(Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) })
             }
             Err(Failure::Refused(refusal)) => Err(refusal.text),

@@ -36,11 +36,11 @@ pub struct Arguments {
     /// The position after this many turns
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
-    /// The seat for --ask and --position
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seat: usize,
-    /// Put the position to this bot, and show its action beside the recorded one
-    #[arg(long, value_name = "BOT", requires = "turn")]
+    /// The seat for --ask and --position [default: 0; without --turn, the asked bot's own]
+    #[arg(long, value_name = "S")]
+    seat: Option<usize>,
+    /// Put the position to this bot; without --turn, list the turns that it plays otherwise
+    #[arg(long, value_name = "BOT")]
     ask: Option<String>,
     /// Print the position as the text that a unit test parses
     #[arg(long, requires = "turn")]
@@ -75,7 +75,8 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     if let Some(mismatch) = &replay.mismatch {
         notice::warn(format_args!("played again, the game differs from its record: {mismatch}"));
     }
-    let (turns, seats, seat) = (replay.turns(), replay.record.seats.len(), arguments.seat);
+    let (turns, seats, seat) =
+        (replay.turns(), replay.record.seats.len(), arguments.seat.unwrap_or(0));
     let turn = arguments.turn.unwrap_or(turns);
     if turn > turns {
         return Err(Error::usage(format!(
@@ -95,7 +96,7 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     if let Some(bot) = &arguments.ask {
         let watch = arguments.watch.as_ref().is_some_and(|it| it.0).then(BuildSignal::default);
         let builder = Builder::new(replay.rules(), Config::load(config)?, settings, watch);
-        return ask::ask(&replay, (turn, seat), bot, &builder);
+        return ask::ask(&replay, arguments.turn, arguments.seat, bot, &builder);
     } else if let Some(path) = &arguments.html {
         write_page(path, &html::replay_page(&replay))?;
     } else if !arguments.position {

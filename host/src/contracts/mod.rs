@@ -14,7 +14,9 @@ pub use budget::{Budget, Deadline};
 pub use fault::Fault;
 pub use file_protocol::FileProtocol;
 pub use game_info::{Controls, GameInfo, ProgramProtocol};
-pub use record::{Bounds, Event, EventKind, FORMAT, Params, Record, Round, SeatResult, Values};
+pub use record::{
+    Bounds, Event, EventKind, FORMAT, Metrics, Params, Record, Round, SeatResult, Values,
+};
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
 pub use seat::{Answer, HUMAN, Notes, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};

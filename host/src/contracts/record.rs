@@ -1,5 +1,7 @@
 //! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
@@ -13,6 +15,9 @@ pub type Params = Map<String, Value>;
 
 /// A bot's value for each square, as `[y][x]`. Rows stop after their last value.
 pub type Values = Vec<Vec<Option<Number>>>;
+
+/// The figures that a bot gave, by name and then by turn. Each list stops after its last figure.
+pub type Metrics = BTreeMap<String, Vec<Option<Number>>>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -106,6 +111,8 @@ pub struct SeatResult {
     /// Microseconds for each turn; `None` when the seat was not asked.
     #[serde(default)]
     pub think_us: Vec<Option<u32>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: Metrics,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -148,6 +155,16 @@ impl EventKind {
 
     pub fn name(self) -> &'static str {
         ["timeout", "crash", "panic", "illegal", "reload", "log"][self as usize]
+    }
+}
+
+impl SeatResult {
+    /// The metrics that it gave in `turn`.
+    pub fn metrics_at(&self, turn: usize) -> Vec<(String, f64)> {
+        let at = |(name, series): (&String, &Vec<Option<Number>>)| {
+            Some((name.clone(), series.get(turn)?.as_ref()?.as_f64()?))
+        };
+        self.metrics.iter().filter_map(at).collect()
     }
 }
 

@@ -14,6 +14,7 @@ pub const HUMAN: &str = "human";
 pub struct Notes {
     pub output: Output,
     pub values: Vec<(u8, u8, f32)>,
+    pub metrics: Vec<(String, f64)>,
 }
 
 pub struct Answer {

@@ -19,6 +19,7 @@ impl Decision {
     pub fn hide_from(&mut self, viewer: usize) {
         for (_, seat) in self.seats.iter_mut().enumerate().filter(|&(number, _)| number != viewer) {
             seat.action = seat.action.take().map(|_| "(hidden)".into());
+            seat.metrics.clear();
         }
         self.events.retain(|event| event.seat == viewer || event.kind != EventKind::Log);
     }
@@ -30,6 +31,7 @@ pub struct SeatTurn {
     pub build: String,
     pub action: Option<String>,
     pub think_us: Option<u32>,
+    pub metrics: Vec<(String, f64)>,
     pub out: bool,
 }
 

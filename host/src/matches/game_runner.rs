@@ -145,6 +145,7 @@ impl<'a> GameRunner<'a> {
             if to_act.contains(&state.number) && !state.result.out && !(self.cancelled)() {
                 let mut notes = Notes::default();
                 let answer = state.seat.act(&mut **referee, state.number, budget, &mut notes)?;
+                state.add_metrics(&mut notes, turn.number);
                 turn.events.extend(Log::event(&notes, turn.number, state.number));
                 thought += budget.time.map_or(Duration::ZERO, |_| answer.thought);
                 match state.add_answer(answer, turn.number) {

@@ -5,6 +5,7 @@ mod game_runner;
 mod log;
 mod match_runner;
 mod matchup;
+mod metrics;
 mod schedule;
 mod seat_state;
 mod settings;

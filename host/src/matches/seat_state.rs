@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::log::Log;
+use super::metrics;
 use crate::contracts::{
-    Action, Answer, Event, EventKind, Fault, Player, Seat, SeatResult, SeatTurn, Version,
+    Action, Answer, Event, EventKind, Fault, Notes, Player, Seat, SeatResult, SeatTurn, Version,
 };
 
 pub struct SeatState {
@@ -15,6 +16,7 @@ pub struct SeatState {
     pub build: String,
     pub swapped: bool,
     faults_in_a_row: u64,
+    lost_a_metric: bool,
     pub log: Log,
     pub result: SeatResult,
 }
@@ -32,7 +34,17 @@ impl SeatState {
             ..Default::default()
         };
         let (bot, log) = (bot.into(), Log::default());
-        Self { number, seat, bot, build, swapped: false, faults_in_a_row: 0, log, result }
+        Self {
+            number,
+            seat,
+            bot,
+            build,
+            swapped: false,
+            faults_in_a_row: 0,
+            lost_a_metric: false,
+            log,
+            result,
+        }
     }
 
     /// Swaps in the bot's newer build, if it has one.
@@ -75,6 +87,15 @@ impl SeatState {
         answer.action
     }
 
+    /// Books the metrics in `notes`. The first that has to be left out is told of in the notes.
+    pub fn add_metrics(&mut self, notes: &mut Notes, turn: u32) {
+        if let Err(reason) = metrics::add(&mut self.result.metrics, notes, turn as usize)
+            && !std::mem::replace(&mut self.lost_a_metric, true)
+        {
+            notes.output.push_line(&format!("[a metric is left out: {reason}]"));
+        }
+    }
+
     pub fn add_legal_action(&mut self) {
         self.faults_in_a_row = 0;
     }
@@ -96,6 +117,7 @@ impl SeatState {
             build: self.build.clone(),
             action,
             think_us: self.result.think_us.get(turn as usize).copied().flatten(),
+            metrics: self.result.metrics_at(turn as usize),
             out: self.result.out,
         }
     }

@@ -96,6 +96,7 @@ impl Replay {
                 build: reloads().find_map(|it| it.build.as_ref()).unwrap_or(&seat.build).clone(),
                 action: self.action_texts.get(turn).and_then(|texts| texts[number].clone()),
                 think_us: seat.think_us.get(turn).copied().flatten(),
+                metrics: seat.metrics_at(turn),
                 out: seat.out && turn >= seat.think_us.len(),
             }
         };

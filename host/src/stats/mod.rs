@@ -3,6 +3,7 @@
 mod distribution;
 mod histogram;
 mod mean;
+mod metrics;
 mod never_moved;
 mod notable;
 mod rating;

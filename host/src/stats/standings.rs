@@ -62,6 +62,9 @@ pub struct Row {
     pub out: u64,
     pub median_think_us: u32,
     pub worst_think_us: u32,
+    /// The mean of each of its metrics, over all its turns.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: BTreeMap<String, f64>,
 }
 
 /// How `bot` did against `opponent`, both by label. In a solo game the better score on a layout wins.

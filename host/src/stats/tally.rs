@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::histogram::Histogram;
+use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
 use super::notable::Notables;
 use super::repetition::Repetition;
@@ -44,6 +45,7 @@ struct BotTotals {
     builds: BTreeSet<String>,
     shares: u64,
     times: Histogram,
+    metrics: MetricMeans,
     never_moved: NeverMovedCheck,
 }
 
@@ -114,9 +116,10 @@ impl Tally {
                 ..BotTotals::default()
             });
         }
-        let BotTotals { row, builds, shares, times, never_moved } = &mut self.bots[number];
+        let BotTotals { row, builds, shares, times, metrics, never_moved } = &mut self.bots[number];
         builds.insert(seat.build.clone());
         never_moved.add(record, place);
+        metrics.add(&seat.metrics);
         row.games += 1;
         row.out += u64::from(seat.out);
         seat.think_us.iter().flatten().for_each(|&time| times.add(time));
@@ -171,8 +174,9 @@ impl Tally {
         let mut silent = BTreeMap::new();
         let mut rows = Vec::new();
         for (number, totals) in self.bots.drain(..).enumerate() {
-            let BotTotals { mut row, builds, shares, times, never_moved } = totals;
+            let BotTotals { mut row, builds, shares, times, metrics, never_moved } = totals;
             row.builds = builds.into_iter().collect();
+            row.metrics = metrics.into_means();
             row.label = match self.numbers.keys().filter(|(name, _)| *name == row.bot).count() {
                 1 => row.bot.clone(),
                 _ => format!("{} ({})", row.bot, row.builds.join("+")),

@@ -75,6 +75,14 @@ pub fn decision(decision: &Decision) -> String {
         text +=
             &format!("{comma}{}: {action}{}", text::one_line(&seat.bot), time.unwrap_or_default());
     }
+    for seat in decision.seats.iter().filter(|seat| !seat.metrics.is_empty()) {
+        let figures = seat.metrics.iter().map(|(name, it)| format!("{name} {}", text::figure(*it)));
+        text += &format!(
+            "\n  {} | {}",
+            text::one_line(&seat.bot),
+            figures.collect::<Vec<_>>().join(", ")
+        );
+    }
     for event in decision.events.iter().filter(|event| event.kind == EventKind::Log) {
         let bot = text::one_line(&decision.seats[event.seat].bot);
         event.text.lines().for_each(|line| text += &format!("\n  {bot} | {line}"));

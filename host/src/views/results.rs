@@ -105,6 +105,7 @@ pub fn standings(score_name: &str, standings: &Standings) -> String {
     }
     if *games > 0 {
         parts.push(bots(score_name, standings));
+        parts.extend(metrics(standings));
     }
     if !standings.pairs.is_empty() && standings.pairs.len() <= PAIRS_SHOWN {
         parts.push(pairs(score_name, standings));
@@ -152,6 +153,18 @@ fn bots(score_name: &str, standings: &Standings) -> String {
     let header =
         [&["bot", "build", ">games"], results, &[">median time", ">worst", "faults"]].concat();
     columns::layout(&header, standings.bots.iter().map(row))
+}
+
+fn metrics(standings: &Standings) -> Option<String> {
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for row in &standings.bots {
+        let mean = |(name, mean): (&String, &f64)| {
+            vec![name.clone(), row.label.clone(), text::figure(*mean)]
+        };
+        rows.extend(row.metrics.iter().map(mean));
+    }
+    rows.sort_by(|one, other| one[0].cmp(&other[0]));
+    (!rows.is_empty()).then(|| columns::layout(&["metric", "bot", ">mean per turn"], rows))
 }
 
 fn pairs(score_name: &str, standings: &Standings) -> String {

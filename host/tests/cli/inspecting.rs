@@ -116,3 +116,21 @@ fn gdb_stops_in_a_plugin_before_its_first_turn() {
     assert_has(&stopped.stdout, &["Breakpoint 1, ", "unruly/src/lib.rs:"]);
     assert_eq!(events(&host.record(), "fault"), []);
 }
+
+#[test]
+fn asking_with_no_turn_lists_the_turns_that_a_bot_plays_otherwise() {
+    let sandbox = Sandbox::new();
+    sandbox.write("nim.so", library("nim")).write("bots.so", library("nim_bots"));
+    sandbox
+        .run(&format!("play nim.so bots.so:perfect bots.so:one --set stones=11 --games 1 {CALM}"))
+        .ok();
+    let asked = |flags: &str| sandbox.run(&format!("replay --ask {flags} {CALM}")).ok().stdout;
+    assert_has(&asked("bots.so:one"), &["plays as bots:one", "seat 1) in all of its 2 turns"]);
+    // `one` only ever meets multiples of four, from which `perfect` takes one too.
+    assert_has(&asked("bots.so:perfect --seat 1"), &["plays as bots:one"]);
+    let listed = asked("bots.so:one --seat 0");
+    let rows: Vec<Vec<&str>> =
+        listed.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_has(&listed, &["differs from bots:perfect", "in 3 of 3 turns"]);
+    assert_eq!(rows[3..6], [["0", "3", "1"], ["2", "3", "1"], ["4", "3", "1"]]);
+}

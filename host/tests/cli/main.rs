@@ -16,6 +16,7 @@ mod identity;
 mod inspecting;
 mod line_programs;
 mod manual;
+mod metrics;
 mod new;
 mod own_games;
 mod parameters;

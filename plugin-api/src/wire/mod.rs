@@ -38,6 +38,8 @@ pub mod status {
 pub const MAX_NOTE_BYTES: usize = 16 * 1024;
 /// The squares of the largest board.
 pub const MAX_NOTE_VALUES: usize = 64 * 64;
+/// The names that one seat may give metrics in a game.
+pub const MAX_METRICS: usize = 16;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,6 +93,8 @@ pub struct Answer {
     /// `(x, y, value)` in the game's own coordinates.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<(u8, u8, f32)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub metrics: Vec<(String, f64)>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

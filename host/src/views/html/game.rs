@@ -47,8 +47,8 @@ pub fn game(replay: &Replay) -> Value {
         (shown, previous) = (present, Some(scene));
     }
     let seat = |seat: &SeatResult| {
-        let SeatResult { bot, build, score, rank, out, .. } = seat;
-        json!({ "bot": bot, "build": build, "score": score, "rank": rank, "out": out })
+        let SeatResult { bot, build, score, rank, out, metrics, .. } = seat;
+        json!({ "bot": bot, "build": build, "score": score, "rank": rank, "out": out, "metrics": metrics })
     };
     json!({
         "id": info.id,

@@ -30,7 +30,7 @@ pub fn draw(writer: &mut Writer, view: &ViewState, options: &ViewOptions) {
         if rows_each >= 2 {
             writer.ends(action(view, number, palette), clock(view, seat, palette, writer.width()));
         }
-        if rows_each >= 3 && has_charts {
+        if rows_each >= 3 && (has_charts || !seat.turn.metrics.is_empty()) {
             writer.ends(figures(view, number, palette), "");
         }
         if rows_each >= 6 && has_charts {
@@ -102,11 +102,11 @@ fn figure(values: &[f64], seat: usize) -> String {
 }
 
 fn figures(view: &ViewState, number: usize, palette: Palette) -> Vec<Span<'static>> {
-    let pairs = view.scene.charts.iter().flat_map(|(name, values)| {
-        [
-            Span::styled(name.clone(), palette.text(palette::FAINT)),
-            format!(" {}  ", figure(values, number)).into(),
-        ]
+    let charts = view.scene.charts.iter().map(|(name, values)| (name, figure(values, number)));
+    let metrics =
+        view.seats[number].turn.metrics.iter().map(|(name, it)| (name, text::figure(*it)));
+    let pairs = charts.chain(metrics).flat_map(|(name, figure)| {
+        [Span::styled(name.clone(), palette.text(palette::FAINT)), format!(" {figure}  ").into()]
     });
     [Span::raw("     ")].into_iter().chain(pairs).collect()
 }

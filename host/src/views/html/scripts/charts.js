@@ -2,14 +2,14 @@
 
 import { html, svg } from "./dom.js";
 import { seatStyle } from "./seat_style.js";
-import { decimal, duration, extent } from "./format.js";
+import { decimal, duration, extent, significant } from "./format.js";
 
 /** @import { Game, Frame } from "./data.js" */
 
 /**
  * @typedef {object} Plot
  * @property {string} title
- * @property {(frame: Frame, seat: number) => number | null} read
+ * @property {(frame: Frame, seat: number, turn: number) => number | null} read
  * @property {(value: number) => string} format
  * @property {number} [budget] For a time, whose axis starts at 0. A budget of 0 is not drawn.
  */
@@ -35,7 +35,7 @@ function staircase(heights) {
  */
 function lineChart(game, { title, read, format, budget }, seek) {
   const spanned = budget === undefined ? [] : [0, budget];
-  const series = game.seats.map((_, seat) => game.frames.map((frame) => read(frame, seat)));
+  const series = game.seats.map((_, seat) => game.frames.map((frame, turn) => read(frame, seat, turn)));
   const [least, most] = extent([...spanned, ...series.flat().filter((value) => value !== null)]);
   const turns = Math.max(game.frames.length - 1, 1);
   const height = (/** @type {number} */ value) => Math.round((1000 * (most - value)) / (most - least || 1));
@@ -75,6 +75,12 @@ export function chartsView(game, seek) {
       /** @type {Plot["read"]} */
       read: (frame, seat) => frame.charts.find(([which]) => which === chart)?.[1][seat] ?? null,
       format: decimal,
+    })),
+    ...[...new Set(game.seats.flatMap((seat) => Object.keys(seat.metrics)))].map((title) => ({
+      title,
+      /** @type {Plot["read"]} */
+      read: (_, seat, turn) => game.seats[seat].metrics[title]?.[turn] ?? null,
+      format: significant,
     })),
     {
       title: "think time",

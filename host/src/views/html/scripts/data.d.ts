@@ -9,7 +9,7 @@ export interface Game {
   budget_ms: number | null;
   pace_ms: number;
   score_name: string;
-  seats: { bot: string; build: string; score: number; rank: number; out: boolean }[];
+  seats: Seat[];
   won: boolean | null;
   mismatch: string | null;
   /** Every piece that some frame shows. */
@@ -20,6 +20,16 @@ export interface Game {
   events: GameEvent[];
   /** The position before each turn, and the last one. */
   frames: Frame[];
+}
+
+export interface Seat {
+  bot: string;
+  build: string;
+  score: number;
+  rank: number;
+  out: boolean;
+  /** By name, and then by turn. */
+  metrics: Record<string, (number | null)[]>;
 }
 
 export interface Frame {
@@ -151,6 +161,7 @@ export interface Row extends Results {
   out: number;
   median_think_us: number;
   worst_think_us: number;
+  metrics?: Record<string, number>;
 }
 
 export interface Pair extends Results {

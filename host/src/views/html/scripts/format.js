@@ -10,6 +10,14 @@ export function decimal(value, decimals = 2) {
   return String(Number(value.toFixed(decimals)));
 }
 
+/**
+ * A number of any size, with at least four digits that count.
+ * @param {number} value
+ */
+export function significant(value) {
+  return String(Math.abs(value) >= 1e4 ? Math.round(value) : Number(value.toPrecision(4)));
+}
+
 /** @param {number} micros */
 export function duration(micros) {
   if (micros < 1e3) return `${micros} µs`;

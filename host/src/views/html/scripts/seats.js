@@ -2,7 +2,7 @@
 
 import { fill, html } from "./dom.js";
 import { seatKey, seatStyle } from "./seat_style.js";
-import { decimal, duration } from "./format.js";
+import { decimal, duration, significant } from "./format.js";
 
 /** @import { Game, GameEvent } from "./data.js" */
 
@@ -47,9 +47,12 @@ export function seatCard(game, seat) {
       const { charts, plays } = game.frames[turn];
       const current = (/** @type {"bot" | "build"} */ field) =>
         reloads.findLast((event) => event.turn <= turn && event[field])?.[field] ?? game.seats[seat][field];
-      const figures = charts.map(([chart, values]) =>
-        html("span", { class: "measure" }, `${game.charts[chart]} `, html("b", {}, decimal(values[seat]))),
-      );
+      const charted = charts.map(([chart, values]) => [game.charts[chart], decimal(values[seat])]);
+      const given = Object.entries(game.seats[seat].metrics).flatMap(([title, series]) => {
+        const value = series[turn] ?? null;
+        return value === null ? [] : [[title, significant(value)]];
+      });
+      const figures = [...charted, ...given].map(([title, value]) => html("span", { class: "measure" }, `${title} `, html("b", {}, value)));
       const name = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot"));
       fill(heading, [seatKey(seat), name, html("code", {}, current("build")), ...figures]);
 

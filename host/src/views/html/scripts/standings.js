@@ -1,7 +1,7 @@
 // A match's tables: the bots with their error bars, and each bot against each other.
 
 import { html } from "./dom.js";
-import { duration, extent, interval, percent } from "./format.js";
+import { duration, extent, interval, percent, significant } from "./format.js";
 
 /** @import { Estimate, Pair, Results, Row, Section } from "./data.js" */
 /** @import { Child } from "./dom.js" */
@@ -56,6 +56,9 @@ export function standingsTable({ score_name, standings: { solo, higher_is_better
     ["results", "figure", resultsText],
     ["share", "figure", (row) => percent(row.share)],
   ];
+  const names = [...new Set(bots.flatMap((row) => Object.keys(row.metrics ?? {})))];
+  /** @type {Column[]} */
+  const means = names.map((name) => [`mean ${name}`, "figure", ({ metrics }) => (metrics && Object.hasOwn(metrics, name) ? significant(metrics[name]) : "–")]);
   /** @type {Column[]} */
   const columns = [
     ["bot", "name", (row) => html("div", {}, html("b", {}, row.label), " ", html("code", {}, row.builds.join(" ")))],
@@ -67,6 +70,7 @@ export function standingsTable({ score_name, standings: { solo, higher_is_better
     ["median time", "figure", (row) => duration(row.median_think_us)],
     ["worst time", "figure", (row) => duration(row.worst_think_us)],
     ["faults", "", faultsText],
+    ...means,
   ];
   const head = columns.map(([title, style]) => html("th", { class: style, scope: "col" }, title));
   const cells = (/** @type {Row} */ row) => columns.map(([, style, cell]) => html("td", { class: style }, cell(row)));

@@ -123,7 +123,9 @@ export_game!(Bluff => Table);
 struct Passer;
 
 impl Strategy<Bluff> for Passer {
-    fn act(&mut self, view: &View, _turn: &mut Turn) -> Option<Call> {
+    fn act(&mut self, view: &View, turn: &mut Turn) -> Option<Call> {
+        turn.metric("turn", -1.0);
+        turn.metric("turn", view.turn.into());
         println!("my die is {}", view.own_die);
         None
     }
