@@ -18,6 +18,8 @@ pub const DAY_MS: u64 = 86_400_000;
 
 pub const MAP_FILE: Limit = Limit(64 * KIB);
 pub const CONFIG_FILE: Limit = Limit(MIB);
+/// A file of a game's crate, which `new` reads.
+pub const SOURCE_FILE: Limit = Limit(16 * MIB);
 pub const ACTION_FILE: Limit = Limit(KIB);
 /// A program's answer, with any blank lines before it.
 pub const PROGRAM_LINE: Limit = Limit(MIB);

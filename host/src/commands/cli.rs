@@ -43,8 +43,11 @@ enum Command {
         turncoat tune weights --out tuning.jsonl\n\n\
         --games is 4000 by default, and the closing test plays at most as many again.")]
     Tune(tune::Arguments),
-    /// Make a plugin crate that builds, plays and has a test
-    #[command(after_help = "Example:\n  turncoat new mine --game khiva")]
+    /// Make a bot's crate, or a game of your own with a bot
+    #[command(after_help = "Examples:\n  \
+        turncoat new mine --game khiva\n  \
+        turncoat new coins --new-game\n  \
+        turncoat new rival --game ./rules")]
     New(new::Arguments),
     /// Try bots on awkward positions, or a game's rules at random, and explain what is wrong
     #[command(
@@ -98,7 +101,7 @@ impl Cli {
             Command::Check(arguments) => return check::check(&arguments, config),
             Command::Replay(arguments) => return replay::replay(&arguments, config),
             Command::Report(arguments) => return report::report(&arguments, config),
-            Command::New(arguments) => new::new(&arguments)?,
+            Command::New(arguments) => new::new(&arguments, config)?,
             Command::Bots(arguments) => bots::list(&arguments, config)?,
             Command::Game(command) => command.run(&find_bot, began)?,
             Command::Completions { shell } => {

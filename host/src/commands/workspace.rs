@@ -10,7 +10,7 @@ use crate::base::{Error, Result, limits};
 use crate::bots::Tool;
 use crate::platform::files;
 
-const API: &str = "turncoat-plugin-api";
+pub const API: &str = "turncoat-plugin-api";
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -53,12 +53,17 @@ pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
 
 /// The workspace of the crate in `folder`, if cargo can load all of it.
 pub fn load(folder: &Path) -> Result<Metadata> {
-    let command = ["cargo", "metadata", "--no-deps", "--format-version=1", "--color=never"];
-    let json = Tool::new(folder, command).run().map_err(|error| {
+    metadata(folder).map_err(|error| {
         error
             .under("cargo cannot load the workspace with the new crate, so nothing was changed")
             .hint("mend what cargo names, or choose another name or a folder outside the workspace")
-    })?;
+    })
+}
+
+/// What cargo says of the workspace at `folder`. It resolves nothing, and so writes nothing.
+pub fn metadata(folder: &Path) -> Result<Metadata> {
+    let command = ["cargo", "metadata", "--no-deps", "--format-version=1", "--color=never"];
+    let json = Tool::new(folder, command).run()?;
     serde_json::from_str(&json)
         .map_err(|error| Error::new(format!("cannot read cargo's metadata: {error}")))
 }
@@ -94,6 +99,6 @@ fn nearest_root(folder: &Path) -> Result<Option<(PathBuf, String)>> {
     Ok(None)
 }
 
-fn parse(path: &Path, text: &str) -> Result<DocumentMut> {
+pub fn parse(path: &Path, text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error| Error::file("read", path, error))
 }

@@ -1,13 +1,7 @@
 //! Crates made by `new`, built and watched by the host with the real cargo.
 
-use std::path::Path;
-
 use crate::CALM;
-use crate::harness::{Running, Sandbox, assert_has, code_blocks, events, letters, target};
-
-fn shell(sandbox: &Sandbox, target: &Path, script: &str) -> Running {
-    Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target))
-}
+use crate::harness::{Running, Sandbox, SharedTarget, assert_has, code_blocks, events, letters};
 
 fn tutorial(language: &str) -> Vec<String> {
     code_blocks("docs/tutorial.md", language)
@@ -15,28 +9,16 @@ fn tutorial(language: &str) -> Vec<String> {
 
 #[test]
 fn the_tutorial_works_word_for_word() {
-    let (sandbox, target) = (Sandbox::new(), target("tutorial"));
+    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
     let ([create, watch, prove, rest @ ..], [improve, break_it, crash]) =
         (&tutorial("sh")[..], &tutorial("diff")[..])
     else {
         panic!("the tutorial's steps have changed")
     };
-    let edit = |diff: &str| {
-        let side = |mark| {
-            diff.lines()
-                .filter(|line| line.starts_with([mark, ' ']))
-                .map(|line| format!("{}\n", &line[1..]))
-                .collect::<String>()
-        };
-        let source = sandbox.read("mine/src/lib.rs");
-        assert_has(&source, &[&side('-')]);
-        sandbox.save("mine/src/lib.rs", source.replace(&side('-'), &side('+')));
-        source
-    };
-    shell(&sandbox, &target, create).finish().ok();
-    let mut host = shell(
+    let edit = |diff: &str| sandbox.apply("mine/src/lib.rs", diff);
+    target.shell(&sandbox, create).finish().ok();
+    let mut host = target.shell(
         &sandbox,
-        &target,
         &format!(
             "cd mine; exec {} --delay-ms 20 --max-turns 100000 --map open --size 40 {CALM}",
             watch.trim()
@@ -55,24 +37,23 @@ fn the_tutorial_works_word_for_word() {
     host.says("is ready");
     host.interrupt().ok();
 
-    let proved =
-        shell(&sandbox, &target, &format!("cd mine; {} {CALM}", prove.trim())).finish().ok();
+    let proved = target.shell(&sandbox, &format!("cd mine; {} {CALM}", prove.trim())).finish().ok();
     assert_has(&proved.stdout, &["mine is better than mine@HEAD"]);
     assert_eq!(sandbox.shell("git -C mine status --short").stdout, " M src/lib.rs\n");
     for step in rest {
-        shell(
-            &sandbox,
-            &target,
-            &format!("cd mine; {}", step.replace("check mine", &format!("check mine {CALM}"))),
-        )
-        .finish()
-        .ok();
+        target
+            .shell(
+                &sandbox,
+                &format!("cd mine; {}", step.replace("check mine", &format!("check mine {CALM}"))),
+            )
+            .finish()
+            .ok();
     }
 }
 
 #[test]
 fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
-    let (sandbox, target) = (Sandbox::new(), target("workspace"));
+    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
     sandbox
         .write("Cargo.toml", "# ours\n[workspace]\nresolver = '3'\nmembers = ['knob']\n")
         .write("m", ">...\n...<");
@@ -81,9 +62,7 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
         sandbox.save("knob/src/lib.rs", format!("pub const LETTER: char = '{letter}';"))
     };
     sandbox.write("knob/src/lib.rs", "not yet Rust");
-    let made = shell(
-        &sandbox,
-        &target,
+    let made = target.shell(&sandbox,
         "turncoat new bots/one --game khiva; turncoat new bots/two --game radio-spies; cargo test --release -p two",
     );
     assert_has(&made.finish().ok().stdout, &["1 passed"]);
@@ -105,7 +84,7 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
     let play = format!(
         "exec turncoat play khiva bots/one random --map m --max-turns 1 --games 1 --watch --delay-ms 0 --json {CALM}"
     );
-    let mut host = shell(&sandbox, &target, &play);
+    let mut host = target.shell(&sandbox, &play);
     host.says("waiting for a change");
     knob('C');
     assert_eq!(letters(&host.record(), 0), "C");
@@ -116,7 +95,8 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
     knob('M');
     while letters(&host.record(), 0) != "M" {}
 
-    shell(&sandbox, &target, "touch bots/one/src/lib.rs; cargo clean --release -p one -p knob")
+    target
+        .shell(&sandbox, "touch bots/one/src/lib.rs; cargo clean --release -p one -p knob")
         .finish()
         .ok();
     knob('B');
@@ -128,7 +108,7 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
 #[test]
 fn a_program_plays_as_it_was_at_a_revision() {
     let sandbox = Sandbox::new();
-    let run = |script: &str| shell(&sandbox, &target("unused"), script).finish();
+    let run = |script: &str| Running::new(&mut sandbox.typed(script)).finish();
     sandbox.write("p.sh", "echo C > p.out");
     run("git init -q; turncoat play khiva p.sh@HEAD greedy")
         .fails(1, &["nothing is committed there yet"]);

@@ -18,6 +18,7 @@ mod line_programs;
 mod manual;
 mod metrics;
 mod new;
+mod new_games;
 mod own_games;
 mod parameters;
 mod practice_server;

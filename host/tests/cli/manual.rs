@@ -85,7 +85,7 @@ exec "$TURNCOAT" "${words[@]}"
 "#;
 
 /// Runs the manual's shell blocks that call `turncoat` and are `wanted`, among the files that they
-/// take for granted. The README and the tutorial have tests of their own. Gives their number.
+/// take for granted. The README and the guides have tests of their own. Gives their number.
 fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
     let sandbox = Sandbox::new();
     sandbox
@@ -104,7 +104,9 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
     let address = server.prints("http://");
 
     let pages = pages().into_iter().map(|(path, _)| path);
-    let pages = pages.filter(|path| !path.ends_with("README.md") && !path.ends_with("tutorial.md"));
+    let pages = pages.filter(|path| {
+        !["README.md", "tutorial.md", "games.md"].iter().any(|it| path.ends_with(it))
+    });
     let calls = |block: &String| {
         block.lines().any(|line| line.starts_with("turncoat ") || line.starts_with("parallel "))
     };

@@ -106,3 +106,54 @@ fn a_match_with_out_writes_nothing_else_and_is_the_latest_run() {
     assert_has(&sandbox.run("report").ok().stdout, &["greedy"]);
     sandbox.shell("mkdir elsewhere; cd elsewhere; if $TURNCOAT report; then exit 1; fi");
 }
+
+#[test]
+fn a_game_is_made_alone_in_a_clone_and_in_any_workspace() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new Khiva --new-game").ok();
+    assert_has(&members(&sandbox, "Khiva").join(" "), &["my-khiva-rules", "my-khiva-bot"]);
+    assert!(sandbox.path("Khiva/.git").is_dir());
+
+    let sandbox = Sandbox::new();
+    sandbox.clone_repository();
+    sandbox.run("new go --new-game").ok();
+    assert_has(&members(&sandbox, "go").join(" "), &["go-rules", "go-bot", "turncoat-bundled"]);
+    assert_has(&sandbox.read("go/rules/Cargo.toml"), &["\"../../plugin-api\""]);
+
+    for (manifest, path, root) in [
+        ("", "go", "."),
+        ("members = ['*']", "go", "."),
+        ("members = ['*']", "games/go", "."),
+        ("members = ['games/*']", "games/go", "."),
+        ("exclude = ['apart']", "apart/go", "apart/go"),
+    ] {
+        let sandbox = in_workspace(manifest);
+        sandbox.run(&format!("new {path} --new-game")).ok();
+        assert_has(&members(&sandbox, root).join(" "), &["go-rules", "go-bot"]);
+    }
+}
+
+#[test]
+fn a_failed_new_for_a_plugin_game_says_why_and_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.shell(
+        "$TURNCOAT new go --new-game; $TURNCOAT new other --new-game; $TURNCOAT new plain --new-game
+        sed -i 's/, \"rlib\"//' plain/rules/Cargo.toml; touch libgo.so",
+    );
+    let before = listing(&sandbox);
+    for (arguments, status, cause) in [
+        ("mine --game libgo.so", 1, "a built library"),
+        ("mine --game go", 1, "go/rules"),
+        ("mine --game go/bot", 1, "no `export_game!`"),
+        ("mine --game go/rules/src", 1, "no Cargo.toml"),
+        ("mine --game plain/rules", 1, "rlib"),
+        ("other/mine --game go/rules", 1, "cargo allows only one"),
+        ("go/more/go --new-game", 1, "two packages named `go-rules`"),
+        ("mine --game mine", 2, "no game named"),
+        ("mine --game khiva --new-game", 2, "cannot be used with"),
+        ("mine", 2, "--new-game"),
+    ] {
+        sandbox.run(&format!("new {arguments}")).fails(status, &[cause]);
+        assert_eq!(listing(&sandbox), before, "{arguments}");
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::CALM;
 use crate::harness::{
-    Running, Sandbox, assert_has, events, fickle, library, parse_records, target, until,
+    Running, Sandbox, SharedTarget, assert_has, events, fickle, library, parse_records, until,
 };
 
 const WATCH: &str = "--watch --games 1 --seats 2 --json --out games.jsonl";
@@ -181,9 +181,8 @@ fn saving_a_dependency_of_the_rules_rebuilds_them_and_their_bots_together() {
         }
         export_strategies!(rules::Once: \"echo\" => Echo);";
     let sandbox = Sandbox::new();
-    let shell = |script: &str| {
-        Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target("workspace")))
-    };
+    let target = SharedTarget::take();
+    let shell = |script: &str| target.shell(&sandbox, script);
     sandbox.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = []\n");
     shell("turncoat new rules --game khiva; turncoat new bot --game khiva").finish().ok();
     for (name, source, dependency) in [("rules", RULES, "knob"), ("bot", BOT, "rules")] {

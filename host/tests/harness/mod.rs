@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 pub use plugins::{fickle, flavour, library, workspace};
 pub use running::Running;
 use serde_json::Value;
-pub use shell::{code_blocks, target};
+pub use shell::{SharedTarget, code_blocks, target};
 
 pub const TURNCOAT: &str = env!("CARGO_BIN_EXE_turncoat");
 /// How long any event may take on a machine that is busy compiling.

@@ -2,12 +2,28 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Sandbox, TURNCOAT, workspace};
+use super::{Running, Sandbox, TURNCOAT, assert_has, workspace};
 
 /// A target folder that outlives the test, so that dependencies are compiled once.
 pub fn target(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// The target folder of the tests that build what `new` makes. They take turns, since each would
+/// otherwise replace the other's build of the API again and again.
+pub struct SharedTarget(MutexGuard<'static, ()>);
+
+impl SharedTarget {
+    pub fn take() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        Self(TURN.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn shell(&self, sandbox: &Sandbox, script: &str) -> Running {
+        Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target("shared")))
+    }
 }
 
 /// The code blocks in `language` of a page, which is named from the repository's root.
@@ -30,6 +46,18 @@ impl Sandbox {
                 .env(format!("GIT_{role}_EMAIL"), "test@localhost");
         }
         command
+    }
+
+    /// Saves the file `name` with a change that the manual shows. Gives its text before that.
+    pub fn apply(&self, name: &str, diff: &str) -> String {
+        let side = |mark| {
+            let lines = diff.lines().filter(|line| line.starts_with([mark, ' ']));
+            lines.map(|line| format!("{}\n", &line[1..])).collect::<String>()
+        };
+        let source = self.read(name);
+        assert_has(&source, &[&side('-')]);
+        self.save(name, source.replace(&side('-'), &side('+')));
+        source
     }
 
     /// Makes the working folder a clone of the repository, with its uncommitted changes.

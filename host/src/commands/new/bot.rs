@@ -1,0 +1,77 @@
+//! Writes a bot for a game that exists: its crate, and a config.
+
+use std::path::Path;
+
+use super::crates::{self, BOT_MANIFEST, Made, fill};
+use super::rules_crate::RulesCrate;
+use super::{names, steady_action};
+use crate::base::{Result, interrupt, notice};
+use crate::bots::BotSettings;
+use crate::commands::changes::Changes;
+use crate::commands::workspace::{self, Workspace};
+use crate::games::{BuiltIn, GameSource};
+
+const SOURCE: &str = include_str!("../../../templates/bot/lib.rs.in");
+const CONFIG: &str = include_str!("../../../templates/bot/config.toml.in");
+
+pub fn for_built_in(folder: &Path, game: &BuiltIn, changes: &mut Changes) -> Result<Made> {
+    let bundled: Vec<&str> = game.info.bundled.iter().map(|it| it.name).collect();
+    let name = names::bot(folder, &bundled);
+    let fill = |template| fill(template, &[("name", &name)]);
+    let mut manifest = fill(BOT_MANIFEST);
+    changes.write(&folder.join("config.toml"), &fill(game.starter.config))?;
+    let workspace = crates::begin(folder, &manifest, changes)?;
+    crates::write_source(&folder.join("src/lib.rs"), &fill(game.starter.strategy), changes)?;
+    manifest += &crates::api_dependency(&crates::api(workspace.as_ref(), folder, changes)?, folder);
+    finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
+    Ok(made(&game.info.id, &name, workspace))
+}
+
+pub fn for_plugin(folder: &Path, rules: &RulesCrate, changes: &mut Changes) -> Result<Made> {
+    let name = names::bot(folder, &["random", &rules.package, &rules.library]);
+    let mut manifest = fill(BOT_MANIFEST, &[("name", &name)]);
+    let workspace = crates::begin(folder, &manifest, changes)?;
+    manifest += "serde_json = \"1\"\n";
+    manifest += &rules.api_dependency(folder, workspace.as_ref())?;
+    manifest += &crates::dependency(&rules.package, &rules.folder, folder);
+    finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
+
+    // Building comes last, since what cargo writes cannot be undone.
+    let game = GameSource::Plugin(rules.folder.clone()).load(&BotSettings::default());
+    let id = game.as_ref().map_or(&*rules.package, |game| &game.info().id).to_owned();
+    let act = match game.and_then(|game| steady_action::find(&*game)) {
+        Ok(json) => format!(
+            "// The same action on every turn, whether it is legal or not. Replace it.\n        \
+             serde_json::from_str({json:?}).expect(\"it is an action\")"
+        ),
+        Err(error) if interrupt::is_raised() => return Err(error),
+        Err(error) => {
+            notice::warn(error.under("the bot has a `todo!` in place of an action"));
+            "todo!(\"choose an action\")".into()
+        }
+    };
+    let source = fill(SOURCE, &[("name", &name), ("type", &rules.game_type), ("act", &act)]);
+    crates::write_source(&folder.join("src/lib.rs"), &source, changes)?;
+    let path = crates::relative(&rules.folder, folder);
+    let config = fill(CONFIG, &[("name", &name), ("game", &names::game(&id)), ("path", &path)]);
+    changes.write(&folder.join("config.toml"), &config)?;
+    Ok(made(&id, &name, workspace))
+}
+
+fn finish_manifest(
+    folder: &Path,
+    manifest: &str,
+    workspace: Option<&Workspace>,
+    changes: &mut Changes,
+) -> Result<()> {
+    if workspace.is_none() {
+        return crates::write_root(folder, &format!("{manifest}\n[workspace]\n"), changes);
+    }
+    changes.write(&folder.join("Cargo.toml"), manifest)?;
+    workspace::load(folder).map(drop)
+}
+
+fn made(game: &str, name: &str, workspace: Option<Workspace>) -> Made {
+    let workspace = workspace.map(|it| it.root);
+    Made { what: format!("the {game} bot {name}"), source: "src/lib.rs", workspace }
+}

@@ -1,0 +1,82 @@
+//! The parts of writing a crate that bots and games share.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::base::Result;
+use crate::bots::Tool;
+use crate::commands::changes::Changes;
+use crate::commands::vendor;
+use crate::commands::workspace::{self, API, Workspace};
+
+pub const BOT_MANIFEST: &str = include_str!("../../../templates/plugin.toml");
+const PROFILE: &str = include_str!("../../../templates/profile.toml");
+
+/// What was written.
+pub struct Made {
+    /// In words, such as "the nim bot mine".
+    pub what: String,
+    /// The file to start with.
+    pub source: &'static str,
+    /// The root of the workspace that it has joined, if any.
+    pub workspace: Option<PathBuf>,
+}
+
+/// `template` with each `{{key}}` replaced by its value. Keys within the values stay as they are.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut parts = template.split("{{");
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for (key, rest) in parts.filter_map(|part| part.split_once("}}")) {
+        text.extend(values.iter().filter(|it| it.0 == key).map(|it| it.1).chain([rest]));
+    }
+    text
+}
+
+/// Writes an empty crate without its path dependencies, and joins the workspace around it.
+/// Cargo needs that much to say where the crate belongs, which decides where the API is.
+pub fn begin(folder: &Path, manifest: &str, changes: &mut Changes) -> Result<Option<Workspace>> {
+    changes.write(&folder.join("src/lib.rs"), "")?;
+    changes.write(&folder.join("Cargo.toml"), manifest)?;
+    workspace::join(folder, changes)
+}
+
+/// Writes Rust in the style of the folders around it, if rustfmt is installed.
+pub fn write_source(path: &Path, source: &str, changes: &mut Changes) -> Result<()> {
+    changes.write(path, source)?;
+    let command = ["rustfmt".as_ref(), "--edition=2024".as_ref(), path.as_os_str()];
+    let _ = Tool::new(path.parent().unwrap_or(path), command).run();
+    Ok(())
+}
+
+/// The folder of the API that the workspace has. Failing that, it is written out: at the
+/// workspace's root, or without one in `folder`.
+pub fn api(workspace: Option<&Workspace>, folder: &Path, changes: &mut Changes) -> Result<PathBuf> {
+    match workspace {
+        Some(Workspace { api: Some(api), .. }) => Ok(api.clone()),
+        Some(Workspace { root, .. }) => vendor::write(root, changes),
+        None => vendor::write(folder, changes),
+    }
+}
+
+/// Makes `folder` the root of a workspace, whose manifest starts with `manifest`.
+pub fn write_root(folder: &Path, manifest: &str, changes: &mut Changes) -> Result<()> {
+    changes.write(&folder.join(".gitignore"), "/target\n")?;
+    changes.write(&folder.join("Cargo.toml"), &format!("{manifest}\n{PROFILE}"))
+}
+
+/// The manifest's line by which the crate in `folder` depends on the API in `api`.
+pub fn api_dependency(api: &Path, folder: &Path) -> String {
+    dependency(API, api, folder)
+}
+
+/// The manifest's line by which the crate in `folder` depends on the package `name` in `target`.
+pub fn dependency(name: &str, target: &Path, folder: &Path) -> String {
+    format!("{} = {{ path = {} }}\n", toml_edit::Key::new(name), relative(target, folder))
+}
+
+/// The way to `target` from `folder`, as a TOML string. From an empty `folder`, it is absolute.
+pub fn relative(target: &Path, folder: &Path) -> String {
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(target.components().skip(shared)).collect();
+    toml_edit::Value::from(&*way.to_string_lossy()).to_string()
+}

@@ -1,0 +1,87 @@
+//! `new`: makes a bot's crate, or a game with a bot.
+
+mod bot;
+mod crates;
+mod game;
+mod game_type;
+mod names;
+mod rules_crate;
+mod steady_action;
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, Args};
+
+use self::rules_crate::RulesCrate;
+use super::changes::Changes;
+use crate::base::{Error, Result, notice, text};
+use crate::bots::Tool;
+use crate::config::Config;
+use crate::games::{self, GameSource};
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("kind").required(true)))]
+pub struct Arguments {
+    /// The folder to fill, which must be new or empty
+    path: PathBuf,
+    /// Make a bot for this game: a built-in one, one of the config's, or the path of a game's crate
+    #[arg(long, group = "kind")]
+    game: Option<String>,
+    /// Make a small game of your own, with a bot for it
+    #[arg(long, group = "kind")]
+    new_game: bool,
+}
+
+pub fn new(Arguments { path, game, .. }: &Arguments, config: Option<&Path>) -> Result<()> {
+    // Before the folder is made, which could otherwise be taken for the game.
+    let game = game.as_ref().map(|name| find_game(name, config)).transpose()?;
+    let mut changes = Changes::default();
+    let folder = empty_folder(path, &mut changes)?;
+    let made = match game {
+        None => game::write(&folder, &mut changes)?,
+        Some(GameSource::BuiltIn(game)) => bot::for_built_in(&folder, game, &mut changes)?,
+        Some(GameSource::Plugin(rules)) => {
+            bot::for_plugin(&folder, &RulesCrate::read(&rules)?, &mut changes)?
+        }
+    };
+    changes.keep();
+    if Tool::new(&folder, ["git", "rev-parse", "--git-dir"]).run().is_err()
+        && made.workspace.is_none()
+        && let Err(error) = Tool::new(&folder, ["git", "init", "--quiet"]).run()
+    {
+        notice::warn(error.under("no git repository was made"));
+    }
+    let member = made.workspace.map(|root| format!(", in the workspace at {}", root.display()));
+    notice::say(format_args!(
+        "made {}{}\n  cd {}\n  turncoat run    # then edit {}, and save",
+        made.what,
+        member.unwrap_or_default(),
+        text::shell_word(path),
+        made.source
+    ));
+    Ok(())
+}
+
+/// A built-in game needs no config, so a broken one is no obstacle to it.
+fn find_game(name: &str, config: Option<&Path>) -> Result<GameSource> {
+    match games::built_in(name) {
+        Some(game) => Ok(GameSource::BuiltIn(game)),
+        None => Config::load(config)?.game(name, Path::new("")).map_err(Error::into_usage),
+    }
+}
+
+/// Makes the folder if it is new, and gives its canonical path.
+fn empty_folder(path: &Path, changes: &mut Changes) -> Result<PathBuf> {
+    let is_content =
+        |entry: std::fs::DirEntry| entry.file_name() != ".git" && entry.file_name() != ".turncoat";
+    if !path.is_file() {
+        // Only once it is made does a path such as `new/..` show what it names.
+        changes.make_folder(path)?;
+    }
+    if std::fs::read_dir(path).map_or(true, |entries| entries.flatten().any(is_content)) {
+        return Err(
+            Error::new(format!("{} exists and is not empty", path.display())).hint("another name")
+        );
+    }
+    path.canonicalize().map_err(|error| Error::file("create", path, error))
+}
