@@ -13,6 +13,8 @@ pub const BOTS: usize = 500;
 pub const SEATS: usize = 64;
 /// The parameters of one tuning run.
 pub const RANGES: usize = 100;
+/// The values of `map`, and those of `size`.
+pub const LISTED_BOARDS: usize = 1000;
 /// The most that any setting in milliseconds may be.
 pub const DAY_MS: u64 = 86_400_000;
 

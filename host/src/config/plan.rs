@@ -39,6 +39,11 @@ impl MatchPlan {
         let entries = entries(&request, config)?;
         let MatchRequest { name, game, base, settings: given, origins, .. } = request;
         let settings = given.matchup.with_defaults();
+        if settings.games.is_some() && settings.rounds.is_some() {
+            return Err(
+                origins.error("rounds", "stands in place of `games`; give only one of them")
+            );
+        }
         if settings.sprt.is_some() && settings.shard != Shard::WHOLE {
             return Err(origins
                 .error("shard", "cannot go with `sprt`, which needs every game in one place"));

@@ -47,7 +47,7 @@ impl MatchRequest {
         }
         let (flags, own) = (flags.clone(), self.settings);
         self.settings = GivenSettings {
-            matchup: flags.matchup.or(own.matchup),
+            matchup: flags.matchup.over(own.matchup),
             bot: flags.bot.or(own.bot),
             game: flags.game.or(own.game),
             table: [own.table, flags.table].concat(),

@@ -58,16 +58,19 @@ pub struct Record {
 }
 
 /// The games on one map or layout, in which every bot takes every seat.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     pub index: u64,
     pub games: u64,
-    /// Which of the match's given maps it is.
+    /// Which of the match's given maps and kinds of generated board it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub board: Option<u64>,
-    /// How many maps the match was given, if several.
+    /// How many of those the match has, if several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub boards: Option<u64>,
+    /// Whether that `board` is generated anew for each round.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
 }
 
 /// For a sequential test: the gain that would be none, and the gain worth having.
@@ -217,7 +220,7 @@ impl Record {
 
     /// A record without a round is taken as one of its own.
     pub fn round(&self) -> Round {
-        self.round.unwrap_or(Round { index: self.index, games: 1, board: None, boards: None })
+        self.round.unwrap_or(Round { index: self.index, games: 1, ..Round::default() })
     }
 }
 

@@ -15,9 +15,13 @@ pub trait Boards: Send + Sync {
     fn seats(&self) -> usize;
     /// All of the game's settings that affect play, for the match's hash.
     fn identity(&self) -> Value;
-    /// The rounds that it takes to meet each given board once; 1 if boards are generated.
+    /// The rounds that it takes to meet each given board, and each kind of generated one, once.
     fn count(&self) -> u64 {
         1
+    }
+    /// Whether the board of `round` is generated for that round, and not given.
+    fn is_drawn(&self, _round: u64) -> bool {
+        true
     }
     /// The most turns that a game can take, if that is known.
     fn max_turns(&self) -> Option<u64>;

@@ -1,5 +1,6 @@
 //! Finds and reads the map files that a match's `map` names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result, limits};
@@ -8,11 +9,24 @@ use crate::platform::files;
 pub struct MapFile {
     pub path: PathBuf,
     pub text: String,
+    /// What records call it.
+    pub name: String,
 }
 
-impl MapFile {
-    pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+/// Names by their paths those files whose own names do not tell them from one another, or from
+/// something that is `reserved`.
+pub fn tell_apart<'a>(
+    files: impl IntoIterator<Item = &'a mut MapFile>,
+    reserved: impl Fn(&str) -> bool,
+) {
+    let mut by_name: BTreeMap<String, Vec<&mut MapFile>> = BTreeMap::new();
+    for file in files {
+        by_name.entry(file.name.clone()).or_default().push(file);
+    }
+    for (name, files) in by_name {
+        if reserved(&name) || files.iter().any(|file| file.text != files[0].text) {
+            files.into_iter().for_each(|file| file.name = file.path.display().to_string());
+        }
     }
 }
 
@@ -34,7 +48,9 @@ pub fn read_all(path: &Path) -> Result<Vec<MapFile>> {
     if paths.is_empty() {
         return Err(Error::new(format!("the folder {} holds no maps", path.display())));
     }
-    let read =
-        |path: PathBuf| Ok(MapFile { text: files::read_text(&path, limits::MAP_FILE)?, path });
+    let read = |path: PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(MapFile { text: files::read_text(&path, limits::MAP_FILE)?, name, path })
+    };
     paths.into_iter().map(read).collect()
 }

@@ -2,16 +2,17 @@
 
 use clap::Arg;
 
-use crate::base::settings::{Figures, Origins, Setting, Text, Whole, settings};
+use crate::base::settings::{Origins, Setting, Sizes, Text, Texts, Whole, settings};
+use crate::base::{Result, limits};
 use crate::contracts::Params;
 
 settings! {
     /// Each game lists the keys that it reads, and a match of it may give no others.
     GameSettings from GivenGameSettings, "Game settings" {
-        /// A map file or a folder of them; in Khiva also rooms, caves, maze or open [default: rooms]
-        map: Text,
-        /// Khiva: of generated maps, as 13 or 20x12 [default: 13]; radio-spies: the board's side [default: 12]
-        size: Figures,
+        /// A map file or a folder of them; in Khiva also rooms, caves, maze or open; may be repeated [default: rooms]
+        map: Texts,
+        /// Khiva: of generated maps, as 13 or 20x12 [default: 13]; radio-spies: the board's side [default: 12]; may be repeated
+        size: Sizes,
         /// The turn limit [default: the game's; in Khiva, width × height × players / 2]
         max_turns: Whole<0, 1_000_000>,
         /// Radio-spies: the number of transmitters [default: 9]
@@ -53,4 +54,23 @@ pub struct BoardRequest<'a> {
     pub seats: Option<usize>,
     /// How many bots are entered.
     pub bots: usize,
+}
+
+impl BoardRequest<'_> {
+    pub fn maps(&self) -> Result<&[String]> {
+        self.list("map", self.settings.map.as_deref())
+    }
+
+    pub fn sizes(&self) -> Result<&[String]> {
+        self.list("size", self.settings.size.as_deref())
+    }
+
+    fn list<'a>(&self, key: &str, values: Option<&'a [String]>) -> Result<&'a [String]> {
+        let (values, limit) = (values.unwrap_or_default(), limits::LISTED_BOARDS);
+        if values.len() > limit {
+            let complaint = format!("has {} values, over the limit of {limit}", values.len());
+            return Err(self.origins.error(key, complaint));
+        }
+        Ok(values)
+    }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{MatchSettings, Schedule, ScheduleKind};
 use crate::base::interrupt::Stop;
+use crate::base::rng::MAX_SEED;
 use crate::base::{notice, short_hash, text};
 use crate::bots::BotSettings;
 use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Version};
@@ -56,7 +57,9 @@ impl Match {
             if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
         let conditions = blake3::hash(conditions.to_string().as_bytes()).to_string();
         let has_human = players.iter().any(|player| player.version().build == HUMAN);
-        settings.games = settings.games.or((has_human || bots.debug).then_some(1));
+        if settings.rounds.is_none() {
+            settings.games = settings.games.or((has_human || bots.debug).then_some(1));
+        }
         let jobs = if boards.is_remote() || bots.debug { 1 } else { jobs(settings.jobs) };
         Self { name, game, boards, players, settings, budget, jobs, stop, has_human, conditions }
     }
@@ -80,9 +83,9 @@ impl Match {
 
     /// The games of the whole match, on all shards.
     pub fn games(&self) -> u64 {
-        let on_every_board = self.schedule().games_per_round().saturating_mul(self.boards.count());
-        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { on_every_board };
-        self.settings.games.unwrap_or(usual)
+        let of = |rounds| self.schedule().games_per_round().saturating_mul(rounds).min(MAX_SEED);
+        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { of(self.boards.count()) };
+        self.settings.games.or(self.settings.rounds.map(of)).unwrap_or(usual)
     }
 
     /// The games that this shard plays.
@@ -93,7 +96,9 @@ impl Match {
     pub fn round(&self, index: u64) -> Round {
         let (games, boards) = (self.schedule().games_per_round(), self.boards.count());
         let boards = (boards > 1).then_some(boards);
-        Round { index: index / games, games, board: boards.map(|it| index / games % it), boards }
+        let index = index / games;
+        let drawn = boards.is_some() && self.boards.is_drawn(index);
+        Round { index, games, board: boards.map(|it| index % it), boards, drawn }
     }
 
     pub fn versions(&self) -> Vec<Version> {

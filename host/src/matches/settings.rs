@@ -13,6 +13,8 @@ settings! {
     MatchSettings from GivenMatchSettings, "Match settings" {
         /// The total number of games [default: one round on each map]
         games: Whole<1, MAX_SEED>,
+        /// In place of --games: the boards that each group of bots plays, from every seat
+        rounds: Whole<1, MAX_SEED>,
         /// Decides maps, layouts and the bots' own seeds
         seed: Whole<0, MAX_SEED> = "0",
         /// Bots per game [default: all of them, or 2 if the game cannot seat them all]
@@ -39,6 +41,16 @@ settings! {
         delay_ms: Whole<0, DAY_MS>,
         /// List bots that do not build or load, and play without them
         skip_broken: Switch = "false",
+    }
+}
+
+impl GivenMatchSettings {
+    /// These values over those of `fallback`. Either of `games` and `rounds` replaces both.
+    pub fn over(self, mut fallback: Self) -> Self {
+        if !self.games.is_empty() || !self.rounds.is_empty() {
+            (fallback.games, fallback.rounds) = Default::default();
+        }
+        self.or(fallback)
     }
 }
 

@@ -149,13 +149,18 @@ impl Tally {
         }
         let given = self.coverage.given_boards().or(repeated.then(|| self.repetition.boards()));
         let noun = if self.head.solo { "layout" } else { "map" };
+        let drawn = if repeated { 0 } else { self.coverage.drawn_boards() };
         let scope = given.map(|boards| match boards {
+            _ if drawn > 0 => {
+                let given = text::count(boards, &format!("given {noun}"));
+                format!("these results hold for this mix of generated {noun}s and {given} only")
+            }
             1 => format!("these results hold for this {noun} only"),
             _ => format!("these results hold for these {} only", text::count(boards, noun)),
         });
         Standings {
             samples: samples.count,
-            boards: given.unwrap_or(samples.count),
+            boards: given.map_or(samples.count, |given| given + drawn),
             scope,
             warnings,
             sprt: self.test.as_ref().map(Sequence::verdict),

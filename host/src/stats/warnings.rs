@@ -48,6 +48,9 @@ pub struct Coverage {
     /// The highest index, with its round and whether it was played for a sequential test.
     last: Option<(u64, Round, bool)>,
     boards: BTreeSet<u64>,
+    /// The rounds on generated boards, in a match that has several kinds of board.
+    drawn: IndexSet,
+    drawn_rounds: u64,
     /// The first game's `map`, for as long as every game has had it.
     only_map: Option<Value>,
 }
@@ -60,10 +63,16 @@ impl Coverage {
         }
         self.only_map.take_if(|only| Some(&*only) != map);
         self.present += u64::from(self.indices.insert(record.index));
-        self.boards.extend(round.board);
+        self.boards.extend(round.board.filter(|_| !round.drawn));
+        self.drawn_rounds += u64::from(round.drawn && self.drawn.insert(round.index));
         if self.last.is_none_or(|(index, ..)| index < record.index) {
             self.last = Some((record.index, round, record.sprt.is_some()));
         }
+    }
+
+    /// How many generated boards were played beside the given ones.
+    pub fn drawn_boards(&self) -> u64 {
+        self.drawn_rounds
     }
 
     /// How many boards the games were on, unless each round had a new one.

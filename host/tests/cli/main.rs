@@ -4,6 +4,7 @@
 mod harness;
 
 mod abi;
+mod board_lists;
 mod config;
 mod contest;
 mod crates;

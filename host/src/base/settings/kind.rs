@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
-use clap::Arg;
+use clap::{Arg, ArgAction};
 use serde::{Deserialize, Deserializer, de};
+
+pub type Append<V> = fn(&mut V, V);
 
 /// How one kind of setting is read. An error completes the sentence that begins with its name.
 pub trait Setting: 'static {
@@ -11,6 +13,9 @@ pub trait Setting: 'static {
 
     /// What stands for the value in `--help`.
     const VALUE_NAME: &'static str;
+
+    /// Adds a later value to the earlier ones, if the flag may be repeated.
+    const APPEND: Option<Append<Self::Value>> = None;
 
     /// Reads a flag's value.
     fn parse(text: &str) -> Result<Self::Value, String>;
@@ -35,6 +40,21 @@ pub fn mistyped(expected: &str, found: &toml::Value) -> String {
 
 /// The value of an `S`, as clap and serde read it.
 pub struct Parsed<S: Setting>(pub S::Value);
+
+impl<S: Setting> Parsed<S> {
+    /// The one value that all uses of a flag come to.
+    pub fn joined(uses: Vec<Self>) -> Option<S::Value> {
+        uses.into_iter().map(|parsed| parsed.0).reduce(|mut all, next| {
+            S::APPEND.inspect(|append| append(&mut all, next));
+            all
+        })
+    }
+
+    /// A key in the config is like one use of its flag.
+    pub fn once<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Self>, D::Error> {
+        Ok(vec![Self::deserialize(deserializer)?])
+    }
+}
 
 impl<S: Setting> Clone for Parsed<S> {
     fn clone(&self) -> Self {
@@ -63,5 +83,6 @@ pub fn complete_flag<S: Setting>(flag: Arg, heading: &'static str, default: &[&s
         [] | ["" | "false"] => help,
         [default, ..] => format!("{help} [default: {default}]"),
     };
-    S::flag(flag.help(help).help_heading(heading).value_name(S::VALUE_NAME))
+    let action = if S::APPEND.is_some() { ArgAction::Append } else { ArgAction::Set };
+    S::flag(flag.action(action).help(help).help_heading(heading).value_name(S::VALUE_NAME))
 }

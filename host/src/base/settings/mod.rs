@@ -1,10 +1,12 @@
 //! Match settings. Each is declared once, with [`settings!`], and is then a flag and a config key.
 
 mod kind;
+mod lists;
 mod origins;
 mod values;
 
 pub use kind::{Parsed, Setting, complete_flag};
+pub use lists::{Sizes, Texts};
 pub use origins::Origins;
 pub use values::{Figures, FilePath, Switch, Table, Text, Whole, Words};
 
@@ -27,7 +29,8 @@ macro_rules! settings {
         pub struct $given {
             $(
                 #[arg(long, help = $help.trim())]
-                $name: Option<$crate::base::settings::Parsed<$kind>>,
+                #[serde(default, deserialize_with = "crate::base::settings::Parsed::once")]
+                $name: Vec<$crate::base::settings::Parsed<$kind>>,
             )+
         }
 
@@ -43,17 +46,17 @@ macro_rules! settings {
 
             /// The keys that have a value.
             pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
-                [$(self.$name.as_ref().map(|_| stringify!($name))),+].into_iter().flatten()
+                [$(self.$name.first().map(|_| stringify!($name))),+].into_iter().flatten()
             }
 
             /// These values, and where there are none, those of `fallback`.
             pub fn or(self, fallback: Self) -> Self {
-                Self { $($name: self.$name.or(fallback.$name),)+ }
+                Self { $($name: if self.$name.is_empty() { fallback.$name } else { self.$name },)+ }
             }
 
             pub fn with_defaults(self) -> $checked {
                 $checked {
-                    $($name: self.$name.map(|parsed| parsed.0)$(.unwrap_or_else(|| {
+                    $($name: $crate::base::settings::Parsed::joined(self.$name)$(.unwrap_or_else(|| {
                         <$kind as $crate::base::settings::Setting>::parse($default)
                             .expect("a default is a valid value")
                     }))?,)+

@@ -1,4 +1,6 @@
-//! Where a match's maps come from: a file, a folder, or a generator.
+//! Where a match's maps come from: files, folders and generators, which take turns.
+
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use turncoat_bundled::khiva::Generator;
@@ -12,23 +14,31 @@ use crate::contracts::{Boards, Referee};
 use crate::games::map_files::{self, MapFile};
 use crate::games::settings::BoardRequest;
 
+const SEVERAL_MAPS: &str = r#"for several maps, repeat --map, or write map = ["rooms", "caves"]"#;
+const SEVERAL_SIZES: &str = r#"for several sizes, repeat --size, or write size = ["9", "20x12"]"#;
+
 pub struct Maps {
-    source: MapSource,
+    sources: Vec<MapSource>,
     seats: usize,
+    seed: u64,
     max_turns: Option<u32>,
 }
 
 enum MapSource {
-    Generated { generator: Generator, size: Size, seed: u64 },
-    Given(Vec<(String, Board)>),
+    Generated(Generator, Size),
+    Given(String, Box<Board>),
+}
+
+/// One value of `map`.
+enum Listed {
+    Generator(Generator),
+    Files(PathBuf, Vec<(MapFile, Board)>),
 }
 
 impl Maps {
     pub fn new(request: &BoardRequest) -> Result<Self> {
         let &BoardRequest { settings, origins, seed, seats, bots, .. } = request;
-        let max_turns = settings.max_turns.map(|turns| turns as u32);
-        let size = settings.size.as_deref().map(Size::parse).transpose();
-        let size = size.map_err(|complaint| origins.error("size", complaint))?;
+        let sizes = sizes(request)?;
         let wanted = seats.unwrap_or(if bots > MAX_PLAYERS { 2 } else { bots });
         if !(2..=MAX_PLAYERS).contains(&wanted) {
             return Err(match seats {
@@ -39,31 +49,91 @@ impl Maps {
                     .hint("add an opponent, such as greedy"),
             });
         }
-        let name = settings.map.as_deref().unwrap_or(Generator::Rooms.name());
-        if let Some(generator) = Generator::named(name) {
-            let source = MapSource::Generated { generator, size: size.unwrap_or_default(), seed };
-            return Ok(Self { source, seats: wanted, max_turns });
+        let listed = request.maps()?.iter().map(|name| Listed::read(name, request));
+        let mut listed = listed.collect::<Result<Vec<_>>>()?;
+        if listed.is_empty() {
+            listed.push(Listed::Generator(Generator::Rooms));
         }
+        let generates = listed.iter().any(|it| matches!(it, Listed::Generator(_)));
+        if sizes.len() > 1 && !generates {
+            notice::warn("`size` is for generated maps, and `map` names no generator");
+        }
+        let mut given: Vec<_> = listed.iter_mut().flat_map(Listed::files).collect();
+        let starts: Vec<usize> = given.iter().map(|(_, board)| board.players().len()).collect();
+        let is_generator = |name: &str| generates && Generator::named(name).is_some();
+        map_files::tell_apart(given.iter_mut().map(|(file, _)| file), is_generator);
+        // With more bots than the maps have starts, the bots take turns.
+        let fewer = starts.iter().filter(|&&starts| seats.is_none() && starts <= bots).max();
+        let seats = fewer.filter(|_| !starts.contains(&wanted)).map_or(wanted, |&fewer| fewer);
+        let mut sources = Vec::new();
+        for listed in listed {
+            sources.extend(listed.sources(&sizes, seats)?);
+        }
+        Ok(Self { sources, seats, seed, max_turns: settings.max_turns.map(|turns| turns as u32) })
+    }
 
+    fn source(&self, round: u64) -> &MapSource {
+        &self.sources[(round % self.count()) as usize]
+    }
+}
+
+fn sizes(request: &BoardRequest) -> Result<Vec<Size>> {
+    let read = |text: &String| {
+        let size = Size::parse(text).map_err(|complaint| {
+            let error = request.origins.error("size", complaint);
+            if text.contains(',') { error.hint(SEVERAL_SIZES) } else { error }
+        })?;
+        if text.contains(',') {
+            let Size { width, height } = size;
+            notice::warn(format_args!(
+                "`size` {text} is the one size {width}x{height}; for two, give \
+                 --size {width} --size {height}, or size = [\"{width}\", \"{height}\"]"
+            ));
+        }
+        Ok(size)
+    };
+    match request.sizes()? {
+        [] => Ok(vec![Size::default()]),
+        texts => texts.iter().map(read).collect(),
+    }
+}
+
+impl Listed {
+    fn read(name: &str, BoardRequest { origins, .. }: &BoardRequest) -> Result<Self> {
+        if let Some(generator) = Generator::named(name) {
+            return Ok(Self::Generator(generator));
+        }
         let path = origins.path("map", name);
         if !path.exists() {
-            let error = Error::new(format!("the map {name:?} is no file, folder or generator"));
-            return Err(error
-                .at(origins.location("map"))
-                .suggest(name, Generator::ALL.map(Generator::name)));
+            let error = Error::new(format!("the map {name:?} is no file, folder or generator"))
+                .at(origins.location("map"));
+            return Err(if name.contains(',') {
+                error.hint(SEVERAL_MAPS)
+            } else {
+                error.suggest(name, Generator::ALL.map(Generator::name))
+            });
         }
-        let mut maps = map_files::read_all(&path)?.iter().map(parse).collect::<Result<Vec<_>>>()?;
-        let starts = |(_, board): &(String, Board)| board.players().len();
-        // With more bots than the maps have starts, the bots take turns.
-        let fewer =
-            maps.iter().map(starts).filter(|&starts| seats.is_none() && starts <= bots).max();
-        let seats = if maps.iter().any(|map| starts(map) == wanted) {
-            wanted
-        } else {
-            fewer.unwrap_or(wanted)
+        let maps = map_files::read_all(&path)?.into_iter().map(parse).collect::<Result<_>>()?;
+        Ok(Self::Files(path, maps))
+    }
+
+    fn files(&mut self) -> &mut [(MapFile, Board)] {
+        match self {
+            Self::Generator(_) => &mut [],
+            Self::Files(_, maps) => maps,
+        }
+    }
+
+    /// A generator at each size, or those of the files that are for `seats` players.
+    fn sources(self, sizes: &[Size], seats: usize) -> Result<Vec<MapSource>> {
+        let (path, mut maps) = match self {
+            Self::Generator(generator) => {
+                return Ok(sizes.iter().map(|&it| MapSource::Generated(generator, it)).collect());
+            }
+            Self::Files(path, maps) => (path, maps),
         };
-        let (all, first) = (maps.len(), starts(&maps[0]));
-        maps.retain(|map| starts(map) == seats);
+        let (all, first) = (maps.len(), maps[0].1.players().len());
+        maps.retain(|(_, board)| board.players().len() == seats);
         if maps.is_empty() {
             return Err(Error::new(format!(
                 "{} is for {first} players, but the match has {seats} seats",
@@ -78,17 +148,20 @@ impl Maps {
                 path.display()
             ));
         }
-        Ok(Self { source: MapSource::Given(maps), seats, max_turns })
+        Ok(maps
+            .into_iter()
+            .map(|(file, board)| MapSource::Given(file.name, board.into()))
+            .collect())
     }
 }
 
-fn parse(file: &MapFile) -> Result<(String, Board)> {
+fn parse(file: MapFile) -> Result<(MapFile, Board)> {
     let board = file.text.parse().map_err(|error: ParseError| {
         let location = error.line().map(|line| Location::line(&file.path, &file.text, line));
         Error::new(format!("{} is not a map: {}", file.path.display(), error.cause()))
             .at(location.as_ref())
     })?;
-    Ok((file.name(), board))
+    Ok((file, board))
 }
 
 impl Boards for Maps {
@@ -97,40 +170,43 @@ impl Boards for Maps {
     }
 
     fn identity(&self) -> Value {
-        let maps = match &self.source {
-            MapSource::Generated { generator, size, .. } => {
+        let identity = |source: &MapSource| match source {
+            MapSource::Generated(generator, size) => {
                 json!([generator.name(), size.width, size.height])
             }
-            MapSource::Given(maps) => maps.iter().map(|(_, board)| board.to_string()).collect(),
+            MapSource::Given(_, board) => board.to_string().into(),
+        };
+        let maps = match self.sources.as_slice() {
+            [only @ MapSource::Generated(..)] => identity(only),
+            sources => sources.iter().map(identity).collect(),
         };
         json!([maps, self.max_turns])
     }
 
     fn count(&self) -> u64 {
-        match &self.source {
-            MapSource::Generated { .. } => 1,
-            MapSource::Given(maps) => maps.len() as u64,
-        }
+        self.sources.len() as u64
+    }
+
+    fn is_drawn(&self, round: u64) -> bool {
+        matches!(self.source(round), MapSource::Generated(..))
     }
 
     fn max_turns(&self) -> Option<u64> {
-        let by_size = || match &self.source {
-            MapSource::Generated { generator, size, seed } => {
-                generator.map(*size, self.seats, *seed, 0).turn_limit()
+        let by_size = |source: &MapSource| match source {
+            MapSource::Generated(_, size) => {
+                (size.width * size.height * self.seats).div_ceil(2) as u32
             }
-            MapSource::Given(maps) => {
-                maps.iter().map(|(_, board)| board.turn_limit()).max().unwrap_or(0)
-            }
+            MapSource::Given(_, board) => board.turn_limit(),
         };
-        Some(self.max_turns.unwrap_or_else(by_size).into())
+        self.max_turns.or_else(|| self.sources.iter().map(by_size).max()).map(u64::from)
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        let (name, board) = match &self.source {
-            MapSource::Generated { generator, size, seed } => {
-                (generator.name().to_owned(), generator.map(*size, self.seats, *seed, round))
+        let (name, board) = match self.source(round) {
+            MapSource::Generated(generator, size) => {
+                (generator.name().to_owned(), generator.map(*size, self.seats, self.seed, round))
             }
-            MapSource::Given(maps) => maps[(round % self.count()) as usize].clone(),
+            MapSource::Given(name, board) => (name.clone(), Board::clone(board)),
         };
         Ok(Box::new(KhivaReferee::new(board, name, self.max_turns)))
     }

@@ -31,17 +31,19 @@ impl PluginBoards {
         request: &BoardRequest,
     ) -> Result<Self> {
         let BoardRequest { settings, origins, .. } = request;
-        let maps = settings.map.as_ref().map(|map| map_files::read_all(&origins.path("map", map)));
+        let mut maps = Vec::new();
+        for name in request.maps()? {
+            let files = map_files::read_all(&origins.path("map", name));
+            maps.extend(files.map_err(|it| it.at(origins.location("map")))?);
+        }
+        map_files::tell_apart(&mut maps, |_| false);
         let boards = Self {
             id: game.id.clone(),
             library: Arc::clone(library),
             seats: seats(game, request)?,
             seed: request.seed,
             settings: request.table.clone(),
-            maps: maps
-                .transpose()
-                .map_err(|it| it.at(origins.location("map")))?
-                .unwrap_or_default(),
+            maps,
             max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
         };
         // A wrong setting or map should stop the match before its first game.
@@ -75,7 +77,7 @@ impl PluginBoards {
             settings: self.settings.clone(),
             round_seed: Rng::new("round", &[self.seed, round]).seed(),
             map: self.map(round).map(|map| map.text.clone()),
-            map_name: self.map(round).map(MapFile::name),
+            map_name: self.map(round).map(|map| map.name.clone()),
             actions: Vec::new(),
             null_actions: Vec::new(),
             max_turns: None,
@@ -127,6 +129,10 @@ impl Boards for PluginBoards {
 
     fn count(&self) -> u64 {
         self.maps.len().max(1) as u64
+    }
+
+    fn is_drawn(&self, _round: u64) -> bool {
+        self.maps.is_empty()
     }
 
     /// The limit is for endless games, and says nothing of how long sound ones take.

@@ -18,16 +18,25 @@ pub fn new(request: &BoardRequest) -> Result<Arc<dyn Boards>> {
     if request.seats.is_some_and(|seats| seats != 1) {
         return Err(origins.error("seats", "must be 1 in radio-spies, where each bot plays alone"));
     }
-    let size = settings.size.as_deref().map(Whole::<2, { MAX_SIZE as u64 }>::parse).transpose();
-    let size = size.map_err(|complaint| origins.error("size", complaint))?;
-    let size = size.map_or(SIZE, |size| size as usize);
-    let (spies, squares) = (settings.spies.map(|spies| spies as usize), size * size);
+    let sides = request.sizes()?.iter().flat_map(|text| text.split(','));
+    let sides = sides.map(|side| Ok(Whole::<2, { MAX_SIZE as u64 }>::parse(side)? as usize));
+    let sides: Result<Vec<usize>, String> = sides.collect();
+    let mut sides = sides.map_err(|complaint| origins.error("size", complaint))?;
+    if sides.is_empty() {
+        sides.push(SIZE);
+    }
+    let spies = settings.spies.map(|spies| spies as usize);
+    let squares = sides.iter().map(|side| side * side).min().unwrap_or_default();
     if spies > Some(squares) {
-        return Err(origins.error("spies", format!("must be from 1 to {squares} on this board")));
+        let board = if sides.len() > 1 { "the smallest board" } else { "this board" };
+        return Err(origins.error("spies", format!("must be from 1 to {squares} on {board}")));
     }
     let Some(url) = &settings.url else {
-        let layouts = Layouts::new(size, spies.unwrap_or(SPIES.min(squares)), request.seed);
-        return Ok(Arc::new(layouts.map_err(Error::new)?));
+        let layouts = |side: usize| {
+            Layouts::new(side, spies.unwrap_or(SPIES.min(side * side)), request.seed)
+                .map_err(Error::new)
+        };
+        return Ok(Arc::new(Local(sides.into_iter().map(layouts).collect::<Result<_>>()?)));
     };
     let address = Server::address(url.trim()).ok_or_else(|| {
         origins
@@ -46,21 +55,39 @@ pub fn new(request: &BoardRequest) -> Result<Arc<dyn Boards>> {
     Ok(Arc::new(Server::new(address, token)))
 }
 
-impl Boards for Layouts {
+/// The layouts of each size, which take turns.
+pub struct Local(pub Vec<Layouts>);
+
+impl Local {
+    fn layouts(&self, round: u64) -> &Layouts {
+        &self.0[(round % self.count()) as usize]
+    }
+}
+
+impl Boards for Local {
     fn seats(&self) -> usize {
         1
     }
 
     fn identity(&self) -> Value {
-        json!([self.start.size(), self.start.spies()])
+        let identity = |layouts: &Layouts| json!([layouts.start.size(), layouts.start.spies()]);
+        match self.0.as_slice() {
+            [only] => identity(only),
+            several => several.iter().map(identity).collect(),
+        }
+    }
+
+    fn count(&self) -> u64 {
+        self.0.len() as u64
     }
 
     fn max_turns(&self) -> Option<u64> {
-        Some(self.start.size().pow(2) as u64)
+        self.0.iter().map(|layouts| layouts.start.size().pow(2) as u64).max()
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        Ok(Box::new(SpiesReferee::local(self.start.clone(), self.of_round(round))))
+        let layouts = self.layouts(round);
+        Ok(Box::new(SpiesReferee::local(layouts.start.clone(), layouts.of_round(round))))
     }
 }
 

@@ -78,7 +78,7 @@ impl Game for RadioSpies {
             ("largest board, half full", api::MAX_SIZE, 338),
         ];
         let position = |(name, size, spies): (&str, _, _)| {
-            let layouts = Layouts::new(size, spies, 0).map_err(Error::new)?;
+            let layouts = boards::Local(vec![Layouts::new(size, spies, 0).map_err(Error::new)?]);
             Ok(TestPosition { name: name.into(), seats: 1, referee: layouts.open(0)? })
         };
         boards.into_iter().map(position).collect()
