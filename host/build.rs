@@ -1,4 +1,4 @@
-//! Lists the sources that the binary carries: the API's, which `turncoat new` writes out, and the
+//! Lists the sources that the binary carries: the API's, which `new` and `export` write out, and the
 //! bundled strategies', whose hashes name their builds. The folders are symbolic links, which
 //! `cargo package` follows.
 
@@ -10,7 +10,7 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("embedded");
     let mut code = String::new();
-    for folder in ["abi", "api", "bundled"] {
+    for folder in ["abi", "api", "bundled", "standalone"] {
         let base = root.join(folder).canonicalize()?;
         println!("cargo::rerun-if-changed={}", base.display());
         writeln!(code, "pub const {}: &[(&str, &str)] = &[", folder.to_uppercase())?;

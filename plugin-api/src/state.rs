@@ -23,6 +23,17 @@ impl State {
         Ok(Self(Some(rmp_serde::to_vec_named(value)?)))
     }
 
+    /// The state as bytes, for a `main` of your own to keep in a file. `None` if the strategy has
+    /// no `save`.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        self.0.as_deref()
+    }
+
+    /// The state that [`as_bytes`](Self::as_bytes) gave `bytes` for.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(Some(bytes.into()))
+    }
+
     /// Replaces `place` with the saved value, or leaves it alone if that is of another shape.
     pub fn read_into<T: DeserializeOwned>(&self, place: &mut T) -> Result<(), Error> {
         let bytes = self.0.as_ref().ok_or_else(|| Error::new("nothing was saved"))?;

@@ -61,4 +61,11 @@ pub trait Strategy<G: Game>: 'static {
         let _ = state;
         Err(Error::new("the strategy has no `restore` method"))
     }
+
+    /// Reads the input file of a judge whose layout is not Turncoat's, such as another `map.in`.
+    /// An exported bot and `turncoat khiva turn` try this first, and Turncoat's layout if it fails.
+    fn parse_input(&self, text: &str) -> Result<G::View, Error> {
+        let _ = text;
+        Err(Error::new(""))
+    }
 }

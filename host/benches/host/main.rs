@@ -5,13 +5,14 @@
 mod harness;
 
 mod clock;
+mod export;
 mod reloading;
 mod throughput;
 mod tuning;
 
 use harness::{Sandbox, flavour};
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: &[(&str, fn())] = &[
     ("move", throughput::cost_per_move),
     ("nim", throughput::cost_per_nim_move),
     ("jobs", throughput::two_jobs),
@@ -21,6 +22,7 @@ const PARTS: [(&str, fn()); 10] = [
     ("swap", reloading::swap),
     ("save", reloading::save),
     ("leaks", reloading::leaks),
+    ("export", export::export),
     ("tune", tuning::tune),
 ];
 

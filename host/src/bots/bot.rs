@@ -93,7 +93,7 @@ impl BuildSeat {
                 }
             }
             Code::Random => Self::Random(RandomSeat { version: build.version.clone(), seed: 0 }),
-            _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None, None))),
+            _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None))),
         }
     }
 
@@ -112,7 +112,7 @@ impl BuildSeat {
         next.as_seat().begin(seed);
         let prepared = match (&mut next, self) {
             (Self::Plugin(next), Self::Plugin(old)) => {
-                **next = PluginSeat::new(Arc::clone(build), seed, old.checkpoint().cloned(), None);
+                **next = PluginSeat::new(Arc::clone(build), seed, old.checkpoint().cloned());
                 next.prepare(&mut Output::default())?
             }
             (Self::Program(next), Self::Program(old)) => {

@@ -107,7 +107,7 @@ impl Build {
         Ok(build)
     }
 
-    pub(super) fn start(&self, seed: u64) -> wire::Start {
+    pub fn start(&self, seed: u64) -> wire::Start {
         let strategy = self.version.strategy.clone().unwrap_or_default();
         wire::Start {
             game: self.game.clone(),

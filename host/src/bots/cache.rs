@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Library;
-use crate::base::short_hash;
+use super::{Library, lock};
+use crate::base::{Error, Result, short_hash};
 use crate::platform::cache::place;
 use crate::platform::files;
 
@@ -15,6 +15,7 @@ const BYTES_PER_BOT: u64 = 256 << 20;
 const BOTS: usize = 64;
 /// Each holds a target folder of some hundred megabytes.
 const REPOSITORIES: usize = 4;
+const EXPORT_FOLDERS: usize = 2;
 
 /// Makes the folder for `owner`, and leaves only the `most` of its kind that were used last.
 fn make_folder(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
@@ -78,4 +79,12 @@ fn list(kind: &str, owner: &Path) -> Vec<(String, PathBuf)> {
 /// The folder in which revisions of `repository` are checked out and built.
 pub fn revisions(repository: &Path) -> io::Result<PathBuf> {
     make_folder("revisions", repository, REPOSITORIES)
+}
+
+/// The folder in which bots are exported, held for this host alone. `sources` is a hash of the code
+/// that is linked with them.
+pub fn exports(sources: &str) -> Result<(PathBuf, File)> {
+    let folder = make_folder("exports", &Path::new("/").join(sources), EXPORT_FOLDERS)
+        .map_err(|error| Error::new(format!("cannot use the cache: {error}")))?;
+    lock::hold(&folder).map(|lock| (folder, lock))
 }

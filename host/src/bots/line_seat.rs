@@ -66,7 +66,8 @@ fn parse(referee: &mut dyn Referee, line: &str) -> Result<Result<Action, Fault>>
 }
 
 impl Seat for LineSeat {
-    fn begin(&mut self, _seed: u64) -> Version {
+    fn begin(&mut self, seed: u64) -> Version {
+        self.folder.seed = seed;
         self.end();
         self.folder.build.version.clone()
     }

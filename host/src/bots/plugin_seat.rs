@@ -6,7 +6,7 @@ use super::strategy_worker::StrategyWorker;
 use super::{Build, Checkpoint};
 use crate::base::{Error, Result, notice, text};
 use crate::contracts::{Answer, Budget, EventKind, Fault, Notes, Referee, Seat, Version};
-use crate::platform::{Output, Timestamp};
+use crate::platform::Output;
 use crate::worker::Failure;
 
 /// A started worker and, if the state was lost on the way, why; or else the plugin's fault.
@@ -15,7 +15,6 @@ pub type Prepared = Result<Option<String>, Fault>;
 pub struct PluginSeat {
     build: Arc<Build>,
     seed: u64,
-    stop_by: Option<Timestamp>,
     worker: Option<StrategyWorker>,
     /// Whether the worker has this game's strategy instance.
     started: bool,
@@ -29,15 +28,10 @@ pub struct PluginSeat {
 }
 
 impl PluginSeat {
-    /// A seat that goes on from `checkpoint`, and in which nothing outlasts `stop_by`.
-    pub fn new(
-        build: Arc<Build>,
-        seed: u64,
-        checkpoint: Option<Checkpoint>,
-        stop_by: Option<Timestamp>,
-    ) -> Self {
+    /// A seat that goes on from `checkpoint`.
+    pub fn new(build: Arc<Build>, seed: u64, checkpoint: Option<Checkpoint>) -> Self {
         let (worker, started, previous, warning) = Default::default();
-        Self { build, seed, stop_by, worker, started, checkpoint, previous, saves: true, warning }
+        Self { build, seed, worker, started, checkpoint, previous, saves: true, warning }
     }
 
     /// Between games, keeps the worker for a `build` of the same code with other parameters.
@@ -61,7 +55,7 @@ impl PluginSeat {
                 Some(worker) => worker,
                 None => {
                     let Build { code, settings, .. } = &*self.build;
-                    let mut worker = StrategyWorker::spawn(code, settings, self.stop_by)?;
+                    let mut worker = StrategyWorker::spawn(code, settings, None)?;
                     if let Err(failure) = self.load(&mut worker, output) {
                         return Ok(Err(failure.while_("loading")));
                     }
@@ -97,11 +91,6 @@ impl PluginSeat {
         Ok(())
     }
 
-    /// Asks for an action in `view`, without saving afterwards.
-    pub fn think(&mut self, view: &[u8], budget: Budget, notes: &mut Notes) -> Result<Answer> {
-        Ok(self.ask(view, budget, notes)?.unwrap_or_else(refused))
-    }
-
     /// The inner error is why the plugin cannot decode `view`.
     fn ask(
         &mut self,
@@ -122,7 +111,7 @@ impl PluginSeat {
     }
 
     /// Takes a checkpoint after an action. A fault here costs that turn.
-    pub fn save(&mut self, notes: &mut Notes) -> Result<(), Fault> {
+    fn save(&mut self, notes: &mut Notes) -> Result<(), Fault> {
         let Some(worker) = &mut self.worker else { return Ok(()) };
         let saved = self.saves.then(|| worker.save(&mut notes.output));
         worker.pause();
@@ -164,10 +153,6 @@ impl PluginSeat {
     }
 }
 
-fn refused(cause: String) -> Answer {
-    Answer::fault(Fault::new(EventKind::Crash, cause))
-}
-
 impl Seat for PluginSeat {
     /// Keeps the worker for the new game.
     fn begin(&mut self, seed: u64) -> Version {
@@ -189,7 +174,7 @@ impl Seat for PluginSeat {
                 let error = self.other_rules(format!("it cannot read its view: {cause}"));
                 return Err(error.detail("or else `View` cannot deserialize what it serializes"));
             }
-            Err(cause) => refused(cause),
+            Err(cause) => Answer::fault(Fault::new(EventKind::Crash, cause)),
         };
         Ok(Answer { action: action.and_then(|action| self.save(notes).map(|()| action)), thought })
     }

@@ -17,6 +17,8 @@ type WriteInput<'a> = &'a dyn Fn(&Path) -> io::Result<()>;
 pub struct ProgramFolder {
     pub build: Arc<Build>,
     pub program: Arc<Program>,
+    /// The seat's, in this game.
+    pub seed: u64,
     /// With what it took of the disk before the program first ran.
     folder: Option<(scratch::Folder, Usage)>,
     /// Whether the folder is known to hold the program.
@@ -25,7 +27,7 @@ pub struct ProgramFolder {
 
 impl ProgramFolder {
     pub fn new(build: Arc<Build>, program: Arc<Program>) -> Self {
-        Self { build, program, folder: None, installed: false }
+        Self { build, program, seed: 0, folder: None, installed: false }
     }
 
     /// Takes over the folder of `old`, and with it the state that the program keeps there.
@@ -82,7 +84,8 @@ impl ProgramFolder {
             settings.wrap.iter().map(|word| word.replace("{dir}", &folder.to_string_lossy()));
         let arguments: Vec<String> = wrap.chain(self.program.run.iter().cloned()).collect();
         let memory_mb = Some(settings.memory_mb);
-        let params = program_params::variables(&self.build.version.params);
+        let mut params = program_params::variables(&self.build.version.params);
+        params.push((turncoat_standalone::SEED_VARIABLE.into(), self.seed.to_string().into()));
         let variables: &Vec<_> = &params.iter().map(|(name, value)| (&**name, &**value)).collect();
         match spawn(&Launch {
             folder: Some(folder),

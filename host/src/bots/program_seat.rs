@@ -46,7 +46,8 @@ impl ProgramSeat {
 }
 
 impl Seat for ProgramSeat {
-    fn begin(&mut self, _seed: u64) -> Version {
+    fn begin(&mut self, seed: u64) -> Version {
+        self.folder.seed = seed;
         self.folder.build.version.clone()
     }
 

@@ -43,10 +43,7 @@ pub fn find(source: &BotSource, revision: &str, settings: &BotSettings) -> Resul
         }
     })?;
 
-    let cache_folder = cache::revisions(&commit.repository)
-        .map_err(|error| Error::new(format!("cannot use the cache: {error}")))?;
-    // A repository has one checkout.
-    let _lock = lock::hold(&cache_folder)?;
+    let (cache_folder, _lock) = commit.hold_cache()?;
     let key = format!("{} {} {}", commit.id, commit.within.display(), settings.debug);
     // Not `libraries`, where the first release may have left another crate's code.
     let libraries = cache_folder.join("verified");
@@ -55,10 +52,6 @@ pub fn find(source: &BotSource, revision: &str, settings: &BotSettings) -> Resul
         return Ok(Revision::Library(library));
     }
     let old = commit.check_out(&cache_folder)?;
-    if !old.exists() {
-        return Err(Error::new(format!("{} is not in revision {revision}", path.display()))
-            .hint("commit it first"));
-    }
     let BotSource::Crate(_) = source else {
         return Ok(Revision::CheckedOut { source: source.moved_to(old), _lock });
     };
@@ -70,9 +63,18 @@ pub fn find(source: &BotSource, revision: &str, settings: &BotSettings) -> Resul
     Ok(Revision::Library(library))
 }
 
+/// The crate at `path` as of a git `revision`, in a checkout that stays as it is while the file lives.
+pub fn check_out(path: &Path, revision: &str) -> Result<(PathBuf, File)> {
+    let commit = Commit::find(path, revision)?;
+    let (cache_folder, lock) = commit.hold_cache()?;
+    Ok((commit.check_out(&cache_folder)?, lock))
+}
+
 struct Commit {
     repository: PathBuf,
     id: String,
+    /// As it was typed.
+    revision: String,
     /// The bot's path within the repository.
     within: PathBuf,
 }
@@ -107,7 +109,14 @@ impl Commit {
             }
         })?;
         let within = full.strip_prefix(&repository).unwrap_or(Path::new("")).to_owned();
-        Ok(Self { repository, id, within })
+        Ok(Self { repository, id, revision: revision.into(), within })
+    }
+
+    /// The repository's folder in the cache. It has one checkout, so one host uses it at a time.
+    fn hold_cache(&self) -> Result<(PathBuf, File)> {
+        let folder = cache::revisions(&self.repository)
+            .map_err(|error| Error::new(format!("cannot use the cache: {error}")))?;
+        lock::hold(&folder).map(|lock| (folder, lock))
     }
 
     /// Brings the checkout in `cache_folder` to this commit, and gives the bot's path there. An index of
@@ -115,7 +124,7 @@ impl Commit {
     fn check_out(&self, cache_folder: &Path) -> Result<PathBuf> {
         let (tree, index) = (cache_folder.join("tree"), cache_folder.join("index"));
         fs::create_dir_all(&tree).map_err(|error| Error::file("create", &tree, error))?;
-        // Only a git that was killed can have left it, since this host holds the cache_folder.
+        // Only a git that was killed can have left it, since this host holds the folder.
         let _ = files::remove(&index.with_extension("lock"));
         let variables =
             [("GIT_INDEX_FILE", index.as_os_str()), ("GIT_WORK_TREE", tree.as_os_str())];
@@ -129,6 +138,12 @@ impl Commit {
             &self.id,
         ];
         Tool::new(&self.repository, arguments).variables(&variables).run()?;
-        Ok(tree.join(&self.within))
+        let path = tree.join(&self.within);
+        if !path.exists() {
+            let Self { within, revision, .. } = self;
+            return Err(Error::new(format!("{} is not in revision {revision}", within.display()))
+                .hint("commit it first"));
+        }
+        Ok(path)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use turncoat_plugin_api::wire::{self, operation};
 
 use super::{BotSettings, Code};
@@ -15,8 +14,8 @@ use crate::worker::{Failure, Serves, Worker, WorkerLimits, decode};
 const THREAD_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What the plugin answered to a save, to be handed back unread.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Checkpoint(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
+#[derive(Debug, Clone, PartialEq)]
+pub struct Checkpoint(pub(super) Vec<u8>);
 
 pub struct StrategyWorker {
     worker: Worker,
@@ -58,8 +57,18 @@ impl StrategyWorker {
         decode(self.worker.call(operation::START, &wire::encode(start), output)?)
     }
 
+    /// Any operation that has no deadline of its own, with its payloads unread.
+    pub fn call(
+        &mut self,
+        operation: u32,
+        input: &[u8],
+        output: &mut Output,
+    ) -> Result<Vec<u8>, Failure> {
+        self.worker.call(operation, input, output).map(<[u8]>::to_vec)
+    }
+
     pub fn save(&mut self, output: &mut Output) -> Result<Checkpoint, Failure> {
-        Ok(Checkpoint(self.worker.call(operation::SAVE, &[], output)?.to_vec()))
+        self.call(operation::SAVE, &[], output).map(Checkpoint)
     }
 
     pub fn restore(&mut self, checkpoint: &Checkpoint, output: &mut Output) -> Result<(), Failure> {

@@ -1,16 +1,15 @@
-//! `check`: tells bots from games among its arguments, and finds each bot's game.
+//! `check`: tells bots from games among its arguments.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
-use turncoat_plugin_api::wire::Listing;
 
-use super::check_game::GameFlags;
 use super::exit_status::Status;
-use super::{check_bot, check_game};
+use super::game_flags::GameFlags;
+use super::{bots_game, check_bot, check_game};
 use crate::base::{Error, Result, interrupt, notice};
-use crate::bots::{self, BotSettings, BotSource, BotSpec, Code, GivenBotSettings, Library};
+use crate::bots::{self, BotSettings, BotSource, Code, GivenBotSettings, Library};
 use crate::config::{self, Config};
 use crate::games::{self, Game, GameSource};
 
@@ -74,14 +73,16 @@ impl Check<'_> {
         }
         let spec = spec?;
         let game = match (game, &spec.source) {
-            (None, BotSource::Program(_)) => Some(self.game_of_program(&spec)?),
+            (None, BotSource::Program(_)) => Some(bots_game::of_program(&spec, config, settings)?),
             (game, _) => game,
         };
         let code = Code::obtain(&spec, game.as_deref().map(Game::info), settings)?;
         let game = match game {
             Some(game) => game,
             None => match bots::list_strategies(&code, &spec.name, settings, None) {
-                Ok((_, strategies)) => self.game_of_plugin(&spec, &code, &strategies)?,
+                Ok((_, strategies)) => {
+                    bots_game::of_plugin(&spec, &code, &strategies, config, settings)?
+                }
                 // A bot's library has its game's rules too, so only one with no strategies is a game.
                 Err(error) => {
                     let source = spec.source.path().map(|path| GameSource::Plugin(path.into()));
@@ -93,64 +94,4 @@ impl Check<'_> {
         self.game_flags.refuse_for_a_bot()?;
         check_bot::examine(&spec, code, &*game, settings)
     }
-
-    /// That of a match of the config in which it plays, or else the built-in one that takes programs.
-    fn game_of_program(&self, spec: &BotSpec) -> Result<Arc<dyn Game>> {
-        let (config, base) = (&self.config, &self.config.home);
-        let place = |spec: &BotSpec| spec.source.path()?.canonicalize().ok();
-        let is_it = |text: &str| {
-            config::resolve(text, base, config, None)
-                .is_ok_and(|other| place(&other) == place(spec))
-        };
-        let mut matches = config.matches().flatten();
-        match matches.find(|request| request.bots.iter().any(|(text, _)| is_it(text))) {
-            Some(request) => request.game.load(&self.settings),
-            None => {
-                let built_in = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
-                built_in.map(|game| (game.new)()).ok_or_else(|| no_game(spec))
-            }
-        }
-    }
-
-    /// The one that its strategies are for: built in, in the config, or a crate that it depends on.
-    fn game_of_plugin(
-        &self,
-        spec: &BotSpec,
-        code: &Code,
-        strategies: &[Listing],
-    ) -> Result<Arc<dyn Game>> {
-        let is_named = |one: &&Listing| spec.strategy.as_ref() == Some(&one.name);
-        let named = strategies.iter().any(|one| is_named(&one));
-        let meant = strategies.iter().filter(|one| !named || is_named(one));
-        let mut ids: Vec<&str> = meant.map(|one| one.game.as_str()).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        let id = match ids.as_slice() {
-            [] => return Err(no_game(spec)),
-            [id] => *id,
-            several => {
-                return Err(Error::usage(format!(
-                    "bot {:?} plays {}",
-                    spec.name,
-                    several.join(" and ")
-                ))
-                .hint(format!("--game {}", several[0])));
-            }
-        };
-        if let Some(game) = games::built_in(id) {
-            return Ok((game.new)());
-        }
-        let own = spec.source.path().and_then(|path| path.canonicalize().ok());
-        let linked = code.library().map(Library::plugin_crates).unwrap_or_default();
-        let linked = linked.into_iter().filter(|folder| folder.canonicalize().ok() != own);
-        let candidates = linked.chain(self.config.games.iter().map(|(_, path)| path.clone()));
-        let mut loaded = candidates.flat_map(|path| GameSource::Plugin(path).load(&self.settings));
-        loaded
-            .find(|game| game.info().id == id)
-            .ok_or_else(|| no_game(spec).detail(format!("it plays {id}")))
-    }
-}
-
-fn no_game(spec: &BotSpec) -> Error {
-    Error::new(format!("the game of bot {:?} cannot be found", spec.name)).hint("--game GAME")
 }

@@ -1,40 +1,10 @@
 //! `check` on a game: plays its rules at random, with each number of seats that they allow.
 
-use clap::Args;
-
-use crate::base::settings::{Origins, Parsed, Table, Whole};
+use super::game_flags::GameFlags;
 use crate::base::{Error, Result, notice, text};
 use crate::bots::BotSettings;
-use crate::games::{self, BoardRequest, GameSource, GivenGameSettings, SECRET_KEYS};
+use crate::games::{self, Game, GameSource};
 use crate::views::columns;
-
-#[derive(Args)]
-pub struct GameFlags {
-    /// For a game: try only this number of seats
-    #[arg(long, value_name = "N")]
-    seats: Option<Parsed<Whole<1, 64>>>,
-    #[command(flatten)]
-    settings: GivenGameSettings,
-    /// For a game: a setting of its rules; may be repeated
-    #[arg(long = "set", value_name = "KEY=VALUE", help_heading = "Game settings")]
-    table: Vec<Parsed<Table>>,
-}
-
-impl GameFlags {
-    /// A bot is tried on the game's own positions, so these flags would do nothing for it.
-    pub fn refuse_for_a_bot(&self) -> Result<()> {
-        let own = [("seats", self.seats.is_some()), ("set", !self.table.is_empty())];
-        let given = own.into_iter().filter_map(|(key, is_given)| is_given.then_some(key));
-        let is_secret = |key: &&str| SECRET_KEYS.iter().any(|(secret, _)| secret == key);
-        match given.chain(self.settings.keys()).find(|key| !is_secret(key)) {
-            Some(key) => Err(Error::usage(format!(
-                "--{} is for checking a game, not a bot",
-                key.replace('_', "-")
-            ))),
-            None => Ok(()),
-        }
-    }
-}
 
 /// Prints a report on the rules. What is wrong with them is the error.
 pub fn examine(source: &GameSource, flags: &GameFlags, settings: &BotSettings) -> Result<()> {
@@ -44,20 +14,10 @@ pub fn examine(source: &GameSource, flags: &GameFlags, settings: &BotSettings) -
     }
     // Each has workers of its own.
     let (game, again) = (source.load(settings)?, source.load(settings)?);
-    let table = flags.table.iter().flat_map(|values| values.0.clone()).collect();
-    let (settings, origins) = (&flags.settings.clone().with_defaults(), &Origins::default());
-    let given = flags.seats.as_ref().map(|seats| seats.0 as usize);
     let (mut rows, mut not_found) = (Vec::new(), 0);
-    for seats in given.map_or_else(|| game.seats_to_check(), |seats| vec![seats]) {
-        let request = BoardRequest {
-            settings,
-            table: &table,
-            origins,
-            seed: 0,
-            seats: Some(seats),
-            bots: seats,
-        };
-        let check = || games::check_rules(&*game.boards(&request)?, &*again.boards(&request)?);
+    for seats in flags.seats().map_or_else(|| game.seats_to_check(), |seats| vec![seats]) {
+        let boards = |game: &dyn Game| flags.boards(game, Some(seats));
+        let check = || games::check_rules(&*boards(&*game)?, &*boards(&*again)?);
         let report = check().map_err(|error| {
             error.under(format!("{} fails with {}", game.info().id, text::count(seats, "seat")))
         })?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit_status::Status;
-use super::{bots, check, new, play, replay, report, tune};
+use super::{bots, check, export, new, play, replay, report, tune};
 use crate::base::{Result, notice};
 use crate::config::{self, Config};
 use crate::games::{self, GameCommand};
@@ -54,6 +54,9 @@ enum Command {
         after_help = "Examples:\n  turncoat check ./mine --budget-ms 50\n  turncoat check ./rules"
     )]
     Check(check::Arguments),
+    /// Make one executable of a bot, which plays under a contest's own judge
+    #[command(after_help = "Example:\n  turncoat export ./mine,depth=3 --out entry")]
+    Export(export::Arguments),
     /// List the bots at hand
     #[command(after_help = "Example:\n  turncoat bots --game khiva")]
     Bots(bots::Arguments),
@@ -99,6 +102,7 @@ impl Cli {
             Command::Play(arguments) => return play::play(&arguments, config),
             Command::Tune(arguments) => return tune::tune(&arguments, config),
             Command::Check(arguments) => return check::check(&arguments, config),
+            Command::Export(arguments) => return export::export(&arguments, config),
             Command::Replay(arguments) => return replay::replay(&arguments, config),
             Command::Report(arguments) => return report::report(&arguments, config),
             Command::New(arguments) => new::new(&arguments, config)?,

@@ -2,6 +2,7 @@
 
 mod ask;
 mod bots;
+mod bots_game;
 mod builder;
 mod changes;
 mod check;
@@ -9,6 +10,8 @@ mod check_bot;
 mod check_game;
 mod cli;
 mod exit_status;
+mod export;
+mod game_flags;
 mod new;
 mod page_file;
 mod play;
@@ -24,7 +27,7 @@ mod workspace;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use turncoat_plugin_api::export::{self, Entry, Export};
+use turncoat_plugin_api::export::{Entry, Export, dispatch};
 
 use self::cli::Cli;
 use self::exit_status::exit_code;
@@ -56,7 +59,7 @@ impl Entry for Bundled {
     fn call(operation: u32, input: &[u8]) -> (u32, Vec<u8>) {
         static EXPORTS: LazyLock<Vec<Export>> =
             LazyLock::new(|| games::bundled().copied().collect());
-        export::dispatch(&EXPORTS, operation, input)
+        dispatch(&EXPORTS, operation, input)
     }
 }
 

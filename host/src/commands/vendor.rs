@@ -14,16 +14,33 @@ pub fn write(root: &Path, changes: &mut Changes) -> Result<PathBuf> {
     if api.join("Cargo.toml").exists() {
         return Ok(api);
     }
-    let manifest =
-        include_str!("../../templates/api.toml").replace("{{version}}", env!("CARGO_PKG_VERSION"));
-    let abi = (api.join("abi"), embedded::ABI, include_str!("../../templates/abi.toml"));
     // The API's manifest comes last, since it marks the copy as whole.
-    for (folder, sources, manifest) in [abi, (api.clone(), embedded::API, &manifest)] {
-        for (name, text) in sources {
-            changes.write(&folder.join("src").join(name), text)?;
-        }
-        changes.write(&folder.join("rustfmt.toml"), "disable_all_formatting = true\n")?;
-        changes.write(&folder.join("Cargo.toml"), manifest)?;
-    }
+    write_crate(
+        &api.join("abi"),
+        embedded::ABI,
+        include_str!("../../templates/abi.toml"),
+        changes,
+    )?;
+    write_crate(&api, embedded::API, include_str!("../../templates/api.toml"), changes)?;
     Ok(api)
+}
+
+/// Puts the bundled strategies into the folder of an `api` that [`write()`] has just written.
+pub fn write_bundled(api: &Path, changes: &mut Changes) -> Result<()> {
+    let manifest = include_str!("../../templates/bundled.toml");
+    write_crate(&api.join("bundled"), embedded::BUNDLED, manifest, changes)
+}
+
+pub fn write_crate(
+    folder: &Path,
+    sources: &[(&str, &str)],
+    manifest: &str,
+    changes: &mut Changes,
+) -> Result<()> {
+    for (name, text) in sources {
+        changes.write(&folder.join("src").join(name), text)?;
+    }
+    changes.write(&folder.join("rustfmt.toml"), "disable_all_formatting = true\n")?;
+    let manifest = manifest.replace("{{version}}", env!("CARGO_PKG_VERSION"));
+    changes.write(&folder.join("Cargo.toml"), &manifest)
 }

@@ -58,8 +58,7 @@ impl Deadline {
     /// When a plugin is told to answer: earlier, so that one which obeys is never late.
     pub fn advised(self) -> Timestamp {
         let Some(time) = self.budget.time else { return Timestamp::NEVER };
-        let safety = (time / 10).clamp(Duration::from_millis(1), Duration::from_millis(50));
-        self.started + (time - safety.min(time / 2))
+        self.started + turncoat_standalone::advised_time(time)
     }
 
     /// The time taken by an answer at `answered`, or so far if there is none.

@@ -9,6 +9,7 @@ mod config;
 mod contest;
 mod crates;
 mod every_game;
+mod export;
 mod faults;
 mod games;
 mod golden;

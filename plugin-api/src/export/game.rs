@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::io::BufRead;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_bytes::ByteBuf;
@@ -79,6 +80,15 @@ fn perform<G: Game, R: Rules<G>>(
         (operation::WRITE_ACTION, _) => {
             encode(&serde_json::to_string(&decode::<G::Action>(input)?)?)
         }
+        (operation::READ_VIEW, _) => {
+            let mut input = std::io::stdin().lock();
+            if input.fill_buf()?.is_empty() {
+                Vec::new()
+            } else {
+                encode(&G::read_view(&mut input)?)
+            }
+        }
+        (operation::WRITE_LINE, _) => encode(&G::write_action(&decode(input)?)?),
         (operation::ADVANCE, Some(rules)) => encode(&advance(rules, decode(input)?)?),
         (operation::SCORES, Some(rules)) => encode(&rules.scores()),
         (operation::SCENE, Some(rules)) => encode(&rules.scene(decode(input)?)),

@@ -69,6 +69,7 @@ trait Instance {
     fn read_action(&self, action: &[u8]) -> Result<(), Error>;
     fn save(&self) -> Result<State, Error>;
     fn restore(&mut self, state: &State) -> Result<(), Error>;
+    fn parse_input(&self, text: &str) -> Result<Vec<u8>, Error>;
 }
 
 struct Typed<S, G>(S, PhantomData<G>);
@@ -92,6 +93,10 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
 
     fn restore(&mut self, state: &State) -> Result<(), Error> {
         self.0.restore(state)
+    }
+
+    fn parse_input(&self, text: &str) -> Result<Vec<u8>, Error> {
+        Ok(encode(&self.0.parse_input(text)?))
     }
 }
 
@@ -161,6 +166,13 @@ fn perform(
         operation::END => {
             *instance = None;
             Some(Vec::new())
+        }
+        operation::PARSE_INPUT => {
+            match instance.as_ref().ok_or_else(unstarted)?.parse_input(decode(input)?) {
+                // The default method's error has no text.
+                Err(Error(refusal)) if refusal.text.is_empty() => None,
+                view => Some(view?),
+            }
         }
         _ => None,
     })

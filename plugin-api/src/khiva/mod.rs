@@ -38,6 +38,7 @@ mod flood;
 mod geometry;
 mod grid;
 mod map;
+mod map_in;
 mod position;
 mod rules;
 mod score;
@@ -50,6 +51,7 @@ pub use distances::Distances;
 #[doc(hidden)]
 pub use flood::portable;
 pub use geometry::{Facing, Player, Square};
+pub use map_in::MapIn;
 pub use position::Position;
 pub use rules::Step;
 pub use score::Score;

@@ -32,6 +32,10 @@ pub mod operation {
     pub const CHECK: u32 = 11;
     /// A seat and a seed in, a legal action or nil out.
     pub const RANDOM_ACTION: u32 = 12;
+    /// Nothing in. Out comes the next view on standard input, in the text protocol; no bytes at its end.
+    pub const READ_VIEW: u32 = 13;
+    /// An action in, its line in the text protocol out.
+    pub const WRITE_LINE: u32 = 14;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

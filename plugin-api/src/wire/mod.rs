@@ -24,6 +24,8 @@ pub mod operation {
     pub const END: u32 = 6;
     /// An action in, nothing out. It is refused if it does not decode as the strategy's own type.
     pub const READ_ACTION: u32 = 7;
+    /// The text of another judge's input in, a view out; unsupported by a strategy with no parser.
+    pub const PARSE_INPUT: u32 = 8;
 }
 
 /// Status numbers. `REFUSED` and `PANICKED` come with a [`Refusal`].

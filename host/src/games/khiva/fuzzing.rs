@@ -1,8 +1,7 @@
 //! The fuzzing harnesses for Khiva's parsers.
 
-use turncoat_plugin_api::khiva::Board;
+use turncoat_plugin_api::khiva::{Board, MapIn};
 
-use super::protocol::{parse_map_in, write_map_in};
 use super::referee::KhivaReferee;
 use crate::base::text;
 use crate::contracts::Referee;
@@ -20,11 +19,11 @@ pub fn map(bytes: &[u8]) -> String {
 
 /// A `map.in` that is accepted can be written back.
 pub fn map_in(bytes: &[u8]) -> String {
-    match parse_map_in(&text::decode(bytes)) {
-        Ok((view, budget)) => {
-            assert_eq!(parse_map_in(&write_map_in(&view, budget)), Ok((view, budget)));
+    match text::decode(bytes).parse::<MapIn>() {
+        Ok(input) => {
+            assert_eq!(input.to_string().parse(), Ok(input));
             "a view".into()
         }
-        Err((_, cause)) => cause,
+        Err(error) => error.cause().into(),
     }
 }

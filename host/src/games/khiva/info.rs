@@ -11,7 +11,7 @@ use crate::contracts::{Controls, GameInfo, ProgramProtocol};
 
 pub static INFO: GameInfo = GameInfo {
     id: Cow::Borrowed(Khiva::ID),
-    budget: Some(Duration::from_millis(protocol::BUDGET_MS)),
+    budget: Some(Duration::from_millis(turncoat_standalone::khiva::BUDGET_MS)),
     pace: Duration::from_millis(100),
     score_name: "score",
     higher_is_better: true,

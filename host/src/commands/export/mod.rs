@@ -1,0 +1,165 @@
+//! `export`: one executable that plays as a bot does, and needs no Turncoat.
+
+mod comparison;
+mod package;
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::bots_game;
+use super::exit_status::Status;
+use super::game_flags::GameFlags;
+use crate::base::{Error, Result, limits, notice};
+use crate::bots::{self, Bot, BotSource, BotSpec, Build, Code, GivenBotSettings, Library, Linker};
+use crate::config::{self, Config};
+use crate::contracts::{GameInfo, ProgramProtocol};
+use crate::platform::files;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A plugin's crate or a bundled strategy, with any revision and parameters
+    bot: String,
+    /// The executable to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The game, where the bot does not tell
+    #[arg(long)]
+    game: Option<String>,
+    /// The platform to build for, which is passed to cargo
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+    #[command(flatten)]
+    settings: GivenBotSettings,
+    #[command(flatten)]
+    game_flags: GameFlags,
+}
+
+pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
+    let Arguments { out, game_flags, .. } = arguments;
+    let (config, settings) = (Config::load(config)?, arguments.settings.clone().with_defaults());
+    let source = arguments.game.as_ref().map(|name| config.game(name, Path::new("")));
+    let game =
+        source.transpose().map_err(Error::into_usage)?.map(|it| it.load(&settings)).transpose()?;
+    let bundled = game.as_ref().map(|game| game.info().bundled);
+    let spec = config::resolve(&arguments.bot, Path::new(""), &config, bundled)?;
+    let refuse = |error: Error| error.under(format!("bot {:?} cannot be exported", spec.name));
+    check_source(&spec).map_err(refuse)?;
+    check_out_file(out)?;
+
+    let code = Code::obtain(&spec, game.as_ref().map(|game| game.info()), &settings)?;
+    let find_game = || {
+        let (_, strategies) = bots::list_strategies(&code, &spec.name, &settings, None)?;
+        bots_game::of_plugin(&spec, &code, &strategies, &config, &settings)
+    };
+    let game = game.map_or_else(find_game, Ok)?;
+    let protocol = protocol(game.info(), &code, out).map_err(refuse)?;
+    let build = Build::validate(&spec, code, game.info(), &settings)?;
+    // A wrong map or setting should not wait for a long build.
+    let boards = game_flags.boards(&*game, game_flags.seats())?;
+
+    let (plugin, _checkout) = crate_folder(&spec).map_err(refuse)?;
+    let (package, _lock) = package::write(&build, &game.info().id, protocol)?;
+    let target = arguments.target.as_deref();
+    let linker =
+        Linker { package: &package, plugin: plugin.as_deref(), target, settings: &settings };
+    let executable = linker.link().map_err(refuse)?;
+    let size = install(&executable.path, out).map_err(|error| Error::file("write", out, error))?;
+    let linking = match executable.is_static {
+        true => "linked statically",
+        false => "linked dynamically, since the toolchain cannot link it statically",
+    };
+    notice::print(format_args!("wrote {}: {:.2} MB, {linking}", out.display(), size as f64 / 1e6));
+
+    let is_for_here = |target: &str| {
+        target.starts_with(std::env::consts::ARCH) && target.contains(std::env::consts::OS)
+    };
+    if !target.is_none_or(is_for_here) {
+        notice::warn("it cannot run on this machine, so it was not played beside the plugin");
+        return Ok(Status::Success);
+    }
+    let program = BotSpec::new(out.display().to_string(), BotSource::at(out.clone()));
+    let program = Bot::new(Build::new(&program, game.info(), &settings)?);
+    comparison::compare(&Bot::new(build), &program, &*boards, settings.budget(game.info().budget))
+}
+
+fn check_source(spec: &BotSpec) -> Result<()> {
+    match &spec.source {
+        BotSource::Bundled | BotSource::Crate(_) => Ok(()),
+        BotSource::Library(path) => {
+            Err(Error::new(format!("{} is a built library, which has no source", path.display()))
+                .hint("the folder of its crate"))
+        }
+        BotSource::Program(_) => Err(Error::new("it is a program already")),
+    }
+}
+
+/// Refuses to replace anything but a compiled program.
+fn check_out_file(out: &Path) -> Result<()> {
+    let is_compiled = || {
+        let runs =
+            out.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o100 != 0);
+        let bytes = files::read_regular(out, limits::LIBRARY_FILE).unwrap_or_default();
+        runs && bytes.contains(&0) && !bytes.starts_with(b"#!")
+    };
+    let cause = if !out.with_file_name(".").is_dir() {
+        "its folder does not exist"
+    } else if out.is_dir() {
+        "it is a folder"
+    } else if !matches!(BotSource::at(out.into()), BotSource::Program(_)) {
+        "a file of that name would not be taken for a program"
+    } else if out.exists() && !is_compiled() {
+        "it holds something other than an executable"
+    } else {
+        return Ok(());
+    };
+    Err(Error::file("write", out, cause).hint("another name for --out"))
+}
+
+/// How the executable is to play, if it can.
+fn protocol(game: &GameInfo, code: &Code, out: &Path) -> Result<ProgramProtocol> {
+    match game.programs {
+        None => Err(Error::new(format!("{} has no protocol for programs", game.id))),
+        Some(_) if matches!(code, Code::Random) => {
+            Err(Error::new("its actions are found by the rules in play, which an executable lacks"))
+        }
+        Some(ProgramProtocol::Lines) if !code.library().is_some_and(Library::has_rules) => {
+            Err(Error::new(
+                "it does not link the crate that calls `export_game!`, which has the protocol",
+            ))
+        }
+        Some(protocol) => {
+            let name = out.file_name().unwrap_or_default().to_string_lossy();
+            protocol
+                .files()
+                .map_or(Ok(()), |files| files.check_file_name(&name))
+                .map_err(Error::new)?;
+            Ok(protocol)
+        }
+    }
+}
+
+/// The bot's crate unless it is bundled, and the hold on its checkout if it has a revision.
+fn crate_folder(spec: &BotSpec) -> Result<(Option<PathBuf>, Option<File>)> {
+    let Some(path) = spec.source.path() else { return Ok((None, None)) };
+    let whole = |path: &Path| path.canonicalize().map_err(|error| Error::file("read", path, error));
+    let Some(revision) = &spec.revision else { return Ok((Some(whole(path)?), None)) };
+    if bots::cache::kept_builds(path)
+        .iter()
+        .any(|(hash, _)| revision.len() >= 4 && hash.starts_with(revision))
+    {
+        return Err(Error::new(format!("{revision} is a kept build, which has no source"))
+            .hint("a git revision"));
+    }
+    let (folder, lock) = bots::check_out(path, revision)?;
+    Ok((Some(whole(&folder)?), Some(lock)))
+}
+
+/// Gives the size.
+fn install(executable: &Path, out: &Path) -> std::io::Result<usize> {
+    let bytes = fs::read(executable)?;
+    files::replace(out, &bytes)?;
+    fs::set_permissions(out, executable.metadata()?.permissions()).map(|()| bytes.len())
+}
