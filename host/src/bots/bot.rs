@@ -7,10 +7,10 @@ use super::plugin_seat::{PluginSeat, Prepared};
 use super::program_folder::ProgramFolder;
 use super::program_seat::ProgramSeat;
 use super::random_seat::RandomSeat;
-use super::{Build, Code};
+use super::{Build, Code, revision};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
-    Answer, Budget, Notes, Params, Player, ProgramProtocol, Referee, Reload, Seat, Version,
+    Answer, Budget, Notes, Origin, Params, Player, ProgramProtocol, Referee, Reload, Seat, Version,
 };
 use crate::platform::Output;
 
@@ -65,6 +65,15 @@ impl Player for Bot {
 
     fn version(&self) -> Version {
         self.newest().version.clone()
+    }
+
+    fn origin(&self) -> Origin {
+        let spec = &self.newest().spec;
+        let suffix = spec.revision.as_ref().map(|revision| format!("@{revision}"));
+        let halves = suffix.and_then(|suffix| self.name.rsplit_once(&suffix));
+        let name = halves.map_or_else(|| self.name.clone(), |(left, right)| [left, right].concat());
+        let (revision, dirty) = revision::of(spec).unzip();
+        Origin { name, revision, dirty: dirty == Some(true) }
     }
 
     fn seat(&self) -> Box<dyn Seat> {

@@ -37,6 +37,7 @@ pub struct Build {
     pub code: Code,
     pub version: Version,
     pub settings: BotSettings,
+    pub(super) spec: BotSpec,
     game: String,
 }
 
@@ -70,7 +71,14 @@ impl Build {
             None => spec.name.clone(),
         };
         let version = Version { build, strategy, params: spec.params.clone() };
-        Ok(Self { name, code, version, settings: settings.clone(), game: game.id.to_string() })
+        Ok(Self {
+            name,
+            code,
+            version,
+            spec: spec.clone(),
+            settings: settings.clone(),
+            game: game.id.to_string(),
+        })
     }
 
     /// Tries `code` as `spec` describes it, so that what cannot play fails before any game.
@@ -86,7 +94,7 @@ impl Build {
             let version = random_seat::version(strategy, &spec.params)
                 .map_err(|error| error.under(format!("bot {name:?} cannot play {}", game.id)))?;
             let (settings, game) = (settings.clone(), game.id.to_string());
-            return Ok(Self { name, code, version, settings, game });
+            return Ok(Self { name, code, version, spec: spec.clone(), settings, game });
         }
         if let Code::Program(..) = code {
             return Self::unstarted(spec, code, &[], game, settings);

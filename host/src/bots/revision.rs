@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{BotSettings, BotSource, Library, Tool, cache, lock};
+use super::{BotSettings, BotSource, BotSpec, Library, Tool, cache, lock};
 use crate::base::{Error, Result, notice, short_hash};
 use crate::platform::files;
 
@@ -68,6 +68,35 @@ pub fn check_out(path: &Path, revision: &str) -> Result<(PathBuf, File)> {
     let commit = Commit::find(path, revision)?;
     let (cache_folder, lock) = commit.hold_cache()?;
     Ok((commit.check_out(&cache_folder)?, lock))
+}
+
+/// The commit that a bot's code is from, and whether its files differ from that commit. A bot
+/// that git does not track has none, and nor has an earlier build that was named by its hash.
+pub fn of(spec: &BotSpec) -> Option<(String, bool)> {
+    let (path, revision) = (spec.source.path()?, spec.revision.as_deref());
+    let is_kept = |name: &str| {
+        name.len() >= SHORTEST_HASH
+            && cache::kept_builds(path).iter().any(|(hash, _)| hash.starts_with(name))
+    };
+    if revision.is_some_and(is_kept) {
+        return None;
+    }
+    let Commit { repository, id, within, .. } =
+        Commit::find(path, revision.unwrap_or("HEAD")).ok()?;
+    if revision.is_some() {
+        return Some((id, false));
+    }
+    let git = |arguments: &[&str]| {
+        Tool::new(&repository, [&["git", "--no-optional-locks"], arguments].concat()).run().ok()
+    };
+    // Record files change with every run, and are no part of any bot.
+    let (own, records) = (format!(":(literal)./{}", within.display()), ":(exclude)*.jsonl");
+    git(&["ls-files", "--error-unmatch", "--", &own])?;
+    let new = git(&["ls-files", "--others", "--exclude-standard", "--", &own, records])?;
+    // A crate may be built from files anywhere in its repository.
+    let scope = if matches!(spec.source, BotSource::Crate(_)) { "." } else { &own };
+    let changed = git(&["status", "--porcelain", "--untracked-files=no", "--", scope, records])?;
+    Some((id, !new.is_empty() || !changed.is_empty()))
 }
 
 struct Commit {

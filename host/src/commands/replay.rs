@@ -30,6 +30,9 @@ pub struct Arguments {
     /// A build that played in the game, where the file holds several
     #[arg(long, value_name = "HASH")]
     build: Vec<String>,
+    /// In a ladder, the game's lineup, as the standings and the records give it
+    #[arg(long, value_name = "HASH")]
+    lineup: Option<String>,
     /// Play it again under these rules, in place of the kept build of its own
     #[arg(long)]
     game: Option<String>,
@@ -108,10 +111,11 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
 /// The last record in `file` that fits the arguments.
 fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
     let fits = |record: &Record| {
-        let is_named =
-            |name: &String| record.match_id.starts_with(name) || record.name.as_ref() == Some(name);
+        let is_lineup =
+            |hash: &String| record.lineup.as_ref().is_some_and(|it| it.starts_with(hash));
         arguments.index.is_none_or(|index| index == record.index)
-            && arguments.match_id.as_ref().is_none_or(is_named)
+            && arguments.match_id.as_ref().is_none_or(|name| record.is_of_match(name))
+            && arguments.lineup.as_ref().is_none_or(is_lineup)
             && arguments
                 .build
                 .iter()

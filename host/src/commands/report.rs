@@ -30,9 +30,8 @@ pub struct Arguments {
     /// Short for --format csv
     #[arg(long, conflicts_with = "format")]
     csv: bool,
-    /// Count all builds of one name as one bot
-    #[arg(long)]
-    pool: bool,
+    #[command(flatten)]
+    counting: report_input::Counting,
     /// Exit with 3 unless there is a sequential test, and every verdict is better
     #[arg(long)]
     require_better: bool,
@@ -54,7 +53,7 @@ pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     } else {
         arguments.files.clone()
     };
-    let (matches, tunings) = report_input::standings(&files, arguments.pool)?;
+    let (matches, tunings) = report_input::standings(&files, &arguments.counting)?;
     if matches.is_empty() && tunings.is_empty() {
         return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
@@ -94,7 +93,7 @@ fn show(arguments: &Arguments, matches: Vec<Standings>, tunings: &[TuningRun]) -
             }
             notice::print_exactly(text::json_line(&report).as_bytes());
         }
-        Format::Csv => notice::print_exactly(&spreadsheet::csv(standings).map_err(Error::new)?),
+        Format::Csv => notice::print_exactly(&spreadsheet::csv(&matches).map_err(Error::new)?),
     }
     Ok(())
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{BotEntry, Config, MatchRequest, bot_name, naming, pattern, typed_params};
 use crate::base::settings::Origins;
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, Result, limits, notice};
 use crate::bots::{BotSettings, BotSpec};
 use crate::contracts::{Boards, HUMAN, Params};
 use crate::games::{BoardRequest, Game, GameSettings, GameSource};
-use crate::matches::{MatchSettings, Shard};
+use crate::matches::{MatchSettings, ScheduleKind, Shard};
 
 #[derive(Clone)]
 pub struct MatchPlan {
@@ -30,6 +30,16 @@ impl MatchPlan {
         let plan = Self::for_tuning(request, config)?;
         if plan.settings.require_better && plan.settings.sprt.is_none() {
             return Err(plan.origins.error("require_better", "needs `sprt`, such as --sprt 0,20"));
+        }
+        if plan.settings.schedule == ScheduleKind::Ladder {
+            if plan.settings.sprt.is_some() {
+                return Err(plan
+                    .origins
+                    .error("sprt", "cannot go with a ladder; play it as a match of its own"));
+            }
+            if plan.settings.out.is_none() {
+                notice::warn("without `out`, no later run adds to this ladder");
+            }
         }
         Ok(plan)
     }
@@ -79,7 +89,8 @@ impl MatchPlan {
             origins: &self.origins,
             seed: self.settings.seed,
             seats: self.settings.seats.map(|seats| seats as usize),
-            bots,
+            // A ladder's seats must not depend on how many are entered.
+            bots: if self.settings.schedule == ScheduleKind::Ladder { 2 } else { bots },
         })
     }
 }

@@ -15,9 +15,10 @@ pub use fault::Fault;
 pub use file_protocol::FileProtocol;
 pub use game_info::{Controls, GameInfo, ProgramProtocol};
 pub use record::{
-    Bounds, Event, EventKind, FORMAT, Metrics, Params, Record, Round, SeatResult, Values,
+    BoardKind, Bounds, Entered, Event, EventKind, FORMAT, Metrics, Params, Record, Round,
+    SeatResult, Values,
 };
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
-pub use seat::{Answer, HUMAN, Notes, Player, Reload, Seat, Version};
+pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};

@@ -25,6 +25,12 @@ pub struct Record {
     pub game: String,
     #[serde(rename = "match")]
     pub match_id: String,
+    /// The hash of all that affects play, but for the bots and their schedule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<String>,
+    /// In a ladder, whose groups of bots share their indices: a hash of who sat where.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lineup: Option<String>,
     pub index: u64,
     pub seed: u64,
     /// The match's name in the config.
@@ -32,6 +38,8 @@ pub struct Record {
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<Round>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<BoardKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget_ms: Option<u64>,
     /// The bounds of the sequential test that it was played for.
@@ -73,6 +81,28 @@ pub struct Round {
     pub drawn: bool,
 }
 
+/// What results are broken down by.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct BoardKind {
+    /// The map's file or generator.
+    pub map: String,
+    /// As `WIDTHxHEIGHT`, if the game has a grid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<String>,
+}
+
+/// When a build entered a ladder, and where it came from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entered {
+    /// As in RFC 3339, in UTC.
+    pub date: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// Whether the files differed from that revision.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dirty: bool,
+}
+
 /// For a sequential test: the gain that would be none, and the gain worth having.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
@@ -111,6 +141,8 @@ pub struct SeatResult {
     pub params: Params,
     #[serde(default)]
     pub seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entered: Option<Entered>,
     /// Microseconds for each turn; `None` when the seat was not asked.
     #[serde(default)]
     pub think_us: Vec<Option<u32>>,
@@ -171,6 +203,13 @@ impl SeatResult {
     }
 }
 
+impl Entered {
+    /// The revision as a table shows it.
+    pub fn revision_text(&self) -> Option<String> {
+        Some(format!("{:.8}{}", self.revision.as_ref()?, if self.dirty { "-dirty" } else { "" }))
+    }
+}
+
 impl Event {
     pub fn new(turn: u32, seat: usize, kind: EventKind, text: String) -> Self {
         Self { turn, seat, kind, text, build: None, bot: None, values: Vec::new() }
@@ -210,7 +249,26 @@ impl Record {
 
     /// A hash of how the game went: its board, moves and results, but not its times or logs.
     pub fn course(&self) -> u64 {
-        let result = |it: &SeatResult| (it.entry, it.score, it.counted, it.rank, it.faults, it.out);
+        self.course_with(|seat| seat.entry)
+    }
+
+    /// The same, whatever the order in which the bots were listed.
+    pub fn course_by_seat(&self) -> u64 {
+        self.course_with(|_| 0)
+    }
+
+    pub fn is_of_a_ladder(&self) -> bool {
+        self.lineup.is_some()
+    }
+
+    /// Whether `name` is its match's name, or the start of its match's hash.
+    pub fn is_of_match(&self, name: &str) -> bool {
+        self.match_id.starts_with(name) || self.name.as_deref() == Some(name)
+    }
+
+    fn course_with(&self, entry: fn(&SeatResult) -> usize) -> u64 {
+        let result =
+            |it: &SeatResult| (entry(it), it.score, it.counted, it.rank, it.faults, it.out);
         let results: Vec<_> = self.seats.iter().map(result).collect();
         let details: std::collections::BTreeMap<_, _> = self.details.iter().collect();
         let hash =

@@ -23,6 +23,10 @@ pub trait Boards: Send + Sync {
     fn is_drawn(&self, _round: u64) -> bool {
         true
     }
+    /// The width and height of the board of `round`, where the game's own fields do not tell them.
+    fn grid(&self, _round: u64) -> Option<(usize, usize)> {
+        None
+    }
     /// The most turns that a game can take, if that is known.
     fn max_turns(&self) -> Option<u64>;
     /// Whether games are played against a server, and so cannot be repeated.

@@ -38,6 +38,16 @@ pub struct Version {
     pub params: Params,
 }
 
+/// Where a player's code is from.
+#[derive(Clone)]
+pub struct Origin {
+    /// The player's name without any `@REV`.
+    pub name: String,
+    /// The git commit, if it has one.
+    pub revision: Option<String>,
+    pub dirty: bool,
+}
+
 pub struct Reload {
     pub version: Version,
     /// Why the new build started without the old one's state.
@@ -103,4 +113,8 @@ pub trait Player: Send + Sync {
     /// What would play if a game began now.
     fn version(&self) -> Version;
     fn seat(&self) -> Box<dyn Seat>;
+    /// This may take a moment, since it asks git.
+    fn origin(&self) -> Origin {
+        Origin { name: self.name().to_owned(), revision: None, dirty: false }
+    }
 }

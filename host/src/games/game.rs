@@ -48,6 +48,8 @@ pub struct BuiltIn {
     /// The keys of the game settings that it reads.
     pub keys: &'static [&'static str],
     pub starter: Starter,
+    /// The width and height of a record's board.
+    pub grid: fn(&Record) -> Option<(usize, usize)>,
     pub new: fn() -> Arc<dyn Game>,
 }
 

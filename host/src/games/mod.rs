@@ -27,7 +27,7 @@ pub use self::{
 };
 use crate::base::{Error, Result, notice, text};
 use crate::bots::{BotSettings, Library};
-use crate::contracts::Record;
+use crate::contracts::{BoardKind, Record};
 
 pub const BUILT_IN: &[&BuiltIn] = &[&khiva::GAME, &radio_spies::GAME];
 
@@ -46,6 +46,21 @@ pub fn bundled() -> impl Iterator<Item = &'static Export> {
 /// What tables call a score in the game `id`. Standings need no more of a game than this.
 pub fn score_name(id: &str) -> &'static str {
     built_in(id).map_or(plugin::SCORE_NAME, |game| game.info.score_name)
+}
+
+/// The kind of board that `record` was played on. Where it does not say, its game's own fields do.
+pub fn board_kind(record: &Record) -> BoardKind {
+    record.board.clone().unwrap_or_else(|| board_kind_with(record, None))
+}
+
+/// The kind of board by the game's own fields, and by its `grid` if they give no size.
+pub fn board_kind_with(record: &Record, grid: Option<(usize, usize)>) -> BoardKind {
+    let name = record.details.get("map_name").and_then(|name| name.as_str());
+    let grid = built_in(&record.game).and_then(|game| (game.grid)(record)).or(grid);
+    BoardKind {
+        map: name.unwrap_or("generated").to_owned(),
+        size: grid.map(|(width, height)| format!("{width}x{height}")),
+    }
 }
 
 /// The rules that `record` was played under.

@@ -11,6 +11,7 @@ use crate::contracts::{
     Action, Decision, Direction, Event, EventKind, FORMAT, Fault, Notes, Outcome, Record, Referee,
     Seat, SeatResult, Spectator,
 };
+use crate::games;
 
 /// The seats, and so the workers, that wait for a later game.
 const IDLE_SEATS: usize = 16;
@@ -64,6 +65,7 @@ impl<'a> GameRunner<'a> {
             // What a stop cuts off fails in all sorts of ways.
             Err(_) if (self.cancelled)() => Ok(None),
             played => played.map_err(|void| {
+                let (index, _) = self.matchup.seating(index);
                 void.under(format!("game {index} is void: it is not stored, and counts for no one"))
                     .or_hint("the same command plays it again, once that is mended")
                     .into_mendable()
@@ -71,18 +73,24 @@ impl<'a> GameRunner<'a> {
         }
     }
 
-    fn try_play(&mut self, index: u64) -> Result<Option<FinishedGame>> {
+    fn try_play(&mut self, number: u64) -> Result<Option<FinishedGame>> {
         let matchup = self.matchup;
         let match_id = matchup.id();
-        let entries = matchup.schedule().entries(index).into_iter().enumerate();
+        let (index, entries) = matchup.seating(number);
+        let entries = entries.into_iter().enumerate();
         let seats = entries.map(|(number, entry)| self.take_seat(index, number, entry)).collect();
-        let referee = matchup.boards.open(matchup.round(index).index)?;
+        let round = matchup.round(index).index;
+        let grid = matchup.boards.grid(round);
+        let referee = matchup.boards.open(round)?;
         let mut game = Game { index, referee, seats, events: Vec::new() };
         if !self.play_turns(&mut game)? {
             return Ok(None);
         }
         let outcome = game.referee.outcome()?;
-        Ok(Some(self.finish(game, match_id, outcome)))
+        let mut game = self.finish(game, match_id, outcome);
+        game.record.board = Some(games::board_kind_with(&game.record, grid));
+        matchup.ladder.iter().for_each(|it| it.complete(&mut game.record, &matchup.players));
+        Ok(Some(game))
     }
 
     fn take_seat(&mut self, index: u64, number: usize, entry: usize) -> SeatState {
@@ -225,6 +233,9 @@ impl<'a> GameRunner<'a> {
             format: FORMAT,
             game: self.matchup.game.info().id.to_string(),
             match_id,
+            conditions: Some(self.matchup.conditions.clone()),
+            lineup: None,
+            board: None,
             index: game.index,
             seed: settings.seed,
             name: name.clone(),

@@ -5,12 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::game_runner::{FinishedGame, GameRunner};
+use super::ladder::{Ladder, LadderGames};
 use super::{Match, MatchEvent};
-use crate::base::{Error, Result, lock, text};
+use crate::base::{Error, Result, lock, notice, text};
 use crate::bots::current_build;
 use crate::contracts::{Record, SeatResult, Spectator, Version};
-use crate::records::{IndexSet, Store};
-use crate::stats::{Question, Standings, Tally};
+use crate::records::{Entrant, IndexSet, Occurrence, Seen, Store};
+use crate::stats::{Question, Standings, Tally, Warning};
 
 pub struct MatchRunner<'a> {
     pub matchup: &'a Match,
@@ -47,10 +48,15 @@ struct Run<'a> {
     results: Results,
 }
 
+#[derive(Default)]
 struct Results {
     versions: Vec<Version>,
     /// The games that the store had of these versions.
     stored: IndexSet,
+    /// All games of a ladder, whoever played them.
+    ladder: Option<LadderGames>,
+    /// The games of a ladder whose records disagree.
+    conflicts: u64,
     tally: Tally,
     games: u64,
     last: Option<Record>,
@@ -61,7 +67,10 @@ struct Results {
 impl MatchRunner<'_> {
     pub fn run(&self, store: &mut Store, listener: Listener) -> Result<Summary> {
         let matchup = self.matchup;
-        let results = self.resume(store, listener)?;
+        let results = match &matchup.ladder {
+            Some(ladder) => self.resume_ladder(ladder, store)?,
+            None => self.resume(store, listener)?,
+        };
         listener(MatchEvent::Started { resumed: results.games });
 
         let skipped =
@@ -95,10 +104,58 @@ impl MatchRunner<'_> {
         });
 
         let run = run.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let Results { versions, tally, games, last, lacks_a_receipt, failure, .. } = run.results;
+        let Results { versions, tally, games, last, lacks_a_receipt, failure, conflicts, .. } =
+            run.results;
         let is_complete = games >= matchup.share() || tally.test_has_ended();
-        let standings = tally.standings();
+        let mut standings = tally.standings();
+        standings.warnings.extend((conflicts > 0).then(|| Warning::conflicting(conflicts)));
         Ok(Summary { standings, versions, is_complete, games, last, lacks_a_receipt, failure })
+    }
+
+    /// Counts all of the ladder's games in `store`, and finds those of this run among them.
+    fn resume_ladder(&self, ladder: &Ladder, store: &mut Store) -> Result<Results> {
+        let (matchup, seats) = (self.matchup, self.matchup.boards.seats());
+        if matchup.is_unrepeatable() {
+            return Err(Error::new("a ladder cannot be played by a person, or against a server"));
+        }
+        if seats > 1 && matchup.players.len() < 2 {
+            return Err(Error::new("a ladder needs two bots that differ in build or parameters")
+                .hint("add an opponent that is in the ladder already"));
+        }
+        let (id, mut games, mut seen) = (matchup.id(), LadderGames::default(), Seen::default());
+        let mut results = Results { versions: matchup.versions(), ..Results::default() };
+        let mut has_another = false;
+        store.scan(|store, record| {
+            if record.match_id != id {
+                has_another |= record.is_of_a_ladder();
+            } else if let Occurrence::Again { conflict, .. } = seen.insert(&record) {
+                results.conflicts += u64::from(conflict);
+            } else {
+                games.insert(&record);
+                ladder.deepen(record.round().index.saturating_add(1));
+                results.tally.add(&record, store.path());
+            }
+        })?;
+        if has_another && ladder.depth() == 0 {
+            notice::warn(format_args!(
+                "this starts a new ladder in {}: the one there has another game, or other \
+                 boards, seats, seed or limits",
+                store.path().display()
+            ));
+        }
+        let entrants: Vec<Entrant> = results.versions.iter().map(Entrant::of_version).collect();
+        let numbers = matchup.settings.shard.indices(matchup.games(), seats);
+        for number in numbers.take_while(|_| !self.play_stored_games) {
+            let (index, entries) = matchup.seating(number);
+            if matchup.round(index).index >= ladder.depth() || matchup.stop.is_raised() {
+                break;
+            }
+            let lineup: Vec<Entrant> = entries.iter().map(|&it| entrants[it].clone()).collect();
+            if games.contains(index, &lineup) {
+                results.games += u64::from(results.stored.insert(number));
+            }
+        }
+        Ok(Results { ladder: Some(games), ..results })
     }
 
     /// Counts the games that `store` has of this match already.
@@ -108,9 +165,7 @@ impl MatchRunner<'_> {
         let builds = versions.iter().map(|version| version.build.clone()).enumerate().collect();
         let tally =
             Tally::new(false).asking(settings.sprt.map(|bounds| Question { bounds, builds }));
-        let (stored, games, last, lacks_a_receipt, failure) = Default::default();
-        let mut results =
-            Results { versions, stored, tally, games, last, lacks_a_receipt, failure };
+        let mut results = Results { versions, tally, ..Results::default() };
         let mut changed = BTreeSet::new();
         store.scan(|store, record| {
             let is_wanted = record.match_id == id
@@ -138,22 +193,36 @@ impl MatchRunner<'_> {
 impl Run<'_> {
     /// `line` is the game's record as JSON.
     fn add(&mut self, FinishedGame { record, receipt }: FinishedGame, line: &str) -> Result<()> {
-        let is_stored = self.results.stored.contains(record.index)
-            && self.results.outdated(&record).next().is_none()
-            && record.reloads().next().is_none();
+        let is_stored = match &mut self.results.ladder {
+            Some(games) => !games.insert(&record),
+            None => {
+                self.results.stored.contains(record.index)
+                    && self.results.outdated(&record).next().is_none()
+                    && record.reloads().next().is_none()
+            }
+        };
         let appended = if is_stored { Ok(()) } else { self.store.append(line) };
         // Told even if it could not be stored, so that a receipt is never lost.
         let (receipt, llr) = (receipt.as_ref(), self.results.tally.llr());
         (self.listener)(MatchEvent::Finished { record: &record, line, receipt, llr });
         self.results.lacks_a_receipt |= receipt.is_some_and(Result::is_err);
-        appended.map(|()| self.results.count(record, self.store))
+        appended?;
+        if is_stored && self.results.ladder.is_some() {
+            // A ladder's table has had all stored games from the start.
+            self.results.games += 1;
+        } else {
+            self.results.count(record, self.store);
+        }
+        Ok(())
     }
 }
 
 impl Results {
     fn count(&mut self, record: Record, store: &Store) {
         self.tally.add(&record, store.path());
-        (self.games, self.last) = (self.games + 1, Some(record));
+        self.games += 1;
+        // A ladder's result is its table, however few games a run adds.
+        self.last = self.ladder.is_none().then_some(record);
     }
 
     /// The seats of `record` that had another build than this run began with.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::ladder::Ladder;
 use super::{MatchSettings, Schedule, ScheduleKind};
 use crate::base::interrupt::Stop;
 use crate::base::rng::MAX_SEED;
@@ -12,6 +13,7 @@ use crate::base::{notice, short_hash, text};
 use crate::bots::BotSettings;
 use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Version};
 use crate::games::Game;
+use crate::records::Entrant;
 
 /// A sequential test that nothing else stops ends here.
 const SPRT_GAMES: u64 = 100_000;
@@ -29,8 +31,11 @@ pub struct Match {
     /// Raised when its rules are replaced. It is never played again after that.
     pub stop: Stop,
     has_human: bool,
-    /// The hash of all that affects play, the bots aside.
-    conditions: String,
+    pub(super) ladder: Option<Ladder>,
+    /// The hash of all that affects play, but for the bots and their schedule.
+    pub(super) conditions: String,
+    /// The same with the schedule, as the match's hash takes it.
+    scheduled: String,
 }
 
 impl Match {
@@ -38,30 +43,48 @@ impl Match {
         name: Option<String>,
         game: Arc<dyn Game>,
         boards: Arc<dyn Boards>,
-        players: Vec<Arc<dyn Player>>,
+        mut players: Vec<Arc<dyn Player>>,
         mut settings: MatchSettings,
         bots: &BotSettings,
         stop: Stop,
     ) -> Self {
         let budget = bots.budget(game.info().budget);
         // Resuming rests on this hash: a new setting joins it only when not at its default.
-        let conditions = json!([
-            game.info().id,
-            boards.identity(),
-            boards.seats(),
-            settings.schedule == ScheduleKind::Gauntlet,
-            settings.seed,
-            [budget.millis(), bots.margin_ms, settings.max_faults, bots.memory_mb]
-        ]);
-        let conditions =
-            if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
-        let conditions = blake3::hash(conditions.to_string().as_bytes()).to_string();
+        let hash = |is_gauntlet: bool| {
+            let conditions = json!([
+                game.info().id,
+                boards.identity(),
+                boards.seats(),
+                is_gauntlet,
+                settings.seed,
+                [budget.millis(), bots.margin_ms, settings.max_faults, bots.memory_mb]
+            ]);
+            let conditions =
+                if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
+            blake3::hash(conditions.to_string().as_bytes()).to_string()
+        };
+        let conditions = short_hash(hash(false).as_bytes());
+        let scheduled = hash(settings.schedule == ScheduleKind::Gauntlet);
+        let ladder = (settings.schedule == ScheduleKind::Ladder).then(|| Ladder::new(&mut players));
         let has_human = players.iter().any(|player| player.version().build == HUMAN);
         if settings.rounds.is_none() {
             settings.games = settings.games.or((has_human || bots.debug).then_some(1));
         }
         let jobs = if boards.is_remote() || bots.debug { 1 } else { jobs(settings.jobs) };
-        Self { name, game, boards, players, settings, budget, jobs, stop, has_human, conditions }
+        Self {
+            name,
+            game,
+            boards,
+            players,
+            settings,
+            budget,
+            jobs,
+            stop,
+            has_human,
+            ladder,
+            conditions,
+            scheduled,
+        }
     }
 
     pub fn has_human(&self) -> bool {
@@ -84,7 +107,8 @@ impl Match {
     /// The games of the whole match, on all shards.
     pub fn games(&self) -> u64 {
         let of = |rounds| self.schedule().games_per_round().saturating_mul(rounds).min(MAX_SEED);
-        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { of(self.boards.count()) };
+        let rounds = self.boards.count().max(self.ladder.as_ref().map_or(0, Ladder::depth));
+        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { of(rounds) };
         self.settings.games.or(self.settings.rounds.map(of)).unwrap_or(usual)
     }
 
@@ -93,8 +117,28 @@ impl Match {
         self.settings.shard.count(self.games(), self.boards.seats())
     }
 
+    /// The index in its record of the run's game `number`, and for each seat its bot's place in
+    /// the list. In a ladder, neither who else is entered nor their order makes a difference.
+    pub(super) fn seating(&self, number: u64) -> (u64, Vec<usize>) {
+        let (schedule, seats) = (self.schedule(), self.boards.seats() as u64);
+        if self.ladder.is_none() {
+            return (number, schedule.entries(number));
+        }
+        let mut group = schedule.entries(number - number % seats);
+        group.truncate(self.players.len());
+        group.sort_by_cached_key(|&entry| Entrant::of_version(&self.players[entry].version()));
+        let entry = |seat| group[((number + seat) % seats) as usize % group.len()];
+        let index = number / schedule.games_per_round() * seats + number % seats;
+        (index, (0..seats).map(entry).collect())
+    }
+
+    /// The round of the game whose record has `index`.
     pub fn round(&self, index: u64) -> Round {
-        let (games, boards) = (self.schedule().games_per_round(), self.boards.count());
+        let games = match self.ladder {
+            Some(_) => self.boards.seats() as u64,
+            None => self.schedule().games_per_round(),
+        };
+        let boards = self.boards.count();
         let boards = (boards > 1).then_some(boards);
         let index = index / games;
         let drawn = boards.is_some() && self.boards.is_drawn(index);
@@ -107,6 +151,9 @@ impl Match {
 
     /// The match's hash, with the bots' parameters as they are now.
     pub fn id(&self) -> String {
+        if self.ladder.is_some() {
+            return short_hash(json!([self.scheduled, "ladder"]).to_string().as_bytes());
+        }
         let bot = |player: &Arc<dyn Player>| {
             let Version { strategy, params, .. } = player.version();
             let mut params = serde_json::Value::Object(params);
@@ -114,7 +161,7 @@ impl Match {
             json!([player.name(), strategy, params])
         };
         let bots: Vec<_> = self.players.iter().map(bot).collect();
-        short_hash(json!([self.conditions, bots]).to_string().as_bytes())
+        short_hash(json!([self.scheduled, bots]).to_string().as_bytes())
     }
 
     /// How long `games` take if every bot uses all of its time, if that has a limit.

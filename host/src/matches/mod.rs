@@ -2,6 +2,7 @@
 
 mod event;
 mod game_runner;
+mod ladder;
 mod log;
 mod match_runner;
 mod matchup;

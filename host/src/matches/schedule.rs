@@ -9,6 +9,8 @@ pub enum ScheduleKind {
     RoundRobin,
     /// Every such group that has the first bot in it.
     Gauntlet,
+    /// Every group, in a match that later runs add other bots to.
+    Ladder,
 }
 
 /// A round is played on one board: every group plays it in every rotation of its seats.
@@ -34,7 +36,8 @@ impl Setting for ScheduleKind {
         match text::canonical(name).as_str() {
             "round-robin" => Ok(Self::RoundRobin),
             "gauntlet" => Ok(Self::Gauntlet),
-            _ => Err(format!("must be round-robin or gauntlet, not {name:?}")),
+            "ladder" => Ok(Self::Ladder),
+            _ => Err(format!("must be round-robin, gauntlet or ladder, not {name:?}")),
         }
     }
 }

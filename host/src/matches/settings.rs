@@ -19,7 +19,7 @@ settings! {
         seed: Whole<0, MAX_SEED> = "0",
         /// Bots per game [default: all of them, or 2 if the game cannot seat them all]
         seats: Whole<1, 64>,
-        /// round-robin, or gauntlet for the first bot against the rest
+        /// round-robin; gauntlet, the first bot against the rest; or ladder, to add to --out's table
         schedule: ScheduleKind = "round-robin",
         /// Test the first bot against the second, and stop once that is decided
         sprt: Bounds,

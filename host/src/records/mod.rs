@@ -3,6 +3,7 @@
 pub mod recent;
 
 mod damage;
+mod entrant;
 mod index_set;
 mod reader;
 mod replay;
@@ -10,11 +11,12 @@ mod scenes;
 mod seen;
 mod store;
 
+pub use entrant::Entrant;
 pub use index_set::IndexSet;
 pub use reader::read_file;
 #[cfg(any(test, fuzzing))]
 pub use reader::{Tail, read};
 pub use replay::Replay;
 pub use scenes::Scenes;
-pub use seen::{Occurrence, Seen};
+pub use seen::{Occurrence, Seen, Twins};
 pub use store::Store;

@@ -1,7 +1,9 @@
 //! Statistics over records. They take games in any order, and keep sums rather than games.
 
+mod breakdown;
 mod distribution;
 mod histogram;
+mod labels;
 mod mean;
 mod metrics;
 mod never_moved;
@@ -18,6 +20,7 @@ mod tuning_run;
 mod verdict;
 mod warnings;
 
+pub use breakdown::{Breakdown, By, PartRow};
 pub use mean::Estimate;
 pub use notable::Notable;
 pub use sequence::Question;

@@ -1,11 +1,14 @@
 //! The few games of a match that are most worth looking at.
 
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::base::text;
 use crate::contracts::{Record, SeatResult};
+use crate::records::Entrant;
 
 const PER_REASON: usize = 3;
 
@@ -15,6 +18,11 @@ pub struct Notable {
     pub reason: &'static str,
     pub index: u64,
     pub summary: String,
+    /// Whether the first bot lost on this board against these opponents from every seat.
+    pub every_seat: bool,
+    #[serde(rename = "match")]
+    pub match_id: String,
+    pub lineup: Option<String>,
     #[serde(skip)]
     pub file: PathBuf,
     #[serde(skip)]
@@ -24,62 +32,142 @@ pub struct Notable {
 }
 
 #[derive(Default)]
-pub struct Notables(Vec<Notable>);
+pub struct Notables {
+    list: Vec<Notable>,
+    /// By match, round and group, until all of its rotations are in.
+    rotations: BTreeMap<(String, u64, Vec<Entrant>), Rotations>,
+    /// The least margin by which a game was decided.
+    narrowest: Option<f64>,
+}
+
+/// The games of one group of bots on one board.
+#[derive(Default)]
+struct Rotations {
+    games: usize,
+    losses: usize,
+    /// Those of the losses that no fault explains.
+    lost: Vec<Notable>,
+}
 
 impl Notables {
     pub fn consider(&mut self, record: &Record, file: &Path) {
-        let Some((reason, weight)) = assess(record) else { return };
-        let before = |it: &Notable| {
-            let order = it
-                .reason
-                .cmp(reason)
-                .reverse()
-                .then(weight.total_cmp(&it.weight))
-                .then(it.index.cmp(&record.index));
-            order.is_le()
-        };
-        let place = self.0.partition_point(before);
-        if self.0[..place].iter().filter(|it| it.reason == reason).count() >= PER_REASON {
-            return;
+        let margin = margin(record);
+        if margin > 0.0 {
+            self.narrowest = Some(self.narrowest.map_or(margin, |least| least.min(margin)));
         }
-        let seat = |seat: &SeatResult| {
-            format!(
-                "{} {}{}",
-                seat.bot,
-                text::number(seat.score, 1),
-                if seat.out { " (out)" } else { "" }
-            )
-        };
-        let summary = record.seats.iter().map(seat).collect::<Vec<_>>().join(", ");
-        let (index, file, record) = (record.index, file.to_owned(), record.clone());
-        self.0.insert(place, Notable { reason, index, summary, file, record, weight });
-        if let Some((extra, _)) =
-            self.0.iter().enumerate().filter(|(_, it)| it.reason == reason).nth(PER_REASON)
-        {
-            self.0.remove(extra);
+        let mut game =
+            assess(record).map(|(reason, weight)| Notable::new(record, file, reason, weight));
+        if !record.is_solo() {
+            let key = (record.match_id.clone(), record.round().index, Entrant::group(record));
+            let rotations = self.rotations.entry(key.clone()).or_default();
+            rotations.games += 1;
+            rotations.losses += usize::from(first_bot_lost(record));
+            rotations.lost.extend(game.take_if(|game| game.reason == "lost"));
+            if rotations.games == record.seats.len() {
+                let rotations = self.rotations.remove(&key).unwrap_or_default();
+                self.offer_losses(rotations);
+            }
         }
+        game.into_iter().for_each(|game| self.offer(game));
     }
 
-    pub fn into_list(self) -> Vec<Notable> {
-        self.0
+    /// A board that was lost from every seat is shown by one game.
+    fn offer_losses(&mut self, Rotations { losses, mut lost, .. }: Rotations) {
+        lost.sort_by(Notable::order);
+        if let Some(worst) = lost.first_mut().filter(|it| it.record.seats.len() == losses) {
+            worst.every_seat = true;
+            lost.truncate(1);
+        }
+        lost.into_iter().for_each(|game| self.offer(game));
+    }
+
+    /// Keeps the first few games for each reason, and the first with a fault of each bot.
+    fn offer(&mut self, game: Notable) {
+        let place = self.list.partition_point(|it| it.order(&game).is_le());
+        self.list.insert(place, game);
+        let (mut kept, mut shown) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
+        self.list.retain(|Notable { reason, record, .. }| {
+            let faulted = record.seats.iter().filter(|seat| seat.faults > 0);
+            let new =
+                faulted.filter(|&it| shown.insert((it.bot.clone(), Entrant::of_seat(record, it))));
+            let (new, count) = (new.count(), kept.entry(*reason).or_default());
+            *count += 1;
+            *count <= PER_REASON || new > 0
+        });
+    }
+
+    pub fn into_list(mut self) -> Vec<Notable> {
+        std::mem::take(&mut self.rotations).into_values().for_each(|it| self.offer_losses(it));
+        // Where a loser gets nothing, the scores may only say who won, as 3:0 does in every game.
+        let is_ordinary = |record: &Record| {
+            record.seats.iter().any(|seat| seat.score <= 0.0)
+                && Some(margin(record)) <= self.narrowest
+        };
+        self.list.retain(|game| game.reason != "lopsided" || !is_ordinary(&game.record));
+        self.list
     }
 }
 
-/// Why a game stands out, and how far. A game counts as lost if the match's first bot lost it.
+impl Notable {
+    fn new(record: &Record, file: &Path, reason: &'static str, weight: f64) -> Self {
+        let seat = |seat: &SeatResult| {
+            let out = if seat.out { " (out)" } else { "" };
+            format!("{} {}{out}", seat.bot, text::number(seat.score, 1))
+        };
+        Self {
+            reason,
+            index: record.index,
+            summary: record.seats.iter().map(seat).collect::<Vec<_>>().join(", "),
+            every_seat: false,
+            match_id: record.match_id.clone(),
+            lineup: record.lineup.clone(),
+            file: file.to_owned(),
+            record: record.clone(),
+            weight,
+        }
+    }
+
+    /// Within a reason, the game to look at first is the least. In a ladder, the latest run leads.
+    fn order(&self, other: &Self) -> Ordering {
+        (other.reason, other.date(), other.every_seat)
+            .cmp(&(self.reason, self.date(), self.every_seat))
+            .then(other.weight.total_cmp(&self.weight))
+            .then_with(|| margin(&other.record).total_cmp(&margin(&self.record)))
+            .then_with(|| self.place().cmp(&other.place()))
+    }
+
+    fn date(&self) -> Option<&str> {
+        let first = self.record.seats.iter().find(|seat| seat.entry == 0)?;
+        Some(&first.entered.as_ref()?.date)
+    }
+
+    fn place(&self) -> (u64, &str, &Option<String>) {
+        (self.index, &self.match_id, &self.lineup)
+    }
+}
+
+fn margin(record: &Record) -> f64 {
+    let scores = || record.seats.iter().map(SeatResult::standing_score);
+    scores().fold(f64::MIN, f64::max) - scores().fold(f64::MAX, f64::min)
+}
+
+fn first_bot_lost(record: &Record) -> bool {
+    record.seats.iter().filter(|seat| seat.entry == 0).map(|seat| seat.rank).min() > Some(1)
+}
+
+/// Why a game stands out, and how far.
 fn assess(record: &Record) -> Option<(&'static str, f64)> {
     let faults: f64 = record.seats.iter().map(|seat| f64::from(seat.faults)).sum();
-    let scores = || record.seats.iter().map(SeatResult::standing_score);
-    let (least, most) = (scores().fold(f64::MAX, f64::min), scores().fold(f64::MIN, f64::max));
-    let gap = (most - least) / scores().map(f64::abs).sum::<f64>().max(f64::MIN_POSITIVE);
+    let all: f64 = record.seats.iter().map(|seat| seat.standing_score().abs()).sum();
+    let gap = margin(record) / all.max(f64::MIN_POSITIVE);
     let cost = -record.merit(&record.seats[0]);
-    let first = record.seats.iter().filter(|seat| seat.entry == 0).map(|seat| seat.rank).min();
     match record.won {
         _ if faults > 0.0 => Some(("faulted", faults)),
         Some(false) => Some(("lost", cost)),
         Some(true) if !record.higher_is_better => Some(("longest", cost)),
         Some(true) => Some(("lowest", cost)),
         None if record.is_solo() => Some(("lowest", cost)),
-        None if first.is_some_and(|rank| rank > 1) => Some(("lost", gap)),
-        None => (gap > 0.0).then_some(("lopsided", gap)),
+        None if first_bot_lost(record) => Some(("lost", gap)),
+        None => (margin(record) > 1.0).then_some(("lopsided", gap)),
     }
 }

@@ -2,27 +2,30 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::bots::current_build;
 use crate::contracts::Record;
+use crate::records::Entrant;
 
 #[derive(Default)]
 pub struct Repetition {
-    /// How each game of a round first went, by its board, its place in the round and its builds.
-    courses: HashMap<(Option<u64>, u64, Vec<String>), u64>,
+    /// How each game of a round first went, by its board, its place in the round and its lineup.
+    courses: HashMap<(Option<u64>, u64, Vec<Entrant>), u64>,
     varied: bool,
     pub repeats: u64,
 }
 
 impl Repetition {
-    /// Tells whether the game is the first of its kind, while none has varied.
-    pub fn add(&mut self, record: &Record) -> bool {
+    /// Tells whether the game is the first of its kind, while none has varied. In an `open` table,
+    /// the games may be from runs that listed other bots, or in another order.
+    pub fn add(&mut self, record: &Record, open: bool) -> bool {
         if self.varied {
             return false;
         }
-        let (round, course) = (record.round(), record.course());
-        let builds =
-            record.seats.iter().map(|seat| current_build(&record.game, seat).to_owned()).collect();
-        let key = (round.board, record.index % round.games.max(1), builds);
+        let round = record.round();
+        let (games, course) = match open {
+            true => (record.seats.len() as u64, record.course_by_seat()),
+            false => (round.games.max(1), record.course()),
+        };
+        let key = (round.board, record.index % games, Entrant::lineup(record));
         match self.courses.insert(key, course) {
             None => return true,
             Some(first) if first == course => self.repeats += 1,

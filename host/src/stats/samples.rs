@@ -31,9 +31,11 @@ struct Sample {
 }
 
 impl Samples {
-    /// Adds a game to the sample `key`. `numbers` has the bot of each seat.
-    pub fn add(&mut self, key: u64, record: &Record, numbers: &[usize]) {
-        let new = || Sample { missing: record.round().games, ..Sample::default() };
+    /// Adds a game to the sample `key`. `numbers` has the bot of each seat. In an `open` table,
+    /// no round is complete before the end.
+    pub fn add(&mut self, key: u64, record: &Record, numbers: &[usize], open: bool) {
+        let missing = if open { u64::MAX } else { record.round().games };
+        let new = || Sample { missing, ..Sample::default() };
         let sample = self.open.entry(key).or_insert_with(new);
         sample.missing = sample.missing.saturating_sub(1);
         self.open_sums -= sample.sums.len();

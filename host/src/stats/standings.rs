@@ -1,11 +1,12 @@
 //! What a match's games add up to. This is also the JSON that `report` prints.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::distribution::Distribution;
-use super::{Estimate, Notable, Verdict, Warning};
+use super::{Breakdown, Estimate, Notable, Verdict, Warning};
+use crate::contracts::{Entered, Params};
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -13,6 +14,11 @@ pub struct Standings {
     #[serde(rename = "match")]
     pub match_id: String,
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ladder: bool,
+    /// The matches that were counted together, if several. `match_id` is then their conditions.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub merged: BTreeSet<String>,
     /// Whether each bot played alone.
     pub solo: bool,
     pub higher_is_better: bool,
@@ -32,14 +38,21 @@ pub struct Standings {
     pub bots: Vec<Row>,
     pub pairs: Vec<Pair>,
     pub notable: Vec<Notable>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Breakdown>,
 }
 
 #[derive(Default, Serialize)]
 pub struct Row {
-    /// The name, with the build if several builds have that name.
+    /// The name, with the build or the parameters if several rows have that name.
     pub label: String,
     pub bot: String,
     pub builds: Vec<String>,
+    /// In a ladder or a merged table, unless builds are pooled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub params: Option<Params>,
+    #[serde(flatten)]
+    pub entered: Option<Entered>,
     /// The seats that it took.
     pub games: u64,
     /// Against each opponent in each game; in a solo game, the games won and lost.

@@ -1,9 +1,11 @@
-//! Adds up the records of one match.
+//! Adds up the records of one match, or of several with the same conditions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::breakdown::{By, Parts};
 use super::histogram::Histogram;
+use super::labels;
 use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
 use super::notable::Notables;
@@ -15,6 +17,7 @@ use super::warnings::{Coverage, Warning};
 use crate::base::text;
 use crate::bots::current_build;
 use crate::contracts::{EventKind, Record};
+use crate::records::Entrant;
 
 /// Shares are added in whole units of this, so that their order cannot matter.
 const SHARE_UNIT: f64 = 1e-9;
@@ -22,9 +25,10 @@ const SHARE_UNIT: f64 = 1e-9;
 #[derive(Default)]
 pub struct Tally {
     pool: bool,
+    merges: bool,
+    parts: Option<Parts>,
     head: Standings,
-    /// By name, and by build unless builds are pooled.
-    numbers: BTreeMap<(String, String), usize>,
+    numbers: BTreeMap<Identity, usize>,
     bots: Vec<BotTotals>,
     /// By bots' numbers, the lower first: its losses, draws and wins.
     results: BTreeMap<(usize, usize), [u64; 3]>,
@@ -37,6 +41,14 @@ pub struct Tally {
     /// Whether a score was negative, which leaves shares without a meaning.
     negative: bool,
     notables: Notables,
+}
+
+/// What makes seats count as one bot.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    Name(String),
+    NameAndBuild(String, String),
+    Entrant(Entrant),
 }
 
 #[derive(Default)]
@@ -60,6 +72,38 @@ impl Tally {
         Self { test: question.map(Sequence::new), ..self }
     }
 
+    /// The same, with a breakdown.
+    pub fn by(self, by: Option<By>) -> Self {
+        Self { parts: by.map(Parts::new), ..self }
+    }
+
+    /// The same, for matches that have the same conditions.
+    pub fn merging(self, merges: bool) -> Self {
+        Self { merges, ..self }
+    }
+
+    /// Notes that a game was played, whether it counts or is counted from another record.
+    pub fn note(&mut self, record: &Record) {
+        if self.head.game.is_empty() {
+            let conditions = record.conditions.as_ref().filter(|_| self.merges);
+            self.head.match_id = conditions.unwrap_or(&record.match_id).clone();
+            (self.head.game, self.head.name) = (record.game.clone(), record.name.clone());
+            self.head.solo = record.is_solo();
+            self.head.higher_is_better = record.higher_is_better || !record.is_solo();
+        }
+        self.head.ladder |= record.is_of_a_ladder();
+        if self.merges {
+            self.head.merged.insert(record.match_id.clone());
+            self.head.name.take_if(|name| record.name.as_ref() != Some(name));
+        }
+        self.coverage.add(record);
+    }
+
+    /// Whether the games may be from runs that listed different bots.
+    fn is_open(&self) -> bool {
+        self.merges || self.head.ladder
+    }
+
     pub fn question(&self) -> Option<&Question> {
         self.test.as_ref().map(|test| &test.question)
     }
@@ -73,12 +117,7 @@ impl Tally {
     }
 
     pub fn add(&mut self, record: &Record, file: &Path) {
-        if self.head.game.is_empty() {
-            (self.head.game, self.head.match_id) = (record.game.clone(), record.match_id.clone());
-            (self.head.name, self.head.solo) = (record.name.clone(), record.is_solo());
-            self.head.higher_is_better = record.higher_is_better || !record.is_solo();
-        }
-        self.coverage.add(record);
+        self.note(record);
         self.test.iter_mut().for_each(|test| test.add(record));
         if record.reloads().next().is_some() {
             self.head.reloaded += 1;
@@ -97,17 +136,23 @@ impl Tally {
                 self.results.entry((i, j)).or_default()[half_points] += 1;
             }
         }
-        self.rounds.add(record.round().index, record, &numbers);
-        if self.repetition.add(record) {
-            self.originals.add(record.round().board.unwrap_or(0), record, &numbers);
+        let open = self.is_open();
+        self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, open));
+        self.rounds.add(record.round().index, record, &numbers, open);
+        if self.repetition.add(record, open) {
+            self.originals.add(record.round().board.unwrap_or(0), record, &numbers, open);
         }
     }
 
     /// Enters what concerns one seat alone, and gives its bot's number.
     fn add_seat(&mut self, record: &Record, place: usize) -> usize {
         let seat = &record.seats[place];
-        let build = if self.pool { "" } else { current_build(&record.game, seat) };
-        let key = (seat.bot.clone(), build.to_owned());
+        let by_entrant = self.is_open() && !self.pool;
+        let key = match current_build(&record.game, seat) {
+            _ if by_entrant => Identity::Entrant(Entrant::of_seat(record, seat)),
+            _ if self.pool => Identity::Name(seat.bot.clone()),
+            build => Identity::NameAndBuild(seat.bot.clone(), build.to_owned()),
+        };
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             let faults = EventKind::FAULTS.map(|kind| (kind.name(), 0)).into();
@@ -118,6 +163,10 @@ impl Tally {
         }
         let BotTotals { row, builds, shares, times, metrics, never_moved } = &mut self.bots[number];
         builds.insert(seat.build.clone());
+        if by_entrant {
+            row.params.get_or_insert_with(|| seat.params.clone());
+            labels::note_entry(row, seat);
+        }
         never_moved.add(record, place);
         metrics.add(&seat.metrics);
         row.games += 1;
@@ -137,12 +186,19 @@ impl Tally {
     }
 
     pub fn standings(mut self) -> Standings {
+        if self.head.merged.len() == 1 {
+            self.head.match_id = self.head.merged.pop_first().unwrap_or_default();
+        }
         let repeated = self.repetition.is_total();
         let samples = if repeated { &mut self.originals } else { &mut self.rounds };
         let samples = std::mem::take(samples).closed();
-        let mut warnings = self.coverage.warnings(self.test_has_ended());
+        let mut warnings = self.coverage.warnings(self.merges || self.test_has_ended());
         warnings.extend(repeated.then(|| Warning::repeated(self.repetition.repeats)));
         let rows = self.rows(&samples, &mut warnings);
+        let labels: Vec<(usize, &str)> = rows.iter().map(|(it, row)| (*it, &*row.label)).collect();
+        warnings.extend(self.unconnected(&labels));
+        let (solo, least) = (self.head.solo, self.least_mean());
+        let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, solo, least));
         let mut pairs = Vec::new();
         for (place, bot) in rows.iter().enumerate() {
             pairs.extend(rows[place + 1..].iter().filter_map(|it| self.pair(&samples, bot, it)));
@@ -167,8 +223,27 @@ impl Tally {
             bots: rows.into_iter().map(|(_, row)| row).collect(),
             pairs,
             notable: self.notables.into_list(),
+            breakdown,
             ..self.head
         }
+    }
+
+    /// A score to be kept low is a count of something.
+    fn least_mean(&self) -> f64 {
+        if self.head.higher_is_better || self.negative { f64::MIN } else { 0.0 }
+    }
+
+    /// A warning, if the `bots` fall into sets that have never met.
+    fn unconnected(&self, bots: &[(usize, &str)]) -> Option<Warning> {
+        let mut sets: Vec<usize> = (0..bots.len()).collect();
+        for &(i, j) in self.results.keys() {
+            let (kept, joined) = (sets[i], sets[j]);
+            sets.iter_mut().filter(|set| **set == joined).for_each(|set| *set = kept);
+        }
+        let mut met = BTreeSet::new();
+        let best: Vec<&str> =
+            bots.iter().filter(|it| met.insert(sets[it.0])).map(|it| it.1).collect();
+        (best.len() > 1 && !self.results.is_empty()).then(|| Warning::unconnected(&best))
     }
 
     /// Each bot's number and row, the best first.
@@ -176,28 +251,25 @@ impl Tally {
         let Standings { solo, higher_is_better, .. } = self.head;
         let ratings =
             if self.results.is_empty() { Vec::new() } else { samples.ratings.fit(self.bots.len()) };
-        let mut silent = BTreeMap::new();
+        let (mut silent, least) = (Vec::new(), self.least_mean());
         let mut rows = Vec::new();
         for (number, totals) in self.bots.drain(..).enumerate() {
             let BotTotals { mut row, builds, shares, times, metrics, never_moved } = totals;
             row.builds = builds.into_iter().collect();
             row.metrics = metrics.into_means();
-            row.label = match self.numbers.keys().filter(|(name, _)| *name == row.bot).count() {
-                1 => row.bot.clone(),
-                _ => format!("{} ({})", row.bot, row.builds.join("+")),
-            };
             let share = (shares as f64 * SHARE_UNIT / row.games as f64 * 1e4).round() / 1e4;
             row.share = (!solo && !self.negative).then_some(share);
             row.elo = ratings.get(number).copied();
-            // A score to be kept low is a count of something.
-            let least = if higher_is_better || self.negative { f64::MIN } else { 0.0 };
+
             let mean = samples.means.get(&(number, number)).and_then(|mean| mean.estimate());
             row.mean = mean.map(|mean| mean.at_least(least));
             (row.median_think_us, row.worst_think_us) = (times.median(), times.worst);
-            silent
-                .extend(never_moved.reason().map(|reason| (row.label.clone(), reason.to_owned())));
+            silent.extend(never_moved.reason().map(|reason| (number, reason.to_owned())));
             rows.push((number, row));
         }
+        labels::label(&mut rows);
+        let silent: BTreeMap<_, _> =
+            silent.iter().map(|(bot, why)| (&rows[*bot].1.label, why)).collect();
         warnings.extend(silent.iter().map(|(bot, reason)| Warning::never_moved(bot, reason)));
         for (&(i, j), &[losses, draws, wins]) in &self.results {
             for (bot, wins, losses) in [(i, wins, losses), (j, losses, wins)] {

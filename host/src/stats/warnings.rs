@@ -1,13 +1,13 @@
 //! What a reader must know before trusting standings: which games are there, and on which boards.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::text;
 use crate::contracts::{Record, Round};
-use crate::records::IndexSet;
+use crate::records::{Entrant, IndexSet};
 
 #[derive(Clone, Serialize)]
 pub struct Warning {
@@ -35,6 +35,16 @@ impl Warning {
         Self { kind: "repeated", text }
     }
 
+    /// `sets` has a bot of each set that has met none of the others.
+    pub fn unconnected(sets: &[&str]) -> Self {
+        let text = format!(
+            "no chain of common opponents links {}, so their ratings cannot be compared; \
+             enter them together",
+            text::one_line(&sets.join(" and "))
+        );
+        Self { kind: "unconnected", text }
+    }
+
     pub fn never_moved(bot: &str, reason: &str) -> Self {
         let text = format!("{bot} never made a move ({})", text::one_line(reason));
         Self { kind: "never-moved", text }
@@ -43,10 +53,10 @@ impl Warning {
 
 #[derive(Default)]
 pub struct Coverage {
-    indices: IndexSet,
-    present: u64,
-    /// The highest index, with its round and whether it was played for a sequential test.
-    last: Option<(u64, Round, bool)>,
+    /// By match, and in a ladder by group.
+    series: BTreeMap<(String, Vec<Entrant>), Series>,
+    /// Whether there is a round after the first.
+    has_later_rounds: bool,
     boards: BTreeSet<u64>,
     /// The rounds on generated boards, in a match that has several kinds of board.
     drawn: IndexSet,
@@ -55,19 +65,29 @@ pub struct Coverage {
     only_map: Option<Value>,
 }
 
+/// Games whose indices should run from 0 without a gap.
+#[derive(Default)]
+struct Series {
+    /// What a warning calls it, beside others.
+    title: String,
+    indices: IndexSet,
+    present: u64,
+    /// The highest index, with its round and whether it was played for a sequential test.
+    last: Option<(u64, Round, bool)>,
+}
+
 impl Coverage {
     pub fn add(&mut self, record: &Record) {
         let (round, map) = (record.round(), record.details.get("map"));
-        if self.last.is_none() {
+        if self.series.is_empty() {
             self.only_map = map.cloned();
         }
         self.only_map.take_if(|only| Some(&*only) != map);
-        self.present += u64::from(self.indices.insert(record.index));
+        self.has_later_rounds |= round.index > 0;
         self.boards.extend(round.board.filter(|_| !round.drawn));
         self.drawn_rounds += u64::from(round.drawn && self.drawn.insert(round.index));
-        if self.last.is_none_or(|(index, ..)| index < record.index) {
-            self.last = Some((record.index, round, record.sprt.is_some()));
-        }
+        let group = if record.is_of_a_ladder() { Entrant::group(record) } else { Vec::new() };
+        self.series.entry((record.match_id.clone(), group)).or_default().add(record);
     }
 
     /// How many generated boards were played beside the given ones.
@@ -77,12 +97,48 @@ impl Coverage {
 
     /// How many boards the games were on, unless each round had a new one.
     pub fn given_boards(&self) -> Option<u64> {
-        let recurs = self.only_map.is_some() && self.last.is_some_and(|(_, it, _)| it.index > 0);
+        let recurs = self.only_map.is_some() && self.has_later_rounds;
         Some(self.boards.len() as u64).filter(|&boards| boards > 0).or(recurs.then_some(1))
     }
 
-    /// A test that has ended leaves its last games unfinished on purpose.
+    /// One warning of each kind. Of several series, it names the first that it concerns.
     pub fn warnings(&self, test_ended: bool) -> Vec<Warning> {
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+        for series in self.series.values() {
+            for warning in series.warnings(test_ended) {
+                by_kind.entry(warning.kind).or_default().push((&series.title, warning.text));
+            }
+        }
+        let warning = |(kind, mut all): (_, Vec<(&String, String)>)| {
+            let (title, text) = all.swap_remove(0);
+            let text = match all.len() {
+                _ if self.series.len() == 1 => text,
+                0 => format!("{title}: {text}"),
+                more => format!("{title}, and {more} more like it: {text}"),
+            };
+            Warning { kind, text }
+        };
+        by_kind.into_iter().map(warning).collect()
+    }
+}
+
+impl Series {
+    fn add(&mut self, record: &Record) {
+        self.present += u64::from(self.indices.insert(record.index));
+        if self.last.is_none() {
+            let bots = record.seats.iter().map(|seat| format!("{} ({})", seat.bot, seat.build));
+            self.title = match record.is_of_a_ladder() {
+                true => Vec::from_iter(bots.collect::<BTreeSet<_>>()).join(" against "),
+                false => format!("match {}", record.match_id),
+            };
+        }
+        if self.last.is_none_or(|(index, ..)| index < record.index) {
+            self.last = Some((record.index, record.round(), record.sprt.is_some()));
+        }
+    }
+
+    /// A test that has ended leaves its last games unfinished on purpose.
+    fn warnings(&self, test_ended: bool) -> Vec<Warning> {
         let Some((last, round, _)) = self.last.filter(|&(.., tested)| !(tested && test_ended))
         else {
             return Vec::new();

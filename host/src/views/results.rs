@@ -4,7 +4,7 @@ use super::{columns, plain};
 use crate::base::text;
 use crate::contracts::Record;
 use crate::records::Replay;
-use crate::stats::{Estimate, Row, Standings};
+use crate::stats::{Breakdown, Estimate, PartRow, Row, Standings};
 
 /// Beyond this many pairs, the table is left to the JSON and the page.
 const PAIRS_SHOWN: usize = 45;
@@ -89,8 +89,13 @@ pub fn standings(score_name: &str, standings: &Standings) -> String {
         text::count(standings.boards, if *solo { "layout" } else { "map" }),
     );
     let remark = if *samples < 2 { "too few for intervals" } else { "intervals are 95%" };
+    let subject = match standings.merged.len() {
+        0 if standings.ladder => format!("ladder {match_id}"),
+        0 => format!("match {match_id}"),
+        _ => format!("matches {}", Vec::from_iter(standings.merged.iter().cloned()).join(" + ")),
+    };
     let mut parts = vec![format!(
-        "{}, match {match_id}: {} on {boards}; {remark}",
+        "{}, {subject}: {} on {boards}; {remark}",
         text::one_line(name),
         text::count(*games, "game")
     )];
@@ -110,6 +115,7 @@ pub fn standings(score_name: &str, standings: &Standings) -> String {
     if !standings.pairs.is_empty() && standings.pairs.len() <= PAIRS_SHOWN {
         parts.push(pairs(score_name, standings));
     }
+    parts.extend(standings.breakdown.iter().map(|it| breakdown(score_name, *solo, it)));
     parts.extend(
         standings
             .bots
@@ -125,6 +131,13 @@ pub fn standings(score_name: &str, standings: &Standings) -> String {
 }
 
 fn bots(score_name: &str, standings: &Standings) -> String {
+    let is_dated = standings.bots.iter().any(|row| row.entered.is_some());
+    let entered = |row: &Row| {
+        let entered = row.entered.clone().unwrap_or_default();
+        let date = format!("{:.16}", entered.date.replace('T', " "));
+        let cells = [date, entered.revision_text().unwrap_or_else(|| "-".into())];
+        if is_dated { cells.into() } else { Vec::new() }
+    };
     let row = |row: &Row| {
         let kinds = row
             .faults
@@ -140,7 +153,9 @@ fn bots(score_name: &str, standings: &Standings) -> String {
         let times = vec![plain::micros(row.median_think_us), plain::micros(row.worst_think_us)];
         let faults = if faults.is_empty() { "0".into() } else { faults.join(", ") };
         [
-            vec![row.label.clone(), row.builds.join(" "), row.games.to_string()],
+            vec![row.label.clone(), row.builds.join(" ")],
+            entered(row),
+            vec![row.games.to_string()],
             results,
             times,
             vec![faults],
@@ -150,8 +165,10 @@ fn bots(score_name: &str, standings: &Standings) -> String {
     let score_name = format!(">{score_name}");
     let results: &[&str] =
         if standings.solo { &[&score_name, ">won"] } else { &[">Elo", ">points", ">share"] };
+    let dates: &[&str] = if is_dated { &["entered, UTC", "revision"] } else { &[] };
     let header =
-        [&["bot", "build", ">games"], results, &[">median time", ">worst", "faults"]].concat();
+        [&["bot", "build"], dates, &[">games"], results, &[">median time", ">worst", "faults"]]
+            .concat();
     columns::layout(&header, standings.bots.iter().map(row))
 }
 
@@ -192,6 +209,23 @@ fn pairs(score_name: &str, standings: &Standings) -> String {
     columns::layout(&[&["bot", "against"], &results[..]].concat(), rows)
 }
 
+fn breakdown(score_name: &str, solo: bool, Breakdown { by, rows }: &Breakdown) -> String {
+    let row = |row: &PartRow| {
+        let mut cells = vec![row.bot.clone(), row.part.clone(), row.games.to_string()];
+        if solo {
+            cells.push(interval(row.mean, 1.0, 2));
+        } else {
+            cells.extend([row.wins, row.draws, row.losses].map(|count| count.to_string()));
+            cells.push(interval(row.score, 100.0, 1));
+        }
+        cells
+    };
+    let score_name = format!(">{score_name}");
+    let results: &[&str] =
+        if solo { &[&score_name] } else { &[">wins", ">draws", ">losses", ">points, %"] };
+    columns::layout(&[&["bot", by.name(), ">games"], results].concat(), rows.iter().map(row))
+}
+
 /// A histogram of at most a dozen bars.
 fn distribution(score_name: &str, row: &Row) -> String {
     let counts = row.distribution.counts();
@@ -222,9 +256,15 @@ fn notable(standings: &Standings) -> String {
     let rows = standings.notable.iter().map(|game| {
         let builds = game.record.seats.iter().filter(|seat| namesakes(&seat.bot));
         let builds: String = builds.map(|seat| format!(" --build {}", seat.build)).collect();
-        let (file, id) = (text::shell_word(&game.file), &standings.match_id);
+        let builds = game.lineup.as_ref().map_or(builds, |lineup| format!(" --lineup {lineup}"));
+        let (file, id) = (text::shell_word(&game.file), &game.match_id);
+        let seats = match game.record.seats.len() {
+            _ if !game.every_seat => "",
+            2 => " from both seats",
+            _ => " from every seat",
+        };
         vec![
-            game.reason.into(),
+            format!("{}{seats}", game.reason),
             game.summary.clone(),
             format!("turncoat replay {file} --match {id} --index {}{builds}", game.index),
         ]

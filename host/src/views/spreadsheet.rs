@@ -1,30 +1,56 @@
-//! Standings as CSV: a row for each bot of each match.
+//! Standings as CSV: a row for each bot of each match, or for each part of its breakdown.
 
 use crate::base::text;
-use crate::contracts::EventKind;
-use crate::stats::{Estimate, Standings};
+use crate::contracts::{Entered, EventKind};
+use crate::stats::{Breakdown, By, Estimate, Row, Standings};
 
 const HEADER: &str = "game,match,name,bot,build,games,wins,draws,losses,rate,elo,elo_margin,share,mean,mean_margin,\
                       timeout,crash,panic,illegal,out,median_think_us,worst_think_us,\
-                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings";
+                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings,date,revision,dirty,params";
 
-pub fn csv<'a>(matches: impl Iterator<Item = &'a Standings>) -> csv::Result<Vec<u8>> {
+const BREAKDOWN_HEADER: &str = "game,match,name,bot,build,params,by,part,games,samples,wins,draws,losses,\
+                                rate,rate_low,rate_high,mean,mean_low,mean_high,warnings";
+
+type Writer = csv::Writer<Vec<u8>>;
+
+pub fn csv(matches: &[Standings]) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
+    match matches.iter().any(|standings| standings.breakdown.is_some()) {
+        true => write_parts(&mut writer, matches)?,
+        false => write_bots(&mut writer, matches)?,
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+fn write_parts(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
+    writer.write_record(BREAKDOWN_HEADER.split(','))?;
+    let ends = |it: Option<Estimate>| it.map_or([None; 3], |it| [Some(it.value), it.low, it.high]);
+    for standings in matches {
+        let Some(Breakdown { by, rows }) = &standings.breakdown else { continue };
+        for row in &standings.bots {
+            for part in rows.iter().filter(|part| part.bot == row.label) {
+                let mut cells = names(standings, row);
+                let name = if let By::Map = by { as_text(&part.part) } else { inert(&part.part) };
+                cells.extend([params(row), by.name().into(), name]);
+                let counts = [part.games, part.samples, part.wins, part.draws, part.losses];
+                cells.extend(counts.map(|count| count.to_string()));
+                cells.extend([part.score, part.mean].into_iter().flat_map(ends).map(number));
+                cells.push(warnings(standings));
+                writer.write_record(cells)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_bots(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
     writer.write_record(HEADER.split(','))?;
-    let number = |value: Option<f64>| value.map(|value| text::number(value, 4)).unwrap_or_default();
     let estimate =
         |it: Option<Estimate>| [it.map(|it| it.value), it.and_then(|it| it.margin)].map(number);
     for (standings, row) in
-        matches.flat_map(|standings| standings.bots.iter().map(move |row| (standings, row)))
+        matches.iter().flat_map(|standings| standings.bots.iter().map(move |row| (standings, row)))
     {
-        let name = standings.name.clone().unwrap_or_default();
-        let mut cells = vec![
-            as_text(&standings.game),
-            inert(&standings.match_id),
-            as_text(&name),
-            as_text(&row.bot),
-            inert(&row.builds.join(" ")),
-        ];
+        let mut cells = names(standings, row);
         cells.extend([row.games, row.wins, row.draws, row.losses].map(|count| count.to_string()));
         cells.push(number(row.rate()));
         cells.extend(
@@ -40,11 +66,36 @@ pub fn csv<'a>(matches: impl Iterator<Item = &'a Standings>) -> csv::Result<Vec<
                 [test.bounds.low, test.bounds.high, test.llr].map(Some).map(number);
             [low, high, llr, test.name().into(), test.worse.to_string()]
         }));
-        let warnings: Vec<_> = standings.warnings.iter().map(|warning| warning.kind).collect();
-        cells.extend([standings.scope.clone().unwrap_or_default(), warnings.join(" ")]);
+        cells.extend([standings.scope.clone().unwrap_or_default(), warnings(standings)]);
+        let Entered { date, revision, dirty } = row.entered.clone().unwrap_or_default();
+        let dirty = revision.as_ref().map(|_| dirty.to_string()).unwrap_or_default();
+        cells.extend([inert(&date), inert(&revision.unwrap_or_default()), dirty, params(row)]);
         writer.write_record(cells)?;
     }
-    writer.into_inner().map_err(|error| error.into_error().into())
+    Ok(())
+}
+
+fn names(standings: &Standings, row: &Row) -> Vec<String> {
+    vec![
+        as_text(&standings.game),
+        inert(&standings.match_id),
+        as_text(standings.name.as_deref().unwrap_or_default()),
+        as_text(&row.bot),
+        inert(&row.builds.join(" ")),
+    ]
+}
+
+fn params(row: &Row) -> String {
+    let params = row.params.clone().filter(|params| !params.is_empty());
+    params.map(|params| inert(&serde_json::Value::Object(params).to_string())).unwrap_or_default()
+}
+
+fn warnings(standings: &Standings) -> String {
+    standings.warnings.iter().map(|warning| warning.kind).collect::<Vec<_>>().join(" ")
+}
+
+fn number(value: Option<f64>) -> String {
+    value.map(|value| text::number(value, 4)).unwrap_or_default()
 }
 
 /// An apostrophe keeps a spreadsheet from reading a formula. Where `;` separates cells, one

@@ -121,7 +121,9 @@ fn every_recorded_game_replays_as_recorded_and_a_changed_result_is_noticed() {
 fn pages_are_written_with_their_games_and_check_passes_a_sound_bot() {
     for game in GAMES {
         let sandbox = sandbox();
-        sandbox.run(&game.play("--games 4 --out r")).ok();
+        // A report has replays of the games that the first bot lost.
+        let weak_first = Game { bots: [game.bots[1], game.bots[0]], ..game };
+        sandbox.run(&weak_first.play("--games 4 --out r")).ok();
         for command in ["replay", "report"] {
             sandbox.run(&format!("{command} r --html {command}.html")).ok();
             assert_has(&sandbox.read(&format!("{command}.html")), &[game.id, "\"frames\":[{"]);

@@ -5,6 +5,7 @@ mod harness;
 
 mod abi;
 mod board_lists;
+mod breakdown;
 mod config;
 mod contest;
 mod crates;
@@ -16,6 +17,7 @@ mod golden;
 mod http_client;
 mod identity;
 mod inspecting;
+mod ladder;
 mod line_programs;
 mod manual;
 mod metrics;

@@ -75,6 +75,7 @@ const ABRIDGED: &str = r#"#!/bin/bash
 words=()
 for word; do
     [[ $last = --games && $word -gt 32 ]] && word=32
+    [[ $last = --rounds && $word -gt 4 ]] && word=4
     [[ $2 = radio-spies && $word = ./mine ]] && word=./libsweeper.so
     words+=("${word/#http:\/\/127.0.0.1:8080/$SERVER}")
     last=$word
@@ -95,7 +96,8 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
         .write("libsweeper.so", library("sweeper"))
         .write("map.in", "3 1\n0 9 60000\n2 0\n0 0 E\n2 0 W\n...\n")
         .write("config.toml", "[matches.league]\ngame = 'khiva'\nbots = ['greedy', 'random']");
-    let prepare = "chmod +x bin/turncoat; git init -q; git add mine; git commit -qm first";
+    let prepare = "chmod +x bin/turncoat; git init -q; git add mine; git commit -qm first
+        echo 'echo A > mine.out' > mine/mine.sh; git commit -qam second";
     Running::new(&mut sandbox.typed(prepare)).finish().ok();
     let serve = code_blocks("docs/radio-spies.md", "sh").concat();
     let serve = serve.lines().find(|line| line.contains(" serve ")).unwrap();

@@ -93,3 +93,18 @@ fn a_tuning_run_is_drawn_above_its_closing_test() {
     let last_height: u32 = paths[0].rsplit(' ').next().unwrap().parse().unwrap();
     assert!(paths[0].starts_with("M0 500L") && last_height < 100, "{}", paths[0]);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_ladder_shows_its_dates_and_its_breakdown() {
+    let sandbox = Sandbox::new();
+    let ladder = "khiva greedy random --schedule ladder --size 6 --size 8 --rounds 4";
+    let records = play(&sandbox, ladder);
+    let report: Value = print(&sandbox, "report --json", &records).parse().unwrap();
+    let mut browser = Browser::start();
+    browser.open(&page(&sandbox, "report --by size", &records), "");
+    let date = report["matches"][0]["bots"][0]["date"].as_str().unwrap().replace('T', " ");
+    assert_eq!(browser.texts(".standings td:nth-child(4)")[0], date[..16]);
+    assert_eq!(browser.texts(".breakdown td:nth-child(2)"), ["6x6", "8x8", "6x6", "8x8"]);
+    assert_eq!(browser.texts(".breakdown .error-bar i").len(), 4);
+}

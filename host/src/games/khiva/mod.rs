@@ -27,6 +27,10 @@ pub static GAME: BuiltIn = BuiltIn {
         strategy: include_str!("starter/lib.rs.in"),
         config: include_str!("starter/config.toml.in"),
     },
+    grid: |record| {
+        let rows = record.details.get("map")?.as_array()?;
+        Some((rows.first()?.as_str()?.chars().count(), rows.len()))
+    },
     new: || Arc::new(Khiva),
 };
 

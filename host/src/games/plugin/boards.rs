@@ -1,6 +1,7 @@
 //! The starts of a match of a plugin game: a seed for each round, and perhaps a map.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 use turncoat_plugin_api::wire::game::Description;
@@ -22,6 +23,8 @@ pub struct PluginBoards {
     pub settings: Params,
     pub maps: Vec<MapFile>,
     pub max_turns: u32,
+    /// Set once the rules have given no grid, after which they are not asked for one.
+    pub lacks_grid: AtomicBool,
 }
 
 impl PluginBoards {
@@ -42,6 +45,7 @@ impl PluginBoards {
             library: Arc::clone(library),
             seats: seats(game, request)?,
             seed: request.seed,
+            lacks_grid: AtomicBool::default(),
             settings: request.table.clone(),
             maps,
             max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
@@ -133,6 +137,16 @@ impl Boards for PluginBoards {
 
     fn is_drawn(&self, _round: u64) -> bool {
         self.maps.is_empty()
+    }
+
+    /// A start of its own is drawn, so that rules that fail to draw void no game.
+    fn grid(&self, round: u64) -> Option<(usize, usize)> {
+        if self.lacks_grid.load(Ordering::Relaxed) {
+            return None;
+        }
+        let grid = self.referee(round).ok().and_then(PluginReferee::first_grid);
+        self.lacks_grid.fetch_or(grid.is_none(), Ordering::Relaxed);
+        grid
     }
 
     /// The limit is for endless games, and says nothing of how long sound ones take.

@@ -157,6 +157,7 @@ impl Game for PluginGame {
                 settings,
                 maps,
                 max_turns,
+                lacks_grid: false.into(),
             };
             let name = format!("{}, seed {seed}", text::count(seats, "seat"));
             Ok(TestPosition { name, seats, referee: boards.open(0)? })

@@ -55,6 +55,14 @@ impl PluginReferee {
         self.set_to_act(position.to_act).map(|()| Ok(position.known))
     }
 
+    /// The width and height of the grid before the first turn, if the rules draw one.
+    pub fn first_grid(mut self) -> Option<(usize, usize)> {
+        self.saves_failures_as = None;
+        self.start().ok()?.ok()?;
+        let scene = self.call::<Option<Scene>>(operation::SCENE, &None::<usize>).ok()??;
+        (scene.width > 0).then_some((scene.width, scene.height))
+    }
+
     fn set_to_act(&mut self, mut to_act: Vec<(usize, ByteBuf)>) -> Result<()> {
         to_act.sort_by_key(|&(seat, _)| seat);
         to_act.dedup_by_key(|&mut (seat, _)| seat);

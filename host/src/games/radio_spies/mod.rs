@@ -38,6 +38,7 @@ pub static GAME: BuiltIn = BuiltIn {
         strategy: include_str!("starter/lib.rs.in"),
         config: include_str!("starter/config.toml.in"),
     },
+    grid: |record| record.details.get("size")?.as_u64().map(|side| (side as usize, side as usize)),
     new: || Arc::new(RadioSpies),
 };
 

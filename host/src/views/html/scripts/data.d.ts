@@ -133,7 +133,19 @@ export interface Standings {
   reloaded: number;
   bots: Row[];
   pairs: Pair[];
-  notable: { reason: string; index: number; summary: string }[];
+  notable: { reason: string; index: number; summary: string; every_seat: boolean }[];
+  ladder?: boolean;
+  /** The matches that were counted together, if several. */
+  merged?: string[];
+  breakdown?: { by: string; rows: PartRow[] };
+}
+
+export interface PartRow extends Results {
+  bot: string;
+  part: string;
+  games: number;
+  score?: Estimate;
+  mean?: Estimate;
 }
 
 export interface Estimate {
@@ -152,6 +164,9 @@ export interface Results {
 export interface Row extends Results {
   label: string;
   builds: string[];
+  date?: string;
+  revision?: string;
+  dirty?: boolean;
   games: number;
   elo?: Estimate;
   share?: number;

@@ -4,7 +4,7 @@ import { addressOf, followAddress, readAddress } from "./address.js";
 import { html } from "./dom.js";
 import { count } from "./format.js";
 import { histograms } from "./histogram.js";
-import { pairTable, standingsTable } from "./standings.js";
+import { breakdownTable, pairTable, standingsTable } from "./standings.js";
 import { tuningSection } from "./tuning.js";
 import { viewer } from "./viewer.js";
 
@@ -24,9 +24,9 @@ function subheading(title, remark) {
  */
 function notableGames({ standings, replays }, limit, entries) {
   const slot = html("div", { class: "slot" });
-  const games = standings.notable.map(({ reason, index, summary }, place) => {
+  const games = standings.notable.map(({ reason, index, summary, every_seat }, place) => {
     const { game, error } = replays[place];
-    const parts = [html("b", {}, `game ${index}`), html("span", { class: `reason ${reason}` }, reason), html("div", {}, summary)];
+    const parts = [html("b", {}, `game ${index}`), html("span", { class: `reason ${reason}` }, every_seat ? `${reason} from every seat` : reason), html("div", {}, summary)];
     if (!game) return html("div", { class: "card left-out" }, parts, html("div", {}, error ?? "left out"));
     const link = html("a", { class: "card", href: addressOf({ replay: entries.length }) }, parts);
     entries.push({ game, link, slot });
@@ -34,7 +34,7 @@ function notableGames({ standings, replays }, limit, entries) {
   });
   const dropped = replays.filter(({ game, error }) => !game && !error).length;
   const explanation = `${count(dropped, "replay")} left out: a report holds ${limit} of them. To see one, run `;
-  const command = html("code", {}, `turncoat replay FILE --match ${standings.match} --index N`);
+  const command = html("code", {}, standings.ladder || standings.merged ? "turncoat report FILE" : `turncoat replay FILE --match ${standings.match} --index N`);
   return [
     subheading("Worth a look", "the games that stand out most"),
     html("nav", { class: "notable" }, games),
@@ -53,7 +53,7 @@ function matchSection(section, limit, entries) {
   const { game, match, name, solo, games, samples, boards, scope, warnings, reloaded } = standings;
   const facts = [
     name !== null && game,
-    `match ${match}`,
+    standings.merged ? `matches ${standings.merged.join(" + ")}` : `${standings.ladder ? "ladder" : "match"} ${match}`,
     `${count(games, "game")} on ${count(boards, solo ? "layout" : "map")}`,
     samples < 2 && "too few for intervals",
     scope,
@@ -71,6 +71,7 @@ function matchSection(section, limit, entries) {
     games > 0 && standingsTable(section),
     solo && games > 0 && [subheading("Distribution", `games by ${score_name}`), histograms(section)],
     standings.pairs.length > 0 && [subheading("Head to head", pairing), pairTable(section)],
+    standings.breakdown !== undefined && [subheading(`By ${standings.breakdown.by}`, "each bot over all its games there"), breakdownTable(section)],
     standings.notable.length > 0 && notableGames(section, limit, entries),
   );
 }

@@ -56,6 +56,11 @@ export function standingsTable({ score_name, standings: { solo, higher_is_better
     ["results", "figure", resultsText],
     ["share", "figure", (row) => percent(row.share)],
   ];
+  /** @type {Column[]} */
+  const origin = [
+    ["entered, UTC", "figure", ({ date }) => date?.slice(0, 16).replace("T", " ") ?? "–"],
+    ["revision", "", ({ revision, dirty }) => (revision ? html("code", {}, revision.slice(0, 8) + (dirty ? "-dirty" : "")) : "–")],
+  ];
   const names = [...new Set(bots.flatMap((row) => Object.keys(row.metrics ?? {})))];
   /** @type {Column[]} */
   const means = names.map((name) => [`mean ${name}`, "figure", ({ metrics }) => (metrics && Object.hasOwn(metrics, name) ? significant(metrics[name]) : "–")]);
@@ -64,6 +69,7 @@ export function standingsTable({ score_name, standings: { solo, higher_is_better
     ["bot", "name", (row) => html("div", {}, html("b", {}, row.label), " ", html("code", {}, row.builds.join(" ")))],
     [solo ? `mean ${score_name}` : "Elo", "figure", (row) => interval(estimate(row), solo ? 2 : 0)],
     [solo ? `95% interval, ${higher_is_better ? "higher" : "lower"} is better` : "95% interval", "bars", (row) => bar(estimate(row))],
+    ...(bots.some((row) => row.date) ? origin : []),
     ["games", "figure", (row) => String(row.games)],
     [solo ? "won" : "points", "figure", rate],
     ...(solo ? [] : rivalry),
@@ -75,6 +81,20 @@ export function standingsTable({ score_name, standings: { solo, higher_is_better
   const head = columns.map(([title, style]) => html("th", { class: style, scope: "col" }, title));
   const cells = (/** @type {Row} */ row) => columns.map(([, style, cell]) => html("td", { class: style }, cell(row)));
   return tableCard("standings", head, bots.map(cells));
+}
+
+/** @param {Section} section */
+export function breakdownTable({ score_name, standings: { solo, breakdown } }) {
+  if (!breakdown) return null;
+  const bar = errorBars(breakdown.rows.map(({ score, mean }) => score ?? mean));
+  const titles = ["bot", breakdown.by, solo ? `mean ${score_name}` : "points, %", "95% interval", "games", "results"];
+  const styles = ["name", "", "figure", "bars", "figure", "figure"];
+  const rows = breakdown.rows.map((row) => {
+    const figure = solo ? interval(row.mean, 2) : interval(row.score, 1, 100);
+    const cells = [html("b", {}, row.bot), row.part, figure, bar(row.score ?? row.mean), String(row.games), resultsText(row)];
+    return cells.map((cell, column) => html("td", { class: styles[column] }, cell));
+  });
+  return tableCard("standings breakdown", titles.map((title, column) => html("th", { class: styles[column], scope: "col" }, title)), rows);
 }
 
 /** @type {(estimate: Estimate, whole: number) => Estimate} */
