@@ -82,6 +82,7 @@ for word; do
 done
 [[ $* = *--sprt* && $* != *--games* ]] && words+=(--games 2)
 [[ $1 = run || "$1 $2" = 'play khiva' ]] && words+=(--max-turns 2 --margin-ms 60000)
+[[ $1 = tune ]] && words+=(--games 4 --max-turns 2 --margin-ms 60000)
 exec "$TURNCOAT" "${words[@]}"
 "#;
 
