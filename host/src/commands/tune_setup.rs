@@ -6,11 +6,12 @@ use serde_json::Value;
 
 use super::builder::Builder;
 use crate::base::interrupt::Stop;
+use crate::base::rng::MAX_SEED;
 use crate::base::{Error, Result, limits, notice};
 use crate::bots::{Bot, BotSpec, Build, Code, Patience};
 use crate::config::{BotEntry, MatchPlan, MatchRequest};
 use crate::contracts::{Params, Player, Range, Tuning};
-use crate::matches::{Match, ScheduleKind, Shard};
+use crate::matches::{Match, Schedule, ScheduleKind, Shard};
 
 const USUAL_GAMES: u64 = 4000;
 
@@ -63,7 +64,12 @@ impl Subject {
         }
         let self_play = seats > 1 && specs.len() == 1;
         let games_per_step = if self_play { seats } else { 2 * seats };
-        let games = plan.settings.games.unwrap_or(USUAL_GAMES);
+        let schedule =
+            Schedule { bots: specs.len(), seats: boards.seats(), kind: ScheduleKind::Gauntlet };
+        let per_round = (schedule.games_per_round() / seats).saturating_mul(games_per_step);
+        let of_rounds =
+            plan.settings.rounds.take().map(|it| it.saturating_mul(per_round).min(MAX_SEED));
+        let games = plan.settings.games.or(of_rounds).unwrap_or(USUAL_GAMES);
         if games < games_per_step {
             let complaint = format!("is {games}, but one step of tuning takes {games_per_step}");
             return Err(plan.origins.error("games", complaint));
@@ -151,10 +157,12 @@ fn try_ranges(tuning: &Tuning, try_with: impl Fn(Params) -> Result<Build>) -> Re
     };
     let start: Params =
         tuning.ranges.iter().zip(&tuning.start).map(|(range, &it)| pair(range, it)).collect();
+    let hint = match tuning.ranges.iter().all(|range| range.whole) {
+        true => "mend the range",
+        false => "mend the range; one with two whole ends, such as 1..6, gives whole numbers",
+    };
     try_with(start.clone()).map_err(|error| {
-        error
-            .under(format!("tuning cannot begin with {}", tuning.describe(&start)))
-            .or_hint("mend the range; one with two whole ends, such as 1..6, gives whole numbers")
+        error.under(format!("tuning cannot begin with {}", tuning.describe(&start))).or_hint(hint)
     })?;
     for range in &tuning.ranges {
         for (name, value) in [range.low, range.high].map(|end| pair(range, end)) {

@@ -102,6 +102,37 @@ fn no_gain_is_claimed_for_values_that_are_no_better() {
 }
 
 #[test]
+fn where_a_lower_score_is_better_tuning_lowers_it() {
+    let sandbox = with_race("");
+    tune(&sandbox, "race runner --seats 1 --range e=0.0..0.4 --games 100 --out r").ok();
+    sandbox.write("lower", sandbox.read("r").replace("\"higher_is_better\":true,", ""));
+    let value = |file| {
+        let report: Value =
+            sandbox.run(&format!("report {file} --json")).ok().stdout.parse().unwrap();
+        report["tunings"][0]["parameters"][0]["value"].as_f64().unwrap()
+    };
+    assert!(value("lower") < 0.05 && value("r") > 0.35);
+}
+
+#[test]
+fn in_a_round_both_sets_of_values_meet_each_opponent_from_each_seat_with_the_same_seeds() {
+    let sandbox = with_race("");
+    let bots = "runner runner,gear=1 runner,gear=2";
+    tune(&sandbox, &format!("race {bots} --seats 2 --range a=0.0..1.0 --rounds 2 --out r")).ok();
+    let mut records = parse_records(&sandbox.read("r"));
+    records.retain(|record| record["tuning"].is_object());
+    let of_seats =
+        |record: &Value, field: &str| json!([0, 1].map(|seat| &record["seats"][seat][field]));
+    let seatings: Vec<_> = records.chunks(2).map(|pair| of_seats(&pair[0], "entry")).collect();
+    assert_eq!(json!(seatings), json!([[0, 1], [1, 0], [0, 2], [2, 0]].repeat(2)));
+    for pair in records.chunks(2) {
+        assert_eq!(pair[0]["round_seed"], pair[1]["round_seed"]);
+        assert_eq!(of_seats(&pair[0], "seed"), of_seats(&pair[1], "seed"));
+        assert_ne!(of_seats(&pair[0], "params"), of_seats(&pair[1], "params"));
+    }
+}
+
+#[test]
 fn a_program_is_tuned() {
     let sandbox = with_race("");
     sandbox.write("fast.sh", "read -r _; echo $TURNCOAT_PARAM_SPEED");
