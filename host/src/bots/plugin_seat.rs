@@ -103,17 +103,20 @@ impl PluginSeat {
             Err(fault) => return Ok(Ok(Answer::fault(fault))),
         }
         let worker = self.worker.as_mut().expect("a prepared seat has a worker");
-        let answer = worker.act(view, budget, notes);
+        let answer = match self.saves {
+            true => worker.act_and_save(view, budget, notes),
+            false => worker.act(view, budget, notes),
+        };
         if !answer.as_ref().is_ok_and(|answer| answer.action.is_ok()) {
             self.discard_worker();
         }
         Ok(answer)
     }
 
-    /// Takes a checkpoint after an action. A fault here costs that turn.
+    /// Takes the checkpoint that follows an action. A fault here costs that turn.
     fn save(&mut self, notes: &mut Notes) -> Result<(), Fault> {
         let Some(worker) = &mut self.worker else { return Ok(()) };
-        let saved = self.saves.then(|| worker.save(&mut notes.output));
+        let saved = self.saves.then(|| worker.saved(&mut notes.output));
         worker.pause();
         match saved {
             None => {}

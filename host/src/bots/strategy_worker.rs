@@ -8,6 +8,7 @@ use super::{BotSettings, Code};
 use crate::base::Result;
 use crate::contracts::{Answer, Budget, Notes};
 use crate::platform::{Output, Timestamp};
+use crate::worker::server::ACT_AND_SAVE;
 use crate::worker::{Failure, Serves, Worker, WorkerLimits, decode};
 
 /// How often a worker with one thread is looked at again. A look costs several moves' worth.
@@ -88,8 +89,33 @@ impl StrategyWorker {
         budget: Budget,
         notes: &mut Notes,
     ) -> Result<Answer, String> {
+        self.ask(operation::ACT, view, budget, notes)
+    }
+
+    /// Like [`act`](Self::act). If that gives an action, [`saved`](Self::saved) must come next.
+    pub fn act_and_save(
+        &mut self,
+        view: &[u8],
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer, String> {
+        self.ask(ACT_AND_SAVE, view, budget, notes)
+    }
+
+    /// The state that the worker went on to save, off the turn's clock.
+    pub fn saved(&mut self, output: &mut Output) -> Result<Checkpoint, Failure> {
+        self.worker.second_reply(output).map(|state| Checkpoint(state.to_vec()))
+    }
+
+    fn ask(
+        &mut self,
+        operation: u32,
+        view: &[u8],
+        budget: Budget,
+        notes: &mut Notes,
+    ) -> Result<Answer, String> {
         let deadline = budget.start(Timestamp::now());
-        let answered = self.worker.call_by(deadline, operation::ACT, view, &mut notes.output);
+        let answered = self.worker.call_by(deadline, operation, view, &mut notes.output);
         match answered.and_then(|(bytes, at)| Ok((decode::<wire::Answer>(bytes)?, at))) {
             Ok((answer, at)) => {
                 notes.output.push_line(&answer.text);

@@ -33,7 +33,7 @@ use self::cli::Cli;
 use self::exit_status::exit_code;
 use crate::base::Error;
 use crate::games;
-use crate::platform::{Timestamp, scratch, signals, supervisor};
+use crate::platform::{Timestamp, descriptors, scratch, signals, supervisor};
 use crate::views::terminal;
 use crate::worker::{self, Serves};
 
@@ -65,6 +65,7 @@ impl Entry for Bundled {
 
 fn host(began: Timestamp) -> ExitCode {
     let cli = Cli::from_process();
+    descriptors::allow_many();
     let status = signals::catch(terminal::restore)
         .map_err(|error| Error::new(format!("cannot catch signals: {error}")))
         .and_then(|()| cli.run(began));

@@ -19,7 +19,7 @@ pub struct Budget {
 #[derive(Debug, Clone, Copy)]
 pub struct Deadline {
     budget: Budget,
-    started: Timestamp,
+    pub started: Timestamp,
     /// An answer after this is late.
     pub cutoff: Timestamp,
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::game_runner::{FinishedGame, GameRunner};
 use super::ladder::{Ladder, LadderGames};
-use super::{Match, MatchEvent};
+use super::{Match, MatchEvent, jobs};
 use crate::base::{Error, Result, lock, notice, text};
 use crate::bots::current_build;
 use crate::contracts::{Record, SeatResult, Spectator, Version};
@@ -95,13 +95,7 @@ impl MatchRunner<'_> {
                 ended.fetch_or(has_ended, Ordering::Relaxed);
             }
         };
-        std::thread::scope(|scope| {
-            for _ in 1..(matchup.jobs as u64).min(matchup.share()) {
-                // With a thread fewer the match only takes longer.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, job);
-            }
-            job();
-        });
+        jobs::run((matchup.jobs as u64).min(matchup.share()), job);
 
         let run = run.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
         let Results { versions, tally, games, last, lacks_a_receipt, failure, conflicts, .. } =

@@ -2,6 +2,7 @@
 
 mod event;
 mod game_runner;
+mod jobs;
 mod ladder;
 mod log;
 mod match_runner;

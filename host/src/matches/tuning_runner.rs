@@ -75,13 +75,7 @@ impl TuningRunner<'_> {
                 counted.notify_all();
             }
         };
-        std::thread::scope(|scope| {
-            for _ in 1..jobs {
-                // With a thread fewer the run only takes longer.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, job);
-            }
-            job();
-        });
+        super::jobs::run(jobs, job);
         lock(&run).failure.take().map_or(Ok(()), Err)
     }
 

@@ -2,6 +2,8 @@
 
 pub mod cache;
 pub mod console;
+pub mod cores;
+pub mod descriptors;
 pub mod files;
 pub mod loader;
 pub mod own_files;
@@ -12,6 +14,7 @@ pub mod supervisor;
 pub mod this_process;
 
 mod activity;
+mod channel;
 mod clock;
 mod exit;
 mod launch;
@@ -21,6 +24,7 @@ mod pipes;
 mod process;
 mod tree;
 
+pub use channel::{Channel, WorkerChannel};
 pub use clock::Timestamp;
 pub use exit::{Exit, Termination};
 pub use launch::{Launch, SocketStream, SpawnError};

@@ -1,7 +1,6 @@
 //! The host's side of a process that runs under a supervisor.
 
-use std::io::{self, IoSlice, PipeReader, Read};
-use std::mem::MaybeUninit;
+use std::io::{self, PipeReader, Read};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -11,16 +10,13 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::net::{
-    self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
-    SocketFlags, SocketType,
-};
+use rustix::net::{self, AddressFamily, RecvFlags, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::launch::OWN_BINARY;
 use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
-use super::{Exit, Launch, SpawnError, Termination, Timestamp, shortage};
+use super::{Exit, Launch, SpawnError, Termination, Timestamp, cores, descriptors, shortage};
 use crate::base::interrupt;
 
 /// Variables of ours may hold the user's secrets, and no child inherits them.
@@ -60,6 +56,7 @@ impl Process {
 
     /// `streams` are none, or else its standard input and output.
     pub(super) fn spawn_with(launch: &Launch, streams: &[BorrowedFd]) -> Result<Self, SpawnError> {
+        cores::unpin();
         let (control, supervisors_control) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -68,7 +65,7 @@ impl Process {
         )?;
         let has_streams = !streams.is_empty();
         if has_streams {
-            send_descriptors(&control, streams)?;
+            descriptors::send(&control, streams)?;
         }
         let (socket, supervisors_socket) = UnixStream::pair()?;
         let (log, supervisors_log) = io::pipe()?;
@@ -161,24 +158,19 @@ impl Process {
         serde_json::from_slice(&bytes[..length]).or(Err(WaitError::Closed))
     }
 
-    /// Writes all of `bytes` to the socket.
-    pub fn send(
+    pub(super) fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    /// Waits until `file` is ready, and passes on the log meanwhile.
+    pub(super) fn wait_for(
         &mut self,
-        mut bytes: &[u8],
+        file: BorrowedFd,
+        wanted: PollFlags,
         deadline: Timestamp,
         log: Log,
     ) -> Result<(), WaitError> {
-        self.resume();
-        while !bytes.is_empty() {
-            match net::send(&self.socket, bytes, SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
-                Ok(sent) => bytes = &bytes[sent..],
-                Err(Errno::AGAIN | Errno::INTR) => {
-                    wait_for(self.socket.as_fd(), PollFlags::OUT, &mut self.log, deadline, log)?;
-                }
-                Err(_) => return Err(WaitError::Closed),
-            }
-        }
-        Ok(())
+        wait_for(file, wanted, &mut self.log, deadline, log)
     }
 
     /// Adds to `buffer` what next arrives on the socket.
@@ -222,7 +214,7 @@ impl Process {
         tree.threads == 1 && !tree.holds(bytes)
     }
 
-    /// If the process has other threads or children, stops them all until the next `send`.
+    /// If the process has other threads or children, stops them all until its next request.
     pub fn pause_if_threaded(&mut self) -> bool {
         let tree = self.tree();
         if tree.threads > 1 {
@@ -275,13 +267,6 @@ impl Drop for Process {
             let _ = supervisor.wait();
         }
     }
-}
-
-fn send_descriptors(socket: &OwnedFd, descriptors: &[BorrowedFd]) -> Result<(), Errno> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-    let mut message = SendAncillaryBuffer::new(&mut space);
-    message.push(SendAncillaryMessage::ScmRights(descriptors));
-    net::sendmsg(socket, &[IoSlice::new(&[0])], &mut message, SendFlags::NOSIGNAL).map(drop)
 }
 
 /// Waits until `socket` is ready, and keeps the process's log pipe from filling meanwhile.

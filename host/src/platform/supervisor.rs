@@ -10,21 +10,20 @@
 #![allow(unsafe_code, reason = "the death signal can be set only between fork and exec")]
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, IoSliceMut};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, recvmsg, send};
+use rustix::net::{SendFlags, send};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use super::{Exit, SocketStream, SpawnError, Termination, Timestamp, shortage};
+use super::{Exit, SocketStream, SpawnError, Termination, Timestamp, descriptors, shortage};
 
 /// The first argument that makes the host's binary a supervisor.
 pub const ROLE: &str = "--supervisor";
@@ -130,7 +129,7 @@ fn start(command: &mut Command, options: &Options) -> Result<(Pid, Timestamp), S
     };
     if options.has_streams {
         // `command` keeps them open, so that the host hears of an end from the report alone.
-        let [input, output] = receive_streams()?;
+        let [input, output] = descriptors::receive(io::stdin())?;
         command.stdin(input).stdout(output);
     }
     command.process_group(0);
@@ -151,18 +150,6 @@ fn start(command: &mut Command, options: &Options) -> Result<(Pid, Timestamp), S
         }
     }
     Err(Errno::TXTBSY.into())
-}
-
-fn receive_streams() -> Result<[OwnedFd; 2], Errno> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-    let mut message = RecvAncillaryBuffer::new(&mut space);
-    recvmsg(io::stdin(), &mut [IoSliceMut::new(&mut [0])], &mut message, RecvFlags::CMSG_CLOEXEC)?;
-    let streams: Vec<OwnedFd> = match message.drain().next() {
-        Some(RecvAncillaryMessage::ScmRights(streams)) => streams.collect(),
-        _ => Vec::new(),
-    };
-    // The kernel leaves out those for which there is no room.
-    streams.try_into().or(Err(Errno::MFILE))
 }
 
 /// Collects all who have ended, and tells how `child` did if it is among them.

@@ -8,11 +8,11 @@ use turncoat_plugin_api::wire::{self, status};
 
 use super::frame::Frame;
 use super::server::{self, Serves};
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, interrupt, text};
 use crate::contracts::{Budget, Deadline, EventKind, Fault};
-use crate::platform::{Exit, Launch, Output, Process, SocketStream, Timestamp, WaitError};
+use crate::platform::{Channel, Exit, Launch, Output, Process, Timestamp, WaitError, cores};
 
-/// How long a worker whose socket has closed gets to exit.
+/// How long a worker whose pipes have closed gets to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 /// How long a worker may take to come up, before any of a plugin's code has run.
 const START_TIME: Duration = Duration::from_secs(30);
@@ -55,7 +55,10 @@ pub struct WorkerLimits {
 pub struct Worker {
     pub process: Process,
     pub limits: WorkerLimits,
+    channel: Channel,
     buffer: Vec<u8>,
+    /// How much of the buffer holds replies that have been handed out.
+    taken: usize,
 }
 
 impl Worker {
@@ -65,16 +68,13 @@ impl Worker {
         let failed = |cause: String| Error::of_the_host(format!("cannot start a worker: {cause}"));
         let arguments = [serves.role().into()].into_iter().chain(path.map(Into::into));
         let memory_mb = Some(limits.memory_mb);
-        let launch = Launch {
-            memory_mb,
-            socket_stream: SocketStream::Input,
-            ..Launch::own_binary(arguments)
-        };
-        let mut process = Process::spawn(&launch).map_err(|cause| failed(cause.to_string()))?;
+        let launch = Launch { memory_mb, ..Launch::own_binary(arguments) };
+        let (mut process, channel) =
+            Channel::spawn(launch).map_err(|cause| failed(cause.to_string()))?;
         if limits.stop_by.is_some() {
             process.skip_wait_on_drop();
         }
-        let mut worker = Self { process, limits, buffer: Vec::new() };
+        let mut worker = Self { process, limits, channel, buffer: Vec::new(), taken: 0 };
         let deadline = Budget::exactly(Some(START_TIME)).start(Timestamp::now());
         let greeted = worker.call_by(deadline, server::GREET, &[], &mut Output::default());
         greeted.map_err(|failure| failed(failure.into_fault().text))?;
@@ -94,8 +94,18 @@ impl Worker {
         input: &[u8],
         output: &mut Output,
     ) -> Result<&[u8], Failure> {
-        let deadline = Budget::exactly(self.limits.call_time).start(Timestamp::now());
-        Ok(self.call_by(deadline, operation, input, output)?.0)
+        Ok(self.call_by(self.usual_deadline(), operation, input, output)?.0)
+    }
+
+    /// The second reply to [`server::ACT_AND_SAVE`], within the usual time.
+    pub fn second_reply(&mut self, output: &mut Output) -> Result<&[u8], Failure> {
+        let deadline = self.usual_deadline().at_latest(self.limits.stop_by);
+        let received = self.receive(false, deadline.cutoff, output);
+        Ok(self.take_reply(received, false, deadline, output)?.0)
+    }
+
+    fn usual_deadline(&self) -> Deadline {
+        Budget::exactly(self.limits.call_time).start(Timestamp::now())
     }
 
     /// The reply's payload, and when the plugin finished it.
@@ -107,14 +117,64 @@ impl Worker {
         output: &mut Output,
     ) -> Result<(&[u8], Timestamp), Failure> {
         let deadline = deadline.at_latest(self.limits.stop_by);
-        let request = Frame { code: operation, time: deadline.advised(), payload: input };
+        let (is_pinned, is_first_of_two) =
+            (cores::pin_for_call(&self.process), operation == server::ACT_AND_SAVE);
+        Frame { code: operation, time: deadline.advised(), is_pinned, payload: input }
+            .write(&mut self.buffer);
+        let log = &mut |bytes: &[u8]| output.push(bytes);
+        let sent = self.channel.send(&mut self.process, &self.buffer, deadline.cutoff, log);
+        self.buffer.clear();
+        self.taken = 0;
+        let received = sent.and_then(|()| self.receive(is_first_of_two, deadline.cutoff, output));
+        cores::note_call(deadline.started, Timestamp::now());
+        self.take_reply(received, is_first_of_two, deadline, output)
+    }
+
+    /// Fills the buffer until it holds another reply, or something that is none.
+    fn receive(
+        &mut self,
+        may_be_quiet: bool,
+        cutoff: Timestamp,
+        output: &mut Output,
+    ) -> Result<(), WaitError> {
+        let Self { process, channel, buffer, taken, .. } = self;
+        let is_short = |buffer: &[u8]| Frame::read(&buffer[*taken..]) == Ok(None);
+        while is_short(buffer) {
+            // A quiet reply ends no wait, so the host looks for one now and then.
+            let until = if may_be_quiet {
+                cutoff.min(Timestamp::now() + interrupt::POLL_INTERVAL)
+            } else {
+                cutoff
+            };
+            match channel
+                .receive(process, buffer, may_be_quiet, until, &mut |bytes| output.push(bytes))
+            {
+                Err(WaitError::Late) if until < cutoff && !interrupt::is_raised() => {}
+                Err(error) if is_short(buffer) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn take_reply(
+        &mut self,
+        received: Result<(), WaitError>,
+        is_first_of_two: bool,
+        deadline: Deadline,
+        output: &mut Output,
+    ) -> Result<(&[u8], Timestamp), Failure> {
         let late = || Failure::Fault(deadline.timeout());
-        match self.exchange(&request, deadline.cutoff, output) {
+        match received {
             Ok(()) => {}
             Err(WaitError::Late) => return Err(late()),
             Err(WaitError::Closed) => return Err(Failure::Fault(self.cause_of_death(output))),
         }
-        let reply = Frame::read(&self.buffer).map_err(crash)?.ok_or_else(late)?;
+        let reply = Frame::read(&self.buffer[self.taken..]).map_err(crash)?.ok_or_else(late)?;
+        self.taken += reply.length();
+        if self.taken < self.buffer.len() && !is_first_of_two {
+            return Err(crash("sent more than it was asked for"));
+        }
         if reply.code == status::PANICKED {
             let refusal: wire::Refusal = decode(reply.payload)?;
             return Err(Failure::Fault(Fault::new(EventKind::Panic, refusal.text)));
@@ -126,23 +186,6 @@ impl Worker {
             status::REFUSED => Err(Failure::Refused(decode(reply.payload)?)),
             other => Err(crash(format!("answered with the unknown status {other}"))),
         }
-    }
-
-    /// Sends a request, and fills the buffer until it holds a reply or something that is none.
-    fn exchange(
-        &mut self,
-        request: &Frame,
-        cutoff: Timestamp,
-        output: &mut Output,
-    ) -> Result<(), WaitError> {
-        let log = &mut |bytes: &[u8]| output.push(bytes);
-        request.write(&mut self.buffer);
-        self.process.send(&self.buffer, cutoff, log)?;
-        self.buffer.clear();
-        while Frame::read(&self.buffer) == Ok(None) {
-            self.process.receive(&mut self.buffer, cutoff, log)?;
-        }
-        Ok(())
     }
 
     fn cause_of_death(&mut self, output: &mut Output) -> Fault {

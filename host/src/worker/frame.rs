@@ -4,6 +4,8 @@ use crate::base::limits::WORKER_MESSAGE;
 use crate::platform::Timestamp;
 
 pub const HEADER: usize = 16;
+/// The bit beside the length that holds [`Frame::is_pinned`].
+const PINNED: u32 = 1 << 31;
 
 /// To a worker: an operation, its deadline and its input. From one: a status, when it was
 /// finished, and its output.
@@ -11,6 +13,8 @@ pub const HEADER: usize = 16;
 pub struct Frame<'a> {
     pub code: u32,
     pub time: Timestamp,
+    /// Whether the host has pinned the worker to its own core, to wake it for this request.
+    pub is_pinned: bool,
     pub payload: &'a [u8],
 }
 
@@ -18,25 +22,30 @@ impl<'a> Frame<'a> {
     /// Replaces the content of `buffer`.
     pub fn write(&self, buffer: &mut Vec<u8>) {
         buffer.clear();
-        buffer.extend(u32::try_from(self.payload.len()).unwrap_or(u32::MAX).to_le_bytes());
+        let length = self.payload.len().min(!PINNED as usize) as u32;
+        buffer.extend((length | if self.is_pinned { PINNED } else { 0 }).to_le_bytes());
         buffer.extend(self.code.to_le_bytes());
         buffer.extend(self.time.0.to_le_bytes());
         buffer.extend(self.payload);
     }
 
-    /// The one frame in `bytes`, or `None` while more must arrive.
+    /// The frame that `bytes` begin with, or `None` while more must arrive.
     pub fn read(bytes: &'a [u8]) -> Result<Option<Self>, String> {
-        let Some((header, payload)) = bytes.split_first_chunk::<HEADER>() else { return Ok(None) };
+        let Some((header, rest)) = bytes.split_first_chunk::<HEADER>() else { return Ok(None) };
         let header = u128::from_le_bytes(*header);
-        let (length, code, time) =
-            (header as u32 as usize, (header >> 32) as u32, Timestamp((header >> 64) as u64));
+        let (length, is_pinned) = ((header as u32 & !PINNED) as usize, header as u32 & PINNED != 0);
+        let (code, time) = ((header >> 32) as u32, Timestamp((header >> 64) as u64));
         if length > WORKER_MESSAGE.0 {
-            Err(format!("sent a message of {length} bytes, over the limit of {WORKER_MESSAGE}"))
-        } else if payload.len() > length {
-            Err("sent more than it was asked for".into())
-        } else {
-            Ok((payload.len() == length).then_some(Self { code, time, payload }))
+            return Err(format!(
+                "sent a message of {length} bytes, over the limit of {WORKER_MESSAGE}"
+            ));
         }
+        Ok(rest.get(..length).map(|payload| Self { code, time, is_pinned, payload }))
+    }
+
+    /// The bytes that it takes.
+    pub fn length(&self) -> usize {
+        HEADER + self.payload.len()
     }
 }
 
@@ -46,7 +55,8 @@ mod tests {
 
     fn framed(payload: &[u8]) -> Vec<u8> {
         let mut bytes = Vec::new();
-        Frame { code: 3, time: Timestamp(u64::MAX - 1), payload }.write(&mut bytes);
+        Frame { code: 3, time: Timestamp(u64::MAX - 1), is_pinned: true, payload }
+            .write(&mut bytes);
         bytes
     }
 
@@ -55,7 +65,12 @@ mod tests {
         let mut bytes = framed(b"abc");
         assert_eq!(
             Frame::read(&bytes),
-            Ok(Some(Frame { code: 3, time: Timestamp(u64::MAX - 1), payload: b"abc" }))
+            Ok(Some(Frame {
+                code: 3,
+                time: Timestamp(u64::MAX - 1),
+                is_pinned: true,
+                payload: b"abc"
+            }))
         );
         assert!((0..bytes.len()).all(|length| Frame::read(&bytes[..length]) == Ok(None)));
         bytes[3] = 2;

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
 
 use turncoat_abi::PluginRef;
@@ -10,7 +10,8 @@ use turncoat_plugin_api::wire::{self, operation, status};
 
 use super::frame::Frame;
 use crate::base::limits::SAVED_STATE;
-use crate::platform::{Timestamp, loader, this_process};
+use crate::platform::cores::AllowedCores;
+use crate::platform::{Timestamp, WorkerChannel, loader, this_process};
 
 /// Which of a library's two symbols a worker serves.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,29 +45,42 @@ impl Serves {
 pub(super) const AWAIT_DEBUGGER: u32 = u32::MAX;
 /// Another, which is answered before the plugin is loaded.
 pub(super) const GREET: u32 = u32::MAX - 1;
+/// A strategy's turn and, if that goes well, a save. Each has a reply of its own.
+pub const ACT_AND_SAVE: u32 = u32::MAX - 2;
 
 /// What a saved state's payload adds to its size, at most.
 const ENVELOPE: usize = 16;
 
 /// Serves the library at `path`, or else the `bundled` strategies, until the host hangs up.
 pub fn main(serves: Serves, path: Option<OsString>, bundled: fn() -> PluginRef) -> io::Result<()> {
-    let mut host = this_process::take_host_socket()?;
+    let (mut host, cores) = (WorkerChannel::connect()?, AllowedCores::of_this_thread());
     let plugin =
         LazyCell::new(|| path.map_or_else(|| Ok(bundled()), |path| serves.load(Path::new(&path))));
     let (mut input, mut output, mut chunk) = (Vec::new(), Vec::new(), vec![0; 64 * 1024]);
     loop {
-        let length = host.read(&mut chunk)?;
+        let length = host.receive(&mut chunk)?;
         if length == 0 {
             return Ok(());
         }
         input.extend(&chunk[..length]);
         let Some(request) = Frame::read(&input).map_err(io::Error::other)? else { continue };
+        if request.is_pinned {
+            cores.restore();
+        }
         match (request.code != GREET).then(|| &*plugin) {
             None => answer(status::OK, &[], &mut output),
+            Some(Ok(plugin)) if request.code == ACT_AND_SAVE => {
+                perform(serves, *plugin, &Frame { code: operation::ACT, ..request }, &mut output);
+                if Frame::read(&output).is_ok_and(|it| it.is_some_and(|it| it.code == status::OK)) {
+                    host.send_quietly(&output)?;
+                    let save = Frame { code: operation::SAVE, payload: &[], ..request };
+                    perform(serves, *plugin, &save, &mut output);
+                }
+            }
             Some(Ok(plugin)) => perform(serves, *plugin, &request, &mut output),
             Some(Err(text)) => refuse(text.clone(), &mut output),
         }
-        host.write_all(&output)?;
+        host.send(&output)?;
         input.clear();
     }
 }
@@ -94,7 +108,7 @@ fn perform(serves: Serves, plugin: PluginRef, request: &Frame, output: &mut Vec<
 }
 
 fn answer(status: u32, payload: &[u8], output: &mut Vec<u8>) {
-    Frame { code: status, time: Timestamp::now(), payload }.write(output);
+    Frame { code: status, time: Timestamp::now(), is_pinned: false, payload }.write(output);
 }
 
 fn refuse(text: String, output: &mut Vec<u8>) {
