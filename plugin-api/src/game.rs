@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
+use crate::wire::Codec;
 
 /// A game that strategies can be written for.
 ///
@@ -40,5 +41,12 @@ pub trait Game: 'static {
     /// Reads a program's line, which comes without surrounding white space.
     fn read_action(line: &str) -> Result<Self::Action, Error> {
         Ok(serde_json::from_str(line)?)
+    }
+
+    /// A built-in game overrides this with the same body, so that the code is compiled in its crate
+    /// and not in every bot's.
+    #[doc(hidden)]
+    fn codec() -> Codec<Self::View, Self::Action> {
+        Codec::default()
     }
 }

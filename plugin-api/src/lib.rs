@@ -41,6 +41,7 @@ mod start;
 mod state;
 mod strategy;
 mod table;
+mod table_reader;
 mod test_game;
 mod turn;
 

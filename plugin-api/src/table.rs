@@ -7,6 +7,7 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 
 use crate::Error;
+use crate::table_reader::{self, Mistake};
 use crate::wire::Refusal;
 
 /// A MessagePack map that remembers which names were asked of it, so that the host can report the
@@ -35,19 +36,16 @@ impl Table {
     pub fn read<T: DeserializeOwned>(&self, noun: &str) -> Result<T, Error> {
         let mut fields = None;
         let _ = T::deserialize(FieldNames(&mut fields));
+        self.note_known(fields);
+        table_reader::read(&self.bytes).map_err(|mistake| refuse(noun, mistake))
+    }
+
+    #[inline(never)]
+    fn note_known(&self, fields: Option<&[&str]>) {
         match (fields, &mut *self.known.borrow_mut()) {
             (Some(fields), Some(known)) => known.extend(fields.iter().map(|&name| name.to_owned())),
             (_, known) => *known = None,
         }
-        let mut reader = rmp_serde::Deserializer::from_read_ref(&self.bytes);
-        serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-            let parameter = error.path().iter().next().map(ToString::to_string);
-            let text = match parameter {
-                Some(_) => format!("{noun} `{}`: {}", error.path(), error.inner()),
-                None => format!("{noun}s: {}", error.inner()),
-            };
-            Error(Refusal { text, parameter, known: None })
-        })
     }
 
     /// A name in the map that nothing has asked for.
@@ -60,6 +58,16 @@ impl Table {
     pub fn into_known(self) -> Option<Vec<String>> {
         self.known.into_inner()
     }
+}
+
+#[inline(never)]
+fn refuse(noun: &str, mistake: Mistake) -> Error {
+    let parameter = mistake.key().map(str::to_owned);
+    let text = match parameter {
+        Some(_) => format!("{noun} `{}`: {mistake}", mistake.path()),
+        None => format!("{noun}s: {mistake}"),
+    };
+    Error(Refusal { text, parameter, known: None })
 }
 
 /// Learns a struct's field names, which serde hands to the deserializer, and reads nothing.

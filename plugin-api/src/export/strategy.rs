@@ -80,11 +80,12 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
     }
 
     fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error> {
-        Ok(encode(&self.0.act(&decode(view)?, turn)))
+        let codec = G::codec();
+        Ok((codec.encode_action)(&self.0.act(&(codec.decode_view)(view)?, turn)))
     }
 
     fn read_action(&self, action: &[u8]) -> Result<(), Error> {
-        Ok(decode::<G::Action>(action).map(drop)?)
+        (G::codec().decode_action)(action).map(drop)
     }
 
     fn save(&self) -> Result<State, Error> {
@@ -96,7 +97,7 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
     }
 
     fn parse_input(&self, text: &str) -> Result<Vec<u8>, Error> {
-        Ok(encode(&self.0.parse_input(text)?))
+        Ok((G::codec().encode_view)(&self.0.parse_input(text)?))
     }
 }
 

@@ -71,4 +71,9 @@ impl crate::Game for Khiva {
     const ID: &'static str = "khiva";
     type View = View;
     type Action = Action;
+
+    #[inline(never)]
+    fn codec() -> crate::wire::Codec<View, Self::Action> {
+        Default::default()
+    }
 }

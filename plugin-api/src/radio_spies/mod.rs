@@ -38,4 +38,9 @@ impl crate::Game for RadioSpies {
     const ID: &'static str = "radio-spies";
     type View = View;
     type Action = Square;
+
+    #[inline(never)]
+    fn codec() -> crate::wire::Codec<View, Self::Action> {
+        Default::default()
+    }
 }

@@ -5,6 +5,7 @@
 
 pub mod game;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Operation numbers.
@@ -114,6 +115,25 @@ pub struct Refusal {
     pub parameter: Option<String>,
     /// As in [`Started`], when it is a start that was refused.
     pub known: Option<Vec<String>>,
+}
+
+/// [`encode`] and [`decode`] for one game's view and action.
+pub struct Codec<V, A> {
+    pub(crate) encode_view: fn(&V) -> Vec<u8>,
+    pub(crate) decode_view: fn(&[u8]) -> Result<V, crate::Error>,
+    pub(crate) encode_action: fn(&A) -> Vec<u8>,
+    pub(crate) decode_action: fn(&[u8]) -> Result<A, crate::Error>,
+}
+
+impl<V: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned> Default for Codec<V, A> {
+    fn default() -> Self {
+        Self {
+            encode_view: encode,
+            decode_view: |bytes| Ok(decode(bytes)?),
+            encode_action: encode,
+            decode_action: |bytes| Ok(decode(bytes)?),
+        }
+    }
 }
 
 /// Encodes a payload, a view or an action.
