@@ -1,10 +1,12 @@
 //! From a bot's description to code that is known to load and to start.
 
+use std::sync::{Arc, Mutex};
+
 use turncoat_plugin_api::wire::{self, Listing};
 
 use super::strategy_worker::StrategyWorker;
 use super::{BotSettings, BotSpec, Code, bundled, program_params, random_seat, spelling};
-use crate::base::{Error, Result, notice, text};
+use crate::base::{Error, Result, lock, notice, text};
 use crate::contracts::{EventKind, GameInfo, Version};
 use crate::platform::{Output, Timestamp};
 use crate::worker::Failure;
@@ -39,11 +41,17 @@ pub struct Build {
     pub settings: BotSettings,
     pub(super) spec: BotSpec,
     game: String,
+    /// The worker that tried the code, for the first seat that needs one.
+    spare_worker: Arc<Mutex<Option<StrategyWorker>>>,
 }
 
 impl Build {
     pub fn new(spec: &BotSpec, game: &GameInfo, settings: &BotSettings) -> Result<Self> {
-        Self::validate(spec, Code::obtain(spec, Some(game), settings)?, game, settings)
+        let build =
+            Self::validate(spec, Code::obtain(spec, Some(game), settings)?, game, settings)?;
+        // A league may have hundreds of bots, and few of them play at a time.
+        build.take_worker();
+        Ok(build)
     }
 
     /// Picks the strategy that `spec` means from the `strategies` of `code`, without starting it.
@@ -78,6 +86,7 @@ impl Build {
             spec: spec.clone(),
             settings: settings.clone(),
             game: game.id.to_string(),
+            spare_worker: Arc::default(),
         })
     }
 
@@ -94,7 +103,15 @@ impl Build {
             let version = random_seat::version(strategy, &spec.params)
                 .map_err(|error| error.under(format!("bot {name:?} cannot play {}", game.id)))?;
             let (settings, game) = (settings.clone(), game.id.to_string());
-            return Ok(Self { name, code, version, spec: spec.clone(), settings, game });
+            return Ok(Self {
+                name,
+                code,
+                version,
+                spec: spec.clone(),
+                settings,
+                game,
+                spare_worker: Arc::default(),
+            });
         }
         if let Code::Program(..) = code {
             return Self::unstarted(spec, code, &[], game, settings);
@@ -112,7 +129,13 @@ impl Build {
             Err(failure) => Err(Error::new(failure.into_fault())),
         }
         .map_err(|error| error.under(format!("bot {:?} cannot start", spec.name)))?;
+        *lock(&build.spare_worker) = (!settings.debug && worker.end()).then_some(worker);
         Ok(build)
+    }
+
+    /// A worker that has loaded the code already, which spares a reload the start of another.
+    pub(super) fn take_worker(&self) -> Option<StrategyWorker> {
+        lock(&self.spare_worker).take()
     }
 
     pub fn start(&self, seed: u64) -> wire::Start {

@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::DirEntry;
 
@@ -19,12 +20,20 @@ use crate::base::interrupt;
 use crate::platform::files;
 
 const POLL: Duration = Duration::from_millis(200);
-/// A save is several operations; the files must hold still this long before they are read.
+/// A save is several operations. Unless an event tells of its end, the files must hold still this
+/// long before they are read.
 const SETTLE: Duration = Duration::from_millis(8);
 /// Events beyond this many are dropped; the poll finds what they told of.
 const BACKLOG: usize = 1024;
 
 type Stamps = BTreeMap<PathBuf, [i64; 4]>;
+
+/// A file that an event has named.
+struct Hint {
+    path: PathBuf,
+    /// Whether its writer has closed it, or renamed it into place.
+    is_whole: bool,
+}
 
 pub struct FileWatcher {
     files: BTreeSet<PathBuf>,
@@ -34,7 +43,9 @@ pub struct FileWatcher {
     stamps: Stamps,
     hashes: BTreeMap<PathBuf, blake3::Hash>,
     watcher: Option<RecommendedWatcher>,
-    hints: Receiver<PathBuf>,
+    hints: Receiver<Hint>,
+    /// The files that were whole by their last hint since the last look.
+    whole: BTreeSet<PathBuf>,
 }
 
 impl FileWatcher {
@@ -42,13 +53,23 @@ impl FileWatcher {
     pub fn new(source: &BotSource, config: Option<&Path>) -> Self {
         let (sender, hints) = sync_channel(BACKLOG);
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let events =
-                event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
-            for path in events.flat_map(|event| event.paths) {
-                let _ = sender.try_send(path);
+            let Ok(notify::Event { kind, paths, .. }) = event else { return };
+            let is_whole = match kind {
+                EventKind::Access(AccessKind::Close(AccessMode::Write))
+                | EventKind::Modify(ModifyKind::Name(RenameMode::To)) => true,
+                // Each end of a rename has had an event of its own.
+                EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => {
+                    return;
+                }
+                _ => false,
+            };
+            for path in paths {
+                // An editor may close an empty file first.
+                let is_whole = is_whole && fs::metadata(&path).is_ok_and(|file| file.len() > 0);
+                let _ = sender.try_send(Hint { path, is_whole });
             }
         });
-        let (files, crates, inputs, stamps, hashes) = Default::default();
+        let (files, crates, inputs, stamps, hashes, whole) = Default::default();
         let mut sources = Self {
             files,
             crates,
@@ -58,6 +79,7 @@ impl FileWatcher {
             hashes,
             watcher: watcher.ok(),
             hints,
+            whole,
         };
         sources.files.extend(config.map(absolute));
         sources.follow(source);
@@ -114,32 +136,51 @@ impl FileWatcher {
 
     /// The files that have changed since the last look, once they hold still.
     pub fn changes(&mut self) -> Vec<PathBuf> {
-        for path in self.hints.try_iter().take(BACKLOG) {
-            self.stamps.remove(&path);
-        }
         let mut stamps = self.scan();
-        while stamps != self.stamps {
+        // After the scan, so that a writer who has begun again is seen to have.
+        for hint in Vec::from_iter(self.hints.try_iter().take(BACKLOG)) {
+            self.take_hint(hint);
+        }
+        let whole = std::mem::take(&mut self.whole);
+        let is_whole = |path: &PathBuf| {
+            let (old, new) = (self.stamps.get(path), stamps.get(path));
+            new.is_some() && (old == new || whole.contains(path))
+        };
+        let mut is_settled =
+            stamps.keys().chain(self.stamps.keys()).chain(self.hashes.keys()).all(is_whole);
+        while !is_settled {
             interrupt::sleep(SETTLE);
             let again = self.scan();
-            if again == stamps || interrupt::is_raised() {
-                break;
-            }
+            is_settled = again == stamps || interrupt::is_raised();
             stamps = again;
         }
         self.update_stamps(stamps)
     }
 
+    /// Waits for a hint, and then for more until one of the files is whole. That also bounds the
+    /// scans that a stream of unrelated events can cause.
     fn await_hint(&mut self) {
-        match self.hints.recv_timeout(POLL) {
-            // Where time stamps are coarse, only the event tells of a second write.
-            Ok(first) => {
-                // Also bounds the scans that a stream of unrelated events can cause.
-                interrupt::sleep(SETTLE);
-                self.stamps.remove(&first);
-            }
-            Err(_) if self.watcher.is_none() => interrupt::sleep(POLL),
-            Err(_) => {}
+        if self.watcher.is_none() {
+            return interrupt::sleep(POLL);
         }
+        let mut hint = self.hints.recv_timeout(POLL).ok();
+        let began = Instant::now();
+        while let Some(next) = hint.take() {
+            let ends_a_save = self.hashes.contains_key(&next.path) & self.take_hint(next);
+            let left = SETTLE.checked_sub(began.elapsed()).filter(|_| !ends_a_save);
+            hint = left.and_then(|left| self.hints.recv_timeout(left).ok());
+        }
+    }
+
+    /// Tells whether the file may be read at once.
+    fn take_hint(&mut self, Hint { path, is_whole }: Hint) -> bool {
+        // Where time stamps are coarse, only the event tells of a second write.
+        self.stamps.remove(&path);
+        // A program's files are copied at once, so all of them must hold still.
+        let is_whole = is_whole && self.program.is_none();
+        self.whole.remove(&path);
+        self.whole.extend(is_whole.then_some(path));
+        is_whole
     }
 
     fn update_stamps(&mut self, stamps: Stamps) -> Vec<PathBuf> {

@@ -51,7 +51,7 @@ impl PluginSeat {
     pub fn prepare(&mut self, output: &mut Output) -> Result<Prepared> {
         let mut lost = None;
         while !self.started {
-            let mut worker = match self.worker.take() {
+            let mut worker = match self.worker.take().or_else(|| self.build.take_worker()) {
                 Some(worker) => worker,
                 None => {
                     let Build { code, settings, .. } = &*self.build;

@@ -46,6 +46,7 @@ pub fn watch(
         watch.reread();
     }
     let bot = Bot::new(watch.first_build(patience)?);
+    bot.newest().take_worker();
     watch.include_inputs();
     let (watched, version, signal) = (bot.downgrade(), bot.version(), signal.clone());
     let spawned = std::thread::Builder::new()
