@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Artifact, Message};
 
+use super::dependencies::{self, Dependencies};
 use super::freshness::{CompileHistory, Package};
 use super::inputs::Inputs;
 use super::layout::Layout;
@@ -33,6 +34,7 @@ pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Re
     };
     let _locks = hold(outputs)?;
     let [_, intermediate] = outputs;
+    dependencies::provide(intermediate, cargo.profile());
     let mut history =
         CompileHistory::open(intermediate.join(format!(".turncoat-{}.json", cargo.profile())));
     let packages = layout.names.into_iter().map(|(folder, name)| Package { name, folder });
@@ -54,6 +56,7 @@ pub fn build(folder: &Path, target: Option<&Path>, settings: &BotSettings) -> Re
         history.mark_compiled(&packages);
         history.save()?;
         let compiled = compiled?;
+        compiled.dependencies.keep(intermediate, cargo.profile());
         let library = compiled.library(&folder)?;
         let mut inputs = Inputs::listed_beside(&library, outputs)
             .map_err(|error| Error::file("read", &library.with_extension("d"), error))?;
@@ -130,9 +133,11 @@ struct Cargo<'a> {
     settings: &'a BotSettings,
 }
 
-/// What one run of cargo says of the packages that it builds from paths.
+/// What one run of cargo says.
 #[derive(Default)]
 struct Compiled {
+    dependencies: Dependencies,
+    /// Those of the packages that it builds from paths.
     artifacts: Vec<(Package, Artifact)>,
     /// As [`Inputs::packages`].
     open_ended: BTreeSet<PathBuf>,
@@ -171,9 +176,11 @@ impl Cargo<'_> {
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             match message {
                 Message::CompilerArtifact(artifact) => {
+                    compiled.dependencies.add(&artifact);
                     compiled.artifacts.extend(package_of(&artifact).map(|it| (it, artifact)))
                 }
                 Message::BuildScriptExecuted(run) => {
+                    compiled.dependencies.add_run(&run);
                     let own =
                         compiled.artifacts.iter().find(|it| it.1.package_id == run.package_id);
                     let Some((package, _)) = own else { continue };

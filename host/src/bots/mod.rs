@@ -9,6 +9,7 @@ mod bundled;
 mod cargo;
 mod code;
 mod contest_plugin;
+mod dependencies;
 mod executable;
 mod file_watcher;
 mod freshness;

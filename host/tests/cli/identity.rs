@@ -91,6 +91,15 @@ fn a_crate_plays_its_own_sources_whatever_their_dates_and_whoever_shares_its_tar
     let old = play("CARGO_BUILD_BUILD_DIR", commit, "v1/mine@HEAD v2/mine@HEAD");
     assert_eq!((both(&old), seats(&old, "build")), ("CCCAAA".into(), builds.clone()));
 
+    // A target folder of its own gets the registry's packages from the cache, and no others.
+    let apart = start(TARGET, "unset CARGO_TARGET_DIR", "v2/mine random").finish().ok();
+    let compiled = apart.stderr.lines().filter_map(|it| it.trim().strip_prefix("Compiling "));
+    let mut compiled: Vec<&str> = compiled.filter_map(|it| it.split(' ').next()).collect();
+    compiled.sort();
+    assert_eq!(compiled, ["knob", "mine", "turncoat-abi", "turncoat-plugin-api"]);
+    let apart = apart.records().remove(0);
+    assert_eq!((letters(&apart, 0), &seats(&apart, "build")[0]), ("AAA".into(), &builds[1]));
+
     let inside = play(TARGET, "cd v1/mine; cp ../../m .", ". ../../v2/mine");
     assert_eq!(seats(&inside, "bot"), ["v1/mine", "../../v2/mine"]);
     let twice = play(TARGET, "ln -s v1/mine link", "v1/mine link");
