@@ -28,6 +28,7 @@ mod parameters;
 mod practice_server;
 mod processes;
 mod programs;
+mod quick_calls;
 mod readme;
 mod records;
 mod reload;

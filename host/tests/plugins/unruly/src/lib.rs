@@ -102,6 +102,7 @@ impl Unruly {
             "allocate" => loop {
                 black_box(vec![1u8; 1 << 20]).leak();
             },
+            "cores" => print!("{} cores", std::thread::available_parallelism().unwrap()),
             "stdin" => assert_eq!(std::io::stdin().read(&mut [0]).unwrap(), 0),
             "thread" => {
                 SCRATCH.with_borrow_mut(|scratch| scratch.push(1));
@@ -141,6 +142,10 @@ impl Strategy<Khiva> for Unruly {
     fn save(&self) -> Result<State, Error> {
         match self.params.mischief.as_str() {
             "hang-in-save" if self.misbehaving => spin(),
+            "slow-save" if self.misbehaving => {
+                std::thread::sleep(Duration::from_secs(3));
+                State::of(&self.count)
+            }
             "hoard" if self.misbehaving => State::of(&"x".repeat(17 << 20)),
             _ => State::of(&self.count),
         }
