@@ -4,8 +4,10 @@
 #[path = "../../tests/harness/mod.rs"]
 mod harness;
 
+mod building;
 mod clock;
 mod export;
+mod first_release;
 mod reloading;
 mod throughput;
 mod tuning;
@@ -14,6 +16,8 @@ use harness::{Sandbox, flavour};
 
 const PARTS: &[(&str, fn())] = &[
     ("move", throughput::cost_per_move),
+    ("unpinned", throughput::unpinned),
+    ("league", throughput::league),
     ("nim", throughput::cost_per_nim_move),
     ("jobs", throughput::two_jobs),
     ("memory", throughput::memory),
@@ -21,6 +25,7 @@ const PARTS: &[(&str, fn())] = &[
     ("contest", clock::contest_turn),
     ("swap", reloading::swap),
     ("save", reloading::save),
+    ("second", building::second_crate),
     ("leaks", reloading::leaks),
     ("export", export::export),
     ("tune", tuning::tune),

@@ -90,6 +90,33 @@ pub fn cost_per_move() {
     compare_with_round_trip(&sandbox, &matches);
 }
 
+pub fn unpinned() {
+    let sandbox = with_bot("");
+    sandbox.write("libwalker.so", library("walker"));
+    let cost = || move_cost(&sandbox, "khiva libwalker.so libwalker.so --games 600 --jobs 1");
+    let runs: Vec<(f64, f64)> = (0..5).map(|_| (cost(), on_one_core(cost))).collect();
+    println!(
+        "a move with one job takes {:.2} µs, {:.2} times its cost on one core",
+        quantile(runs.iter().map(|run| run.0), 0.5),
+        quantile(runs.iter().map(|(free, pinned)| free / pinned), 0.5)
+    );
+}
+
+pub fn league() {
+    const GAMES: u32 = 9900;
+    let cost = |bots: u32| {
+        let sandbox = Sandbox::new();
+        let entry = |number| format!("[bots.b{number}]\nstrategy = 'random'\n");
+        sandbox.write("config.toml", String::from_iter((0..bots).map(entry)));
+        let names = String::from_iter((0..bots).map(|number| format!("b{number} ")));
+        let began = Instant::now();
+        sandbox.run(&format!("play khiva {names} --seats 2 --max-turns 4 --games {GAMES}")).ok();
+        millis(began) / f64::from(GAMES)
+    };
+    let (two, hundred) = on_one_core(|| (cost(2), cost(100)));
+    println!("a game of four turns takes {two:.2} ms among two bots, {hundred:.2} ms among 100");
+}
+
 /// The rules are a plugin too, so a move takes a second call.
 pub fn cost_per_nim_move() {
     let sandbox = Sandbox::new();
