@@ -1,7 +1,7 @@
 //! The HTTP client for the puzzle's server.
 
 use std::io::{ErrorKind, Read};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use turncoat_plugin_api::radio_spies::{Square, View};
@@ -67,12 +67,17 @@ impl Server {
     }
 
     pub fn new(address: Uri, token: &str) -> Self {
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange; a puzzle needs none")]
+        let ciphers = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(ciphers);
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             // A redirect would turn the POST into a GET, or take the token elsewhere.
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIME))
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls.build())
             .user_agent(concat!("turncoat/", env!("CARGO_PKG_VERSION")));
         Self { route: Route::new(&address, config), address, token: token.to_owned() }
     }
