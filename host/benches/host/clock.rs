@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::harness::events;
+use crate::harness::{Running, events};
 use crate::{millis, quantile, with_bot};
 
 fn think_times(records: &[Value]) -> Vec<f64> {
@@ -16,26 +16,39 @@ fn think_times(records: &[Value]) -> Vec<f64> {
 }
 
 pub fn deadline() {
+    println!();
+    for back_end in ["linux", "posix"] {
+        deadline_on(back_end);
+    }
+}
+
+fn deadline_on(back_end: &str) {
+    let play = |params: &str, flags: &str| {
+        let sandbox = with_bot(params);
+        let mut command =
+            sandbox.command(&format!("play khiva bot bot --budget-ms 100 --json {flags}"));
+        Running::new(command.env("TURNCOAT_PLATFORM", back_end)).finish().ok().records()
+    };
     let faults = |records: &[Value]| {
         records.iter().map(|record| events(record, "timeout").len()).sum::<usize>()
     };
-    let busy = with_bot("think_us = 80000")
-        .records("play khiva bot bot --budget-ms 100 --max-turns 50 --games 20");
+    let busy = play("think_us = 80000", "--max-turns 50 --games 20");
     let times = think_times(&busy);
     println!(
-        "using 80 of 100 ms: {} timeouts in {} turns, worst {:.1} ms",
+        "  {back_end}, using 80 of 100 ms: {} timeouts in {} turns, worst {:.1} ms",
         faults(&busy),
         times.len(),
         quantile(times, 1.0)
     );
 
     let turns: Vec<u32> = (0..25).collect();
-    let hung = with_bot(&format!("mischief = 'loop', turns = {turns:?}"));
-    let hung =
-        hung.records("play khiva bot bot --budget-ms 100 --max-turns 25 --max-faults 99 --games 8");
+    let hung = play(
+        &format!("mischief = 'loop', turns = {turns:?}"),
+        "--max-turns 25 --max-faults 99 --games 8",
+    );
     let late = |share| quantile(think_times(&hung), share) - 100.0;
     println!(
-        "  hung, {} turns: cut off {:.2} ms late at the median, {:.2} ms at the 99th percentile",
+        "  {back_end}, hung, {} turns: cut off {:.2} ms late at the median, {:.2} ms at the 99th percentile",
         faults(&hung),
         late(0.5),
         late(0.99)

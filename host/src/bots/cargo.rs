@@ -202,10 +202,16 @@ impl Compiled {
         let own =
             self.artifacts.iter().filter(|it| it.0.folder == folder && it.1.target.is_cdylib());
         let mut files = own.flat_map(|(_, artifact)| &artifact.filenames);
-        files.find(|file| file.extension() == Some("so")).map(Into::into).ok_or_else(|| {
-            Error::new(format!("{} builds no plugin library", folder.join("Cargo.toml").display()))
+        files
+            .find(|file| file.extension() == Some(std::env::consts::DLL_EXTENSION))
+            .map(Into::into)
+            .ok_or_else(|| {
+                Error::new(format!(
+                    "{} builds no plugin library",
+                    folder.join("Cargo.toml").display()
+                ))
                 .hint("add `crate-type = [\"cdylib\"]` under `[lib]`")
-        })
+            })
     }
 }
 

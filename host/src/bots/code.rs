@@ -52,7 +52,7 @@ impl Code {
                 let protocol = game.and_then(|game| game.programs).ok_or_else(|| {
                     let path = program.path.display();
                     Error::new(format!("{path} is a program, and this game takes only plugins"))
-                        .hint("a crate's folder, or a library whose name ends in .so")
+                        .hint("a crate's folder, or a library whose name ends in .so or .dylib")
                 })?;
                 Self::Program(Arc::new(Program::compile(program, protocol, settings)?), protocol)
             }

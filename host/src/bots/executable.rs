@@ -53,6 +53,10 @@ impl Linker<'_> {
                 artifacts(self.compile(self.package, &words, show)?).find_map(|it| it.executable);
             built.map(PathBuf::from).ok_or_else(|| Error::new("cargo names no executable"))
         };
+        // For macOS, rustc ignores the request for a static link.
+        if self.target.map_or(cfg!(target_os = "macos"), |target| target.contains("-apple-")) {
+            return Ok(Executable { path: link(&[], &show)?, is_static: false });
+        }
         // Why this fails is of no interest, unless the other way fails too and says it again.
         let progress = |line: &str| {
             if line.starts_with("   Compiling") {

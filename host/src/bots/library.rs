@@ -44,8 +44,9 @@ impl Library {
     pub fn copy(path: &Path) -> Result<Self> {
         let bytes = files::read_regular(path, limits::LIBRARY_FILE)
             .map_err(|error| Error::file("read", path, error))?;
-        let copy = LibraryCopy::new(&bytes).map_err(|error| Error::file("load", path, error))?;
         let (hash, origin) = (short_hash(&bytes), path.to_owned());
+        let copy = LibraryCopy::new(&bytes, path, &hash)
+            .map_err(|error| Error::file("load", path, error))?;
         Ok(Self { copy: Arc::new(copy), hash, origin, inputs: Arc::default() })
     }
 

@@ -135,8 +135,10 @@ impl LineProcess {
         let (deadline, mut interval) = (Timestamp::now() + time, LOOK_INTERVAL / 8);
         while self.waits_visibly {
             let (now, activity) = (Timestamp::now(), self.process.activity());
-            let is_idle =
-                activity.reads_input || activity.polls || self.process.termination().is_some();
+            let is_idle = activity.reads_input
+                || activity.polls
+                || activity.sleeps
+                || self.process.termination().is_some();
             self.collect_extra(if is_idle { now } else { now + interval }, extra, log);
             if is_idle || now > deadline {
                 return is_idle;
@@ -215,6 +217,12 @@ impl LineProcess {
             format!(
                 "; it is waiting for more input, so it may have forgotten to flush its answer \
                  ({}), or may be reading past the end of the turn",
+                self.how_to_flush
+            )
+        } else if activity.sleeps && self.process.bytes_unread() == 0 {
+            format!(
+                "; it is waiting for something: if for input, it may have forgotten to flush its \
+                 answer ({})",
                 self.how_to_flush
             )
         } else {

@@ -85,7 +85,11 @@ impl PluginSeat {
         let Build { name, code, settings, .. } = &*self.build;
         worker.load(output)?;
         if settings.debug && code.library().is_some() {
-            notice::say(format_args!("{name} is waiting for a debugger: gdb -p {}", worker.id()));
+            notice::say(format_args!(
+                "{name} is waiting for a debugger: {} -p {}",
+                crate::platform::DEBUGGER,
+                worker.id()
+            ));
             worker.await_debugger(output)?;
         }
         Ok(())

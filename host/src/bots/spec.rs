@@ -85,7 +85,9 @@ impl BotSource {
             Self::Crate(path)
         } else if name == "Cargo.toml" {
             Self::Crate(path.with_file_name("."))
-        } else if (name.ends_with(".so") || name.contains(".so.")) && !path.is_dir() {
+        } else if (name.ends_with(".so") || name.ends_with(".dylib") || name.contains(".so."))
+            && !path.is_dir()
+        {
             Self::Library(path)
         } else {
             Self::Program(ProgramSpec { path, ..ProgramSpec::default() })

@@ -33,7 +33,7 @@ use self::cli::Cli;
 use self::exit_status::exit_code;
 use crate::base::Error;
 use crate::games;
-use crate::platform::{Timestamp, descriptors, scratch, signals, supervisor};
+use crate::platform::{Timestamp, back_end, descriptors, scratch, signals, supervisor};
 use crate::views::terminal;
 use crate::worker::{self, Serves};
 
@@ -68,6 +68,7 @@ fn host(began: Timestamp) -> ExitCode {
     descriptors::allow_many();
     let status = signals::catch(terminal::restore)
         .map_err(|error| Error::new(format!("cannot catch signals: {error}")))
+        .and_then(|()| back_end::choose_from_environment())
         .and_then(|()| cli.run(began));
     scratch::clear();
     exit_code(status)

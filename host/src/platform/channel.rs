@@ -28,8 +28,9 @@ pub struct Channel {
 impl Channel {
     /// Starts a process that will [`connect`](WorkerChannel::connect).
     pub fn spawn(launch: Launch) -> Result<(Process, Self), SpawnError> {
-        let ((its_requests, requests), (replies, its_replies)) = (io::pipe()?, io::pipe()?);
-        let (quiet_replies, its_quiet_replies) = io::pipe()?;
+        let ((its_requests, requests), (replies, its_replies)) =
+            (descriptors::pipe()?, descriptors::pipe()?);
+        let (quiet_replies, its_quiet_replies) = descriptors::pipe()?;
         ioctl_fionbio(&requests, true)?;
         ioctl_fionbio(&quiet_replies, true)?;
         let process = Process::spawn(&Launch { socket_stream: SocketStream::Input, ..launch })?;

@@ -8,9 +8,9 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use rustix::process::Pid;
-use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::{Process, Timestamp};
+use super::system::Cores;
+use super::{Timestamp, back_end};
 
 /// Beside a longer call, a wake-up on another core hardly counts.
 const QUICK_CALL: Duration = Duration::from_micros(400);
@@ -25,7 +25,7 @@ struct Sharing {
     allowed: AllowedCores,
     quick_calls: u32,
     /// The core, and until when.
-    pinned: Option<(CpuSet, Timestamp)>,
+    pinned: Option<(Cores, Timestamp)>,
 }
 
 impl Sharing {
@@ -38,22 +38,24 @@ impl Sharing {
 }
 
 /// The cores that this thread was given.
-pub struct AllowedCores(Option<CpuSet>);
+pub struct AllowedCores(Option<Cores>);
 
 impl AllowedCores {
     pub fn of_this_thread() -> Self {
-        Self(sched_getaffinity(None).ok())
+        Self(Cores::allowed())
     }
 
     pub fn restore(&self) {
-        let _ = self.0.map(|cores| sched_setaffinity(None, &cores));
+        if let Some(cores) = &self.0 {
+            cores.confine(None);
+        }
     }
 }
 
 /// Runs `job`, during which this thread may be pinned.
 pub fn share_with_workers(job: impl FnOnce()) {
     let allowed = AllowedCores::of_this_thread();
-    if allowed.0.is_some_and(|cores| cores.count() > 1) {
+    if allowed.0.is_some() && back_end::current().pins_to_cores() {
         SHARING.set(Some(Sharing { allowed, quick_calls: 0, pinned: None }));
     }
     job();
@@ -66,12 +68,12 @@ pub(super) fn unpin() {
     SHARING.with_borrow_mut(|sharing| sharing.as_mut().map(Sharing::unpin));
 }
 
-/// If this thread is pinned, has `worker` wake on its core. Tells whether it did.
-pub fn pin_for_call(worker: &Process) -> bool {
+/// If this thread is pinned, has the process `worker` wake on its core. Tells whether it did.
+pub fn pin_for_call(worker: Option<i32>) -> bool {
     SHARING.with_borrow(|sharing| {
         let core = sharing.as_ref().and_then(|sharing| sharing.pinned.as_ref());
-        core.zip(worker.id().and_then(Pid::from_raw))
-            .is_some_and(|((core, _), worker)| sched_setaffinity(Some(worker), core).is_ok())
+        core.zip(worker.and_then(Pid::from_raw))
+            .is_some_and(|((core, _), worker)| core.confine(Some(worker)))
     })
 }
 
@@ -83,10 +85,8 @@ pub fn note_call(began: Timestamp, ended: Timestamp) {
         if ended - began > QUICK_CALL || sharing.pinned.is_some_and(|(_, until)| ended > until) {
             sharing.unpin();
         } else if sharing.quick_calls == QUICK_CALLS {
-            let mut core = CpuSet::new();
-            core.set(sched_getcpu());
-            sharing.pinned =
-                sched_setaffinity(None, &core).ok().map(|()| (core, ended + LONGEST_STAY));
+            let core = Cores::current().filter(|core| core.confine(None));
+            sharing.pinned = core.map(|core| (core, ended + LONGEST_STAY));
         }
     });
 }

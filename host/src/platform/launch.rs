@@ -7,10 +7,7 @@ use std::{fmt, io};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::shortage;
-
-/// The host's own binary, also after the file has been rebuilt or deleted.
-pub(super) const OWN_BINARY: &str = "/proc/self/exe";
+use super::{back_end, shortage};
 
 /// Which standard stream of the process, if any, is a socket to the host. The log gets the rest.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -42,7 +39,9 @@ impl Launch<'_> {
 
     /// The host's own binary with these arguments.
     pub fn own_binary(arguments: impl IntoIterator<Item = OsString>) -> Self {
-        Self::new([OWN_BINARY.into()].into_iter().chain(arguments))
+        // If there is none, no supervisor starts either, and that tells why.
+        let binary = back_end::current().own_binary().unwrap_or(Path::new(""));
+        Self::new([binary.into()].into_iter().chain(arguments))
     }
 }
 

@@ -1,32 +1,42 @@
 //! A private copy of a plugin's library.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::os::fd::AsRawFd;
+use std::env;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use super::back_end::{self, StoredLibrary};
+use super::{cache, files, library_format, shortage};
+use crate::base::notice;
 
-/// A library in sealed memory, where nothing done to the original file can reach it.
+/// With either of these set, a profiler is at work. `perf` sets the second for what it runs.
+const PROFILING: [&str; 2] = ["TURNCOAT_PROFILE", "PERF_BUILDID_DIR"];
+const PROFILED_BUILDS: usize = 30;
+const PROFILED_BYTES: u64 = 256 << 20;
+
+/// A library that nothing done to the original file can reach.
 pub struct LibraryCopy {
     path: PathBuf,
-    _memory: File,
+    _keeper: Box<dyn Send + Sync>,
 }
 
 impl LibraryCopy {
-    pub fn new(bytes: &[u8]) -> io::Result<Self> {
-        check_whole(bytes).map_err(io::Error::other)?;
-        let mut memory =
-            File::from(memfd_create("plugin", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-        memory.write_all(bytes)?;
-        fcntl_add_seals(
-            &memory,
-            SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE | SealFlags::SEAL,
-        )?;
-        // By number rather than `self`, so that it means the same to a worker and to a debugger.
-        let path =
-            Path::new("/proc/self").canonicalize()?.join(format!("fd/{}", memory.as_raw_fd()));
-        Ok(Self { path, _memory: memory })
+    /// Copies the `bytes` that were read from `origin`, and whose hash is `hash`.
+    pub fn new(bytes: &[u8], origin: &Path, hash: &str) -> io::Result<Self> {
+        library_format::check_whole(bytes).map_err(io::Error::other)?;
+        let is_profiled =
+            PROFILING.iter().any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()));
+        let kept = is_profiled.then(|| keep_for_profiler(bytes, origin, hash)).and_then(|kept| {
+            let warn = |error: &io::Error| {
+                let (origin, cause) = (origin.display(), shortage::describe(error));
+                notice::warn(format_args!(
+                    "a profiler will not name the functions of {origin}, since the cache folder \
+                     cannot take a copy: {cause}"
+                ));
+            };
+            kept.inspect_err(warn).ok()
+        });
+        let (path, _keeper) = kept.map_or_else(|| back_end::current().store_library(bytes), Ok)?;
+        Ok(Self { path, _keeper })
     }
 
     /// Where another process can open the copy.
@@ -35,29 +45,23 @@ impl LibraryCopy {
     }
 }
 
-/// A file cut short may load all the same and crash later. Linkers put the section headers last,
-/// so a file that holds them and every segment is whole.
-fn check_whole(bytes: &[u8]) -> Result<(), String> {
-    const MAGIC: &[u8] = b"\x7fELF\x02\x01";
-    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-        return Err("it is not a shared library for 64-bit Linux".into());
+/// A profiler reads the names of functions from the file that was loaded, after the host has ended.
+fn keep_for_profiler(bytes: &[u8], origin: &Path, hash: &str) -> io::Result<StoredLibrary> {
+    let folder = cache::folder()?.join("profiled");
+    std::fs::create_dir_all(&folder)?;
+    if shortage::forbids_programs(&folder) {
+        return Err(io::Error::other("it is mounted `noexec`"));
     }
-    let field = |at: u64, size: usize| {
-        let field = bytes.get(usize::try_from(at).ok()?..)?.get(..size)?;
-        Some(field.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)))
-    };
-    let needed = || {
-        let mut end = field(0x28, 8)?.checked_add(field(0x3a, 2)? * field(0x3c, 2)?)?;
-        for index in 0..field(0x38, 2)? {
-            let header = field(0x20, 8)?.checked_add(index * field(0x36, 2)?)?;
-            let (offset, size) =
-                (field(header.checked_add(8)?, 8)?, field(header.checked_add(32)?, 8)?);
-            end = end.max(offset.checked_add(size)?);
-        }
-        Some(end)
-    };
-    match needed() {
-        Some(end) if end <= bytes.len() as u64 => Ok(()),
-        _ => Err(format!("it is cut short after {} bytes, or still being written", bytes.len())),
+    let name = origin.file_name().unwrap_or_default().to_string_lossy();
+    let path = folder.join(format!("{hash}-{name}"));
+    // One that is there stays, since another host may be running it.
+    if !std::fs::read(&path).is_ok_and(|kept| kept == bytes) {
+        files::write_atomically(&path, bytes)?;
     }
+    let file = files::open(&path)?;
+    file.lock_shared()?;
+    file.set_modified(std::time::SystemTime::now())?;
+    let is_whole = |name: &str| !name.starts_with(files::UNFINISHED);
+    files::prune_among(&folder, PROFILED_BUILDS, PROFILED_BYTES, is_whole);
+    Ok((path, Box::new(file)))
 }

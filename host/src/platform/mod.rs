@@ -1,5 +1,9 @@
-//! All that is specific to Linux, and all of the host's `unsafe`. A port starts here.
+//! All that is specific to an operating system, and all of the host's `unsafe`.
+//!
+//! What POSIX has no word for is in `system`, with a file for each system. What Linux can do better
+//! than POSIX is in `back_end`. The rest is the same everywhere.
 
+pub mod back_end;
 pub mod cache;
 pub mod console;
 pub mod cores;
@@ -19,9 +23,11 @@ mod clock;
 mod exit;
 mod launch;
 mod library;
+mod library_format;
 mod output;
 mod pipes;
 mod process;
+mod system;
 mod tree;
 
 pub use channel::{Channel, WorkerChannel};
@@ -32,3 +38,4 @@ pub use library::LibraryCopy;
 pub use output::Output;
 pub use pipes::PipedProcess;
 pub use process::{Process, WaitError};
+pub use system::DEBUGGER;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 use super::activity::Activity;
 use super::process::Log;
-use super::{Launch, Process, SpawnError, Termination, Timestamp};
+use super::{Launch, Process, SpawnError, Termination, Timestamp, back_end, descriptors};
 use crate::base::interrupt;
 
 pub struct PipedProcess {
@@ -30,7 +30,8 @@ pub struct PipedProcess {
 
 impl PipedProcess {
     pub fn spawn(launch: &Launch) -> Result<Self, SpawnError> {
-        let ((input_reader, input), (output, output_writer)) = (io::pipe()?, io::pipe()?);
+        let ((input_reader, input), (output, output_writer)) =
+            (descriptors::pipe()?, descriptors::pipe()?);
         ioctl_fionbio(&input, true)?;
         let input_reader = File::from(OwnedFd::from(input_reader));
         let input_inode = input_reader.metadata()?.ino();
@@ -80,18 +81,13 @@ impl PipedProcess {
         }
         let (control, printing) = self.process.descriptors();
         let sending = self.input.as_ref().filter(|_| !self.unsent.is_empty());
-        let mut events = [
+        // Each only once: macOS tells only the last who asks about a descriptor.
+        let mut events = vec![
             PollFd::from_borrowed_fd(control, PollFlags::IN),
             PollFd::new(&self.output, PollFlags::IN),
-            PollFd::from_borrowed_fd(printing.unwrap_or(control), PollFlags::IN),
-            PollFd::from_borrowed_fd(
-                sending.map_or(control, AsFd::as_fd),
-                match sending {
-                    Some(_) => PollFlags::OUT,
-                    None => PollFlags::IN,
-                },
-            ),
         ];
+        events.extend(printing.map(|log| PollFd::from_borrowed_fd(log, PollFlags::IN)));
+        events.extend(sending.map(|input| PollFd::new(input, PollFlags::OUT)));
         let left = (deadline - Timestamp::now()).min(interrupt::POLL_INTERVAL);
         let _ = poll(&mut events, left.try_into().ok().as_ref());
         let has_ended = !events[0].revents().is_empty();
@@ -106,7 +102,7 @@ impl PipedProcess {
     }
 
     pub fn activity(&self) -> Activity {
-        Activity::of(&self.process.tree(), self.input_inode)
+        back_end::current().activity(&self.process.tree(), self.input_inode)
     }
 
     /// Stops it and all that it started.

@@ -10,13 +10,14 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::net::{self, AddressFamily, RecvFlags, SocketFlags, SocketType};
+use rustix::net::{self, RecvFlags};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::launch::OWN_BINARY;
 use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
-use super::{Exit, Launch, SpawnError, Termination, Timestamp, cores, descriptors, shortage};
+use super::{
+    Exit, Launch, SpawnError, Termination, Timestamp, back_end, cores, descriptors, shortage,
+};
 use crate::base::interrupt;
 
 /// Variables of ours may hold the user's secrets, and no child inherits them.
@@ -39,7 +40,7 @@ pub(super) type Log<'a> = &'a mut dyn FnMut(&[u8]);
 /// A running process. Dropping it kills it and everything that it started.
 pub struct Process {
     supervisor: Option<Child>,
-    control: OwnedFd,
+    control: UnixStream,
     socket: UnixStream,
     log: Option<PipeReader>,
     /// `None` once the process is known to have ended, since its number may be reused.
@@ -57,28 +58,25 @@ impl Process {
     /// `streams` are none, or else its standard input and output.
     pub(super) fn spawn_with(launch: &Launch, streams: &[BorrowedFd]) -> Result<Self, SpawnError> {
         cores::unpin();
-        let (control, supervisors_control) = net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )?;
+        let (control, supervisors_control) = descriptors::socket_pair()?;
         let has_streams = !streams.is_empty();
         if has_streams {
             descriptors::send(&control, streams)?;
         }
-        let (socket, supervisors_socket) = UnixStream::pair()?;
-        let (log, supervisors_log) = io::pipe()?;
+        let (socket, supervisors_socket) = descriptors::socket_pair()?;
+        let (log, supervisors_log) = descriptors::pipe()?;
+        let back_end = back_end::current();
         let options = serde_json::to_string(&Options {
+            back_end: back_end.name().into(),
             socket_stream: launch.socket_stream,
             has_streams,
             memory_mb: launch.memory_mb,
         })
         .map_err(io::Error::from)?;
-        let mut command = Command::new(OWN_BINARY);
+        let mut command = Command::new(back_end.own_binary()?);
         command.arg0("turncoat").args([supervisor::ROLE, &options]).args(&launch.arguments);
         command
-            .stdin(supervisors_control)
+            .stdin(OwnedFd::from(supervisors_control))
             .stdout(OwnedFd::from(supervisors_socket))
             .stderr(supervisors_log);
 
@@ -91,12 +89,13 @@ impl Process {
         if let Some(folder) = launch.folder {
             command.current_dir(folder);
         }
-        let supervisor = Some(command.spawn().map_err(|error| match launch.folder {
-            Some(folder) if !shortage::is_shortage(&error) && !folder.join(".").is_dir() => {
-                SpawnError::Program(format!("{}: {error}", folder.display()))
-            }
-            _ => error.into(),
-        })?);
+        let supervisor =
+            Some(descriptors::spawn(&mut command).map_err(|error| match launch.folder {
+                Some(folder) if !shortage::is_shortage(&error) && !folder.join(".").is_dir() => {
+                    SpawnError::Program(format!("{}: {error}", folder.display()))
+                }
+                _ => error.into(),
+            })?);
         drop(command);
 
         let (started, supervisor_time) = (Timestamp::now(), SUPERVISOR_TIME);
@@ -138,7 +137,7 @@ impl Process {
         let ended = match self.report(deadline, log) {
             Err(WaitError::Late) => return None,
             Ok(Report::Ended(ended)) => ended,
-            // The supervisor itself was killed, which kills its child.
+            // The supervisor itself was killed.
             _ => {
                 return Some(Termination {
                     exit: Exit::Signal(Signal::KILL.as_raw()),
@@ -152,10 +151,11 @@ impl Process {
 
     fn report(&mut self, deadline: Timestamp, log: Log) -> Result<Report, WaitError> {
         wait_for(self.control.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
-        let mut bytes = [0; 1024];
-        let (length, _) =
-            net::recv(&self.control, &mut bytes, RecvFlags::DONTWAIT).or(Err(WaitError::Closed))?;
-        serde_json::from_slice(&bytes[..length]).or(Err(WaitError::Closed))
+        Report::read(&self.control).map_err(|_| {
+            // A supervisor that was killed has left this undone.
+            self.signal(&self.tree(), Signal::KILL);
+            WaitError::Closed
+        })
     }
 
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
@@ -204,7 +204,7 @@ impl Process {
     pub(super) fn tree(&self) -> Tree {
         self.supervisor
             .as_ref()
-            .map(|supervisor| Tree::below(Pid::from_child(supervisor)))
+            .map(|supervisor| back_end::current().tree(Pid::from_child(supervisor)))
             .unwrap_or_default()
     }
 
@@ -217,7 +217,8 @@ impl Process {
     /// If the process has other threads or children, stops them all until its next request.
     pub fn pause_if_threaded(&mut self) -> bool {
         let tree = self.tree();
-        if tree.threads > 1 {
+        // Where none can be seen, there may be any number.
+        if tree.threads != 1 {
             self.signal(&tree, Signal::STOP);
             self.paused = Some(tree);
         }
@@ -255,16 +256,25 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.signal(&Tree::default(), Signal::KILL);
         let _ = self.socket.shutdown(Shutdown::Both);
-        let _ = net::shutdown(&self.control, net::Shutdown::Write);
-        // With no events asked for, the poll ends when the supervisor's end of the socket closes.
-        let mut gone = [PollFd::new(&self.control, PollFlags::empty())];
-        let supervisor_time = self.supervisor_time.try_into().ok();
-        while poll(&mut gone, supervisor_time.as_ref()) == Err(Errno::INTR) {}
+        let _ = self.control.shutdown(Shutdown::Write);
+        let has_ended = await_close(&self.control, Timestamp::now() + self.supervisor_time);
         let Some(mut supervisor) = self.supervisor.take() else { return };
-        if gone[0].revents().is_empty() {
-            let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
-        } else {
+        if has_ended {
             let _ = supervisor.wait();
+        } else {
+            let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
+        }
+    }
+}
+
+/// Tells whether the other end of `socket` closes by `deadline`. An interrupt does not end the wait.
+fn await_close(mut socket: &UnixStream, deadline: Timestamp) -> bool {
+    loop {
+        let left = (deadline - Timestamp::now()).try_into().ok();
+        match poll(&mut [PollFd::new(socket, PollFlags::IN)], left.as_ref()) {
+            Ok(1..) if matches!(socket.read(&mut [0; 256]), Ok(0) | Err(_)) => return true,
+            Ok(1..) | Err(Errno::INTR) => {}
+            _ => return false,
         }
     }
 }

@@ -4,11 +4,12 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::fs::statvfs;
 use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
 use walkdir::WalkDir;
 
+pub use super::system::forbids_programs;
 use crate::base::Error;
 use crate::base::limits::PROGRAM_FOLDER;
 
@@ -49,11 +50,6 @@ pub fn describe(error: &io::Error) -> String {
 /// `cannot DO: CAUSE`, as trouble of the host's own.
 pub fn cannot(what: impl std::fmt::Display, error: &io::Error) -> Error {
     Error::of_the_host(format!("cannot {what}: {}", describe(error)))
-}
-
-/// Whether `folder` is on a file system that is mounted `noexec`.
-pub fn forbids_programs(folder: &Path) -> bool {
-    statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// The size of a file system that has no room left.

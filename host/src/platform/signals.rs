@@ -1,5 +1,7 @@
 //! Signals that ask the host to stop.
 
+#![allow(unsafe_code, reason = "only `sigaction` tells whether a signal is ignored")]
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -35,8 +37,10 @@ pub fn catch(last_act: fn()) -> std::io::Result<()> {
 
 /// Whether the host was started by `nohup`.
 fn ignores_hangup() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 1)
+    // SAFETY: zeros are valid for this plain struct, and with no new action the call only fills it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -1,8 +1,8 @@
 //! The supervisor: a small process between the host and each bot or compiler.
 //!
-//! It adopts every descendant that loses its parent, watches their memory, and kills them all when
-//! its child ends or its socket to the host closes. A socket closes however the host ends, so not
-//! even `kill -9` leaves anything behind.
+//! It watches the memory of all that its child starts, and kills them all when its child ends or
+//! its socket to the host closes. A socket closes however the host ends, so not even `kill -9`
+//! leaves anything behind.
 //!
 //! Its standard input is that socket, its standard output the child's [`SocketStream`], and its standard
 //! error the child's log. Pipes for the child come over the socket.
@@ -10,29 +10,30 @@
 #![allow(unsafe_code, reason = "the death signal can be set only between fork and exec")]
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
-use std::os::fd::AsFd;
+use std::io::{self, ErrorKind, Read};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::net::{SendFlags, send};
-use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
+use rustix::process::{self, Pid, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
-use super::tree::Tree;
+use super::back_end::{self, BackEnd};
 use super::{Exit, SocketStream, SpawnError, Termination, Timestamp, descriptors, shortage};
 
 /// The first argument that makes the host's binary a supervisor.
 pub const ROLE: &str = "--supervisor";
 
 /// A bot can touch about 50 MB of new memory between two looks.
-const MEMORY_WATCH: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const MEMORY_WATCH: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Options {
+    pub back_end: String,
     pub socket_stream: SocketStream,
     /// Whether the host has sent the child's standard input and output.
     pub has_streams: bool,
@@ -51,75 +52,98 @@ pub(super) enum Report {
     Ended(Termination),
 }
 
-/// Runs `ORDERS PROGRAM ARGUMENT...` to its end.
+impl Report {
+    /// Its length and then its JSON, in one piece. A host that is gone needs no report.
+    fn send(&self) {
+        let json = serde_json::to_vec(self).unwrap_or_default();
+        let message = [&(json.len() as u16).to_le_bytes()[..], &json].concat();
+        let _ = send(io::stdin(), &message, SendFlags::empty());
+    }
+
+    /// Reads no further than its end, so that the socket stays readable if another follows.
+    pub fn read(mut socket: impl Read) -> io::Result<Self> {
+        let mut length = [0; 2];
+        socket.read_exact(&mut length)?;
+        let mut json = vec![0; u16::from_le_bytes(length).into()];
+        socket.read_exact(&mut json)?;
+        Ok(serde_json::from_slice(&json)?)
+    }
+}
+
+/// Runs `OPTIONS PROGRAM ARGUMENT...` to its end.
 pub fn main(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let options: Options =
         serde_json::from_slice(arguments.next().unwrap_or_default().as_encoded_bytes())?;
     let mut command = Command::new(arguments.next().unwrap_or_default());
     command.args(arguments);
-    let report = supervise(&mut command, &options).unwrap_or_else(Report::Failed);
-    kill_descendants();
-    send_report(&report);
+    let back_end = back_end::named(&options.back_end).ok_or(ErrorKind::InvalidInput)?;
+    let ended = supervise(&mut command, &options, back_end);
+    back_end.kill_tree();
+    match ended {
+        Ok(Some(termination)) => Report::Ended(termination).send(),
+        Ok(None) => {}
+        Err(error) => Report::Failed(error).send(),
+    }
     Ok(())
 }
 
-fn send_report(report: &Report) {
-    // A host that is gone needs no report.
-    let _ = send(io::stdin(), &serde_json::to_vec(report).unwrap_or_default(), SendFlags::NOSIGNAL);
-}
-
-fn supervise(command: &mut Command, options: &Options) -> Result<Report, SpawnError> {
+/// Gives `None` if the host hangs up first.
+fn supervise(
+    command: &mut Command,
+    options: &Options,
+    back_end: &'static dyn BackEnd,
+) -> Result<Option<Termination>, SpawnError> {
     // With a session of its own, no bot gets the terminal's Ctrl-C or can open the terminal.
     process::setsid()?;
-    process::set_child_subreaper(Some(process::getpid()))?;
-    if options.memory_mb.is_some() {
-        // Inherited: if memory runs out between two looks, the kernel takes a bot first.
-        let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    }
-    check_kernel()?;
-    send_report(&Report::Ready);
-    let (child, at) = start(command, options)?;
-    let ended = process::pidfd_open(child, PidfdFlags::empty())?;
-    send_report(&Report::Started { pid: child.as_raw_pid(), at });
-
-    let exit = loop {
-        let host = io::stdin();
-        let mut events = [PollFd::new(&ended, PollFlags::IN), PollFd::new(&host, PollFlags::IN)];
-        let _ = poll(&mut events, Some(&MEMORY_WATCH));
-        if let Some(exit) = reap(child) {
-            break exit;
-        }
-        if !events[1].revents().is_empty() {
-            break Exit::Signal(Signal::KILL.as_raw());
-        }
-        if let Some(limit) = options.memory_mb
-            && Tree::below(process::getpid()).holds(limit.saturating_mul(1 << 20))
-        {
-            break Exit::Memory(limit);
-        }
-    };
+    back_end.become_supervisor(options.memory_mb.is_some())?;
+    Report::Ready.send();
+    let (child, at) = start(command, options, back_end)?;
+    let exit = back_end.watch(child).map(|ended| {
+        Report::Started { pid: child.as_raw_pid(), at }.send();
+        await_exit(child, &ended, options.memory_mb, back_end)
+    });
     let at = Timestamp::now();
     let _ = process::kill_process_group(child, Signal::KILL);
-    Ok(Report::Ended(Termination { exit, at }))
+    Ok(exit?.map(|exit| Termination { exit, at }))
 }
 
-/// Without these, limits would be off and nobody would know.
-fn check_kernel() -> Result<(), SpawnError> {
-    let lacks = |what: &str| Err(SpawnError::Host(format!("this system lacks {what}")));
-    if !Tree::is_visible() {
-        return lacks(
-            "/proc/PID/task/TID/children, which needs a kernel with CONFIG_PROC_CHILDREN",
-        );
-    }
-    match process::pidfd_open(process::getpid(), PidfdFlags::empty()) {
-        Err(Errno::NOSYS | Errno::PERM) => {
-            lacks("pidfd_open, which needs Linux 5.3 or later and a sandbox that allows it")
+fn await_exit(
+    child: Pid,
+    ended: &OwnedFd,
+    memory_mb: Option<u64>,
+    back_end: &dyn BackEnd,
+) -> Option<Exit> {
+    let (host, mut next_look) = (io::stdin(), Timestamp::now() + MEMORY_WATCH);
+    loop {
+        // Before the first wait too: the child may have ended before it was watched.
+        if let Some(exit) = reap(child) {
+            return Some(exit);
         }
-        opened => Ok(opened.map(drop)?),
+        if Timestamp::now() >= next_look {
+            if let Some(limit) = memory_mb
+                && back_end.tree(process::getpid()).holds(limit.saturating_mul(1 << 20))
+            {
+                return Some(Exit::Memory(limit));
+            }
+            next_look = Timestamp::now() + MEMORY_WATCH;
+        }
+        let mut events = [PollFd::new(ended, PollFlags::IN), PollFd::new(&host, PollFlags::IN)];
+        let _ = poll(&mut events, (next_look - Timestamp::now()).try_into().ok().as_ref());
+        let [has_news, has_hung_up] = events.map(|event| !event.revents().is_empty());
+        if has_hung_up {
+            return reap(child);
+        }
+        if has_news {
+            let _ = rustix::io::read(ended, &mut [0; 64]);
+        }
     }
 }
 
-fn start(command: &mut Command, options: &Options) -> Result<(Pid, Timestamp), SpawnError> {
+fn start(
+    command: &mut Command,
+    options: &Options,
+    back_end: &'static dyn BackEnd,
+) -> Result<(Pid, Timestamp), SpawnError> {
     let socket = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     match options.socket_stream {
@@ -133,9 +157,9 @@ fn start(command: &mut Command, options: &Options) -> Result<(Pid, Timestamp), S
         command.stdin(input).stdout(output);
     }
     command.process_group(0);
-    // SAFETY: the closure makes one system call, and neither allocates nor locks.
+    // SAFETY: a back end neither allocates nor locks there.
     unsafe {
-        command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
+        command.pre_exec(|| back_end.before_exec());
     }
     // A program just copied can still be open in a child that another host thread is spawning.
     for _ in 0..500 {
@@ -161,14 +185,4 @@ fn reap(child: Pid) -> Option<Exit> {
         }
     }
     None
-}
-
-fn kill_descendants() {
-    // Each death hands its orphans to the supervisor, so this ends only when there is nobody left.
-    while let Ok(ended) = process::wait(WaitOptions::NOHANG) {
-        if ended.is_none() {
-            Tree::below(process::getpid()).signal(Signal::KILL);
-            std::thread::sleep(Duration::from_micros(100));
-        }
-    }
 }

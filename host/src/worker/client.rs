@@ -118,7 +118,7 @@ impl Worker {
     ) -> Result<(&[u8], Timestamp), Failure> {
         let deadline = deadline.at_latest(self.limits.stop_by);
         let (is_pinned, is_first_of_two) =
-            (cores::pin_for_call(&self.process), operation == server::ACT_AND_SAVE);
+            (cores::pin_for_call(self.process.id()), operation == server::ACT_AND_SAVE);
         Frame { code: operation, time: deadline.advised(), is_pinned, payload: input }
             .write(&mut self.buffer);
         let log = &mut |bytes: &[u8]| output.push(bytes);

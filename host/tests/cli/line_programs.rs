@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::CALM;
-use crate::harness::{Sandbox, assert_has, events, is_alive, library, until};
+use crate::harness::{Sandbox, assert_has, events, is_alive, is_portable, library, until};
 
 /// A tic-tac-toe program that runs `mischief` in turn 2, and otherwise takes the first free square.
 fn program(start: &str, mischief: &str) -> String {
@@ -37,7 +37,12 @@ fn untidy_answers_give_the_same_game_as_a_plugins() {
     for mischief in [
         "pass",
         r"os.write(1, b'\xef\xbb\xbf\r\n\n %d \r\n' % move); continue",
-        "print(move, flush=True); time.sleep(0.02)",
+        // The portable back end takes a program that sleeps for one that waits for its input.
+        if is_portable() {
+            "print(move, flush=True)"
+        } else {
+            "print(move, flush=True); time.sleep(0.02)"
+        },
     ] {
         let record = play("", mischief, CALM);
         assert_eq!((&record["actions"], events(&record, "fault")), (&expected["actions"], vec![]));
@@ -61,7 +66,8 @@ fn a_fault_costs_one_turn_and_the_program_starts_again() {
         let record = play("", mischief, flags);
         let faults = events(&record, kind);
         assert!(faults.len() == 1 && events(&record, "fault") == faults, "{mischief}: {record}");
-        assert_eq!((faults[0].0, faults[0].1.contains("flush")), (2, phrase.contains("flush")));
+        let seems_to_read = phrase.contains("flush") || is_portable() && mischief.contains("sleep");
+        assert_eq!((faults[0].0, faults[0].1.contains("flush")), (2, seems_to_read));
         assert_has(&faults[0].1, &[phrase]);
         assert!(events(&record, "log").contains(&(4, "count 0".into())), "{record}");
     }
@@ -86,8 +92,9 @@ fn start_up_has_a_clock_of_its_own() {
 fn a_program_is_paused_with_its_children_reloaded_and_leaves_no_orphan() {
     let sandbox = sandbox("");
     let (child, gate) = (sandbox.path("child"), sandbox.path("gate"));
+    let detach = if is_portable() { "preexec_fn=os.setpgrp" } else { "start_new_session=True" };
     let start = format!(
-        "pid = subprocess.Popen(['sleep', '600'], start_new_session=True).pid\n\
+        "pid = subprocess.Popen(['sleep', '600'], {detach}).pid\n\
          open({child:?}, 'w').write(str(pid)); open('kept', 'w').write('state')"
     );
     let hold = format!(

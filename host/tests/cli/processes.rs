@@ -2,25 +2,29 @@
 
 use rustix::process::Signal;
 
-use crate::harness::{Sandbox, events, is_alive, letters, until};
+use crate::harness::{Sandbox, events, is_alive, is_portable, letters, until};
 use crate::{CALM, script, unruly_config, with_unruly};
 
 /// A plugin and a program that each leave a detached child on turn 0, and list both their numbers.
 fn litterers(hang: bool) -> [(Sandbox, &'static str); 2] {
+    // The portable back end holds a child in a process group of its own, but not in a session.
+    let detach = if is_portable() { "timeout 600" } else { "setsid" };
     ["bot", "wrapper.sh"].map(|bot| {
         let sandbox = with_unruly("");
         let pids = sandbox.path("pids");
         let mischief = if hang { "children-then-hang" } else { "children" };
         sandbox.write(
             "config.toml",
-            unruly_config(&format!("mischief = '{mischief}', turns = [0], file = {pids:?}")),
+            unruly_config(&format!(
+                "mischief = '{mischief}', turns = [0], file = {pids:?}, detach = '{detach}'"
+            )),
         );
         script(
             &sandbox,
             "wrapper",
             0,
             &format!(
-                "setsid sleep 600 & echo $! $$ >> {pids:?}; {}",
+                "{detach} sleep 600 & echo $! $$ >> {pids:?}; {}",
                 if hang { "sleep 600" } else { ":" }
             ),
         );
@@ -75,6 +79,20 @@ fn nothing_survives_the_host() {
 }
 
 #[test]
+fn a_program_that_kills_its_supervisor_is_killed_with_its_children() {
+    let sandbox = with_unruly("");
+    let pids = sandbox.path("pids");
+    // Its log is read only once the host knows of it, and is more than a pipe holds.
+    let mischief = format!(
+        "head -c 200000 /dev/zero; sleep 600 & echo $! $$ > {pids:?}; kill -KILL $PPID; wait"
+    );
+    script(&sandbox, "rebel", 0, &mischief);
+    let record = sandbox.record(&format!("play khiva rebel.sh still --map m --max-turns 2 {CALM}"));
+    assert_eq!(letters(&record, 0), "-C");
+    until("all are gone", || survivors(&sandbox) == 0);
+}
+
+#[test]
 fn a_spinning_thread_or_child_does_not_run_on_the_opponents_turn() {
     let sandbox = with_unruly("mischief = 'thread', turns = [0], chatty = true");
     let (pid, child) = (sandbox.path("pid"), sandbox.path("child"));
@@ -82,7 +100,7 @@ fn a_spinning_thread_or_child_does_not_run_on_the_opponents_turn() {
     let all_stopped =
         format!("[ -s {pid:?} ] && ! grep -q '^State:.[^T]' /proc/$(cat {pid:?})/task/*/status");
     let look = format!(
-        "until {all_stopped}; do sleep 0.01; done; ls /proc/$(cat {pid:?})/task | wc -l; [ -e /proc/$(cat {child:?}) ] || echo gone"
+        "until {all_stopped}; do sleep 0.01; done; ls /proc/$(cat {pid:?})/task | wc -l; grep -qs '^State:.[^ZX]' /proc/$(cat {child:?})/status || echo gone"
     );
     script(&sandbox, "observer", 1, &look);
     sandbox.write("three", ">.>.>\n");

@@ -65,7 +65,7 @@ impl Sandbox {
     }
 
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let mut command = outside_cargo(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).env_remove("TURNCOAT_TOKEN");
         command.env("XDG_CACHE_HOME", self.0.path().join("cache")).env("TMPDIR", self.temporary());
         command
@@ -121,6 +121,19 @@ impl Finished {
     pub fn records(&self) -> Vec<Value> {
         parse_records(&self.stdout)
     }
+}
+
+/// A command without the variables in which cargo describes this package. Ring's build script
+/// watches them, so a cargo that inherited them would compile it again, and the host with it.
+fn outside_cargo(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os() {
+        let starts = |prefix: &str| name.as_encoded_bytes().starts_with(prefix.as_bytes());
+        if starts("CARGO_PKG_") || starts("CARGO_MANIFEST_") || name == "OUT_DIR" {
+            command.env_remove(name);
+        }
+    }
+    command
 }
 
 pub fn parse_records(text: &str) -> Vec<Value> {
@@ -180,6 +193,11 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(began.elapsed() < PATIENCE / 5, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(2));
     }
+}
+
+/// Whether the tests are being run on the portable back end.
+pub fn is_portable() -> bool {
+    std::env::var_os("TURNCOAT_PLATFORM").is_some_and(|name| name == "posix")
 }
 
 pub fn is_alive(pid: &str) -> bool {

@@ -1,7 +1,6 @@
 //! Real plugin libraries, built once per test run.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
 pub fn workspace() -> &'static Path {
@@ -15,7 +14,7 @@ pub fn library(name: &str) -> Vec<u8> {
         // With a test among the targets, cargo picks the features that it built this binary with,
         // and so compiles no dependency a second time.
         let targets = if folder.ends_with("release") { "--release" } else { "--test=layers" };
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = super::outside_cargo(env!("CARGO"));
         cargo.current_dir(workspace()).args(["build", "--workspace", "--lib", targets]);
         let built = cargo.output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));

@@ -21,7 +21,8 @@ fn flavour() -> u8 {
 }
 
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 static ON_LOAD: extern "C" fn() = {
     extern "C" fn on_load() {
         if flavour() == b'H' {
@@ -39,6 +40,8 @@ struct Params {
     turns: Vec<u32>,
     /// Where children's process numbers go. If set for radio-spies, it misbehaves only once.
     file: PathBuf,
+    /// The command through which children are started.
+    detach: String,
     /// How long each turn keeps a core busy.
     think_us: u64,
     /// Whether it notes its count, its seed and its process.
@@ -110,7 +113,8 @@ impl Unruly {
             }
             mischief @ ("children" | "children-then-hang") => {
                 let script = format!(
-                    "setsid sleep 600 & echo $! {} >> {:?}",
+                    "{} sleep 600 & echo $! {} >> {:?}",
+                    self.params.detach,
                     std::process::id(),
                     self.params.file
                 );
