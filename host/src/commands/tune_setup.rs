@@ -110,7 +110,6 @@ fn specs(plan: &MatchPlan) -> Result<Vec<BotSpec>> {
     let unfit = [
         ("shard", settings.shard != Shard::WHOLE, "each step rests on the games before it"),
         ("watch", settings.watch, "the code must stay the same"),
-        ("rounds", settings.rounds.is_some(), "its length is given in `games`"),
         ("schedule", settings.schedule == ScheduleKind::Ladder, "its games belong in no ladder"),
         ("debug", plan.bot_settings.debug, "it plays many games"),
         ("skip_broken", settings.skip_broken, "the result depends on every opponent"),

@@ -24,6 +24,7 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
         "play",
         "tune",
         "new",
+        "export",
         "check",
         "bots",
         "report",
@@ -52,6 +53,15 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
     sandbox.shell("source <($TURNCOAT completions bash); complete -p turncoat");
 }
 
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let page = std::fs::read_to_string(page).unwrap().to_lowercase();
+    let mut headings = page.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    headings.any(|(_, words)| {
+        words.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+            == anchor
+    })
+}
+
 #[test]
 fn the_manuals_configs_load_and_its_links_lead_somewhere() {
     let (sandbox, mut loaded) = (Sandbox::new(), 0);
@@ -61,9 +71,12 @@ fn the_manuals_configs_load_and_its_links_lead_somewhere() {
             sandbox.write("c.toml", config).run("bots --config c.toml").ok();
             loaded += 1;
         }
-        let links = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
-            assert!(path.parent().unwrap().join(link).exists(), "{}: {link}", path.display());
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_there = file.exists() && (anchor.is_empty() || has_heading(&file, anchor));
+            assert!(is_there, "{}: {link}", path.display());
         }
     }
     assert!(loaded > 0);
@@ -87,7 +100,8 @@ exec "$TURNCOAT" "${words[@]}"
 "#;
 
 /// Runs the manual's shell blocks that call `turncoat` and are `wanted`, among the files that they
-/// take for granted. The README and the guides have tests of their own. Gives their number.
+/// take for granted. The README, the guides and exporting have tests of their own. Gives their
+/// number.
 fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
     let sandbox = Sandbox::new();
     sandbox
@@ -108,7 +122,7 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
 
     let pages = pages().into_iter().map(|(path, _)| path);
     let pages = pages.filter(|path| {
-        !["README.md", "tutorial.md", "games.md"].iter().any(|it| path.ends_with(it))
+        !["README.md", "tutorial.md", "games.md", "export.md"].iter().any(|it| path.ends_with(it))
     });
     let calls = |block: &String| {
         block.lines().any(|line| line.starts_with("turncoat ") || line.starts_with("parallel "))
