@@ -19,8 +19,8 @@ use crate::stable_rng::Rng;
 /// use turncoat_plugin_api::khiva::Position;
 /// use turncoat_plugin_api::{Rules, Setup, TestGame};
 ///
-/// // The map that `turncoat khiva map caves --size 12x9 --seed 7` prints.
-/// let board = Generator::Caves.map((12, 9), 2, 7, 0);
+/// // The map that `turncoat khiva map caves --size 12x9 --seed 3` prints.
+/// let board = Generator::Caves.map((12, 9), 2, 3, 0);
 /// let end = TestGame::new(Position::on(board, None))
 ///     .seat(Greedy::default(), Setup::new(1))
 ///     .seat(Random::default(), Setup::new(2))
