@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::wire::{MAX_METRICS, MAX_NOTE_BYTES, MAX_NOTE_VALUES};
+use crate::wire::{MAX_METRICS, MAX_NOTE_BYTES, MAX_NOTE_VALUES, MAX_VALUE_NAMES};
 
 /// The time left in this turn, and the notes that replays show beside it.
 ///
@@ -28,6 +28,7 @@ pub struct Turn {
     pub(crate) text: String,
     pub(crate) values: Vec<(u8, u8, f32)>,
     pub(crate) metrics: Vec<(String, f64)>,
+    pub(crate) value_names: Vec<(f32, String)>,
 }
 
 impl Turn {
@@ -38,7 +39,8 @@ impl Turn {
 
     /// A turn with no time limit, for a unit test.
     pub fn unlimited() -> Self {
-        Self { deadline: None, text: String::new(), values: Vec::new(), metrics: Vec::new() }
+        let (text, values, metrics, value_names) = Default::default();
+        Self { deadline: None, text, values, metrics, value_names }
     }
 
     /// When to answer by, or `None` with no time limit. It is a little before the host's own
@@ -80,6 +82,15 @@ impl Turn {
             self.values.truncate(MAX_NOTE_VALUES);
         }
         self.values.push((x, y, value as f32));
+    }
+
+    /// Says what a [`value`](Self::value) stands for, in the key of a replay page's heat map. A turn
+    /// may name 8 values, and its names hold until a later turn gives others.
+    pub fn name_value(&mut self, value: f64, name: &str) {
+        self.value_names.retain(|&(known, _)| known != value as f32);
+        if self.value_names.len() < MAX_VALUE_NAMES {
+            self.value_names.push((value as f32, name.into()));
+        }
     }
 
     /// Gives a figure of this turn, such as the depth searched. A replay page plots it over the

@@ -8,6 +8,7 @@ mod building;
 mod clock;
 mod export;
 mod first_release;
+mod pages;
 mod reloading;
 mod throughput;
 mod tuning;
@@ -29,6 +30,7 @@ const PARTS: &[(&str, fn())] = &[
     ("leaks", reloading::leaks),
     ("export", export::export),
     ("tune", tuning::tune),
+    ("pages", pages::pages),
 ];
 
 fn main() {

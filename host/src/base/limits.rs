@@ -35,8 +35,10 @@ pub const HTTP_REQUEST: Limit = Limit(16 * KIB);
 pub const WORKER_MESSAGE: Limit = Limit(17 * MIB);
 pub const SAVED_STATE: Limit = Limit(16 * MIB);
 pub const LOG_PER_TURN: Limit = Limit(turncoat_plugin_api::wire::MAX_NOTE_BYTES);
-/// For each seat, its text and its per-square values together.
+/// The text of one seat.
 pub const LOG_PER_GAME: Limit = Limit(MIB);
+/// The per-square values of all seats, which have equal shares.
+pub const VALUES_PER_GAME: Limit = Limit(16 * MIB);
 pub const LIBRARY_FILE: Limit = Limit(1024 * MIB);
 pub const PROGRAM_FOLDER: Limit = Limit(256 * MIB);
 /// The runs kept under `.turncoat/`, all together.

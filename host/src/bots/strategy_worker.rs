@@ -120,6 +120,7 @@ impl StrategyWorker {
             Ok((answer, at)) => {
                 notes.output.push_line(&answer.text);
                 (notes.values, notes.metrics) = (answer.values, answer.metrics);
+                notes.value_names = answer.value_names;
                 Ok(Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) })
             }
             Err(Failure::Refused(refusal)) => Err(refusal.text),

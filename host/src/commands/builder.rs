@@ -5,16 +5,19 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use crate::base::interrupt::Stop;
-use crate::base::{Error, Result, lock, notice};
+use crate::base::{Error, Result, lock, notice, text};
 use crate::bots::{
     self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ConfigEntry, Patience,
     WatchedRules,
 };
 use crate::config::{self, BotEntry, Config, MatchPlan};
-use crate::contracts::{HUMAN, Player};
+use crate::contracts::{HUMAN, Player, Skipped};
 use crate::games::Game;
 use crate::matches::Match;
 use crate::views::terminal::Human;
+
+/// Of why an entry was skipped, a record keeps this many characters.
+const LONGEST_REASON: usize = 4000;
 
 #[derive(Clone)]
 pub struct Builder {
@@ -111,22 +114,23 @@ impl Builder {
         let early =
             (!plan.settings.skip_broken).then(|| plan.boards(&*self.game, plan.entries.len()));
         let early = early.transpose()?;
-        let players = self.players(plan, patience)?;
+        let mut skipped = Vec::new();
+        let players = self.players(plan, patience, &mut skipped)?;
         let boards = early.map_or_else(|| plan.boards(&*self.game, players.len()), Ok)?;
         let (name, game) = (plan.name.clone(), Arc::clone(&self.game));
-        Ok(Match::new(
-            name,
-            game,
-            boards,
-            players,
-            plan.settings.clone(),
-            &self.settings,
-            self.stop(),
-        ))
+        let (settings, stop) = (plan.settings.clone(), self.stop());
+        let mut matchup = Match::new(name, game, boards, players, settings, &self.settings, stop);
+        matchup.skipped = skipped;
+        Ok(matchup)
     }
 
     /// The plan's players, in order. A bot that is listed twice is built once.
-    fn players(&self, plan: &MatchPlan, patience: Patience) -> Result<Vec<Arc<dyn Player>>> {
+    fn players(
+        &self,
+        plan: &MatchPlan,
+        patience: Patience,
+        skipped: &mut Vec<Skipped>,
+    ) -> Result<Vec<Arc<dyn Player>>> {
         let skips = plan.settings.skip_broken;
         let patience = if skips { Patience::None } else { patience };
         let mut players: Vec<Arc<dyn Player>> = Vec::new();
@@ -143,6 +147,8 @@ impl Builder {
                 Ok(bot) => players.push(Arc::new(bot)),
                 Err(error) if skips && !error.is_of_the_host() && !self.stop().is_raised() => {
                     notice::say(format_args!("skipped: {error}"));
+                    let reason = text::clip(&error.to_string(), LONGEST_REASON);
+                    skipped.push(Skipped { bot: spec.name.clone(), reason });
                 }
                 Err(error) => return Err(error),
             }

@@ -18,6 +18,7 @@ mod play;
 mod replay;
 mod report;
 mod report_input;
+mod report_site;
 mod session;
 mod tune;
 mod tune_setup;

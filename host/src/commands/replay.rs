@@ -101,7 +101,7 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         let builder = Builder::new(replay.rules(), Config::load(config)?, settings, watch);
         return ask::ask(&replay, arguments.turn, arguments.seat, bot, &builder);
     } else if let Some(path) = &arguments.html {
-        write_page(path, &html::replay_page(&replay))?;
+        write_page(path, &html::replay_page(&replay, arguments.turn.unwrap_or(0)))?;
     } else if !arguments.position {
         show(&replay, arguments.turn)?;
     }

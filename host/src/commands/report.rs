@@ -1,18 +1,20 @@
 //! `report`: standings from record files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-
-use super::page_file::write_page;
+use serde::Serialize;
 
 use super::exit_status::Status;
-use super::report_input;
+use super::page_file::write_page;
+use super::{report_input, report_site};
 use crate::base::{Error, Result, notice, text};
 use crate::config::Config;
+use crate::contracts::Record;
 use crate::games;
-use crate::records::recent;
-use crate::stats::{Standings, TuningRun, Verdict};
+use crate::records::{self, recent};
+use crate::stats::{Recall, Standings, TuningRun, Verdict};
 use crate::views::{html, results, spreadsheet, tuning, verdict};
 
 #[derive(Args)]
@@ -38,6 +40,9 @@ pub struct Arguments {
     /// Write a self-contained page instead
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
+    /// Write static pages instead: the standings, each entrant and every game
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["html", "json", "csv", "format"])]
+    site: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,25 +52,48 @@ enum Format {
     Csv,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    matches: &'a [Standings],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tunings: &'a [TuningRun],
+}
+
 pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let files = if arguments.files.is_empty() {
         vec![recent::latest(&Config::home_of(config))?]
     } else {
         arguments.files.clone()
     };
-    let (matches, tunings) = report_input::standings(&files, &arguments.counting)?;
+    arguments.site.iter().try_for_each(|folder| report_site::check(folder, &files))?;
+    let recall = match (&arguments.site, &arguments.html) {
+        (Some(_), _) => Recall::EveryGame,
+        (_, Some(_)) => Recall::Examples,
+        _ => Recall::Nothing,
+    };
+    let (matches, tunings) = report_input::standings(&files, &arguments.counting, recall)?;
     if matches.is_empty() && tunings.is_empty() {
         return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
     let mut verdicts = matches.iter().filter_map(|it| it.sprt.as_ref()).peekable();
     let better = verdicts.peek().is_some() && verdicts.all(Verdict::is_better);
-    show(arguments, matches, &tunings)?;
+    show(arguments, &files, matches, &tunings)?;
     Ok(if arguments.require_better && !better { Status::NotBetter } else { Status::Success })
 }
 
-fn show(arguments: &Arguments, matches: Vec<Standings>, tunings: &[TuningRun]) -> Result<()> {
+fn show(
+    arguments: &Arguments,
+    files: &[PathBuf],
+    mut matches: Vec<Standings>,
+    tunings: &[TuningRun],
+) -> Result<()> {
+    let is_page = arguments.html.is_some() || arguments.site.is_some();
+    let is_table = matches!(arguments.format, Format::Table);
+    if is_page || is_table {
+        matches.sort_by_key(|standings| standings.order);
+    }
     let standings = matches.iter();
-    if arguments.html.is_some() || !matches!(arguments.format, Format::Table) {
+    if is_page || !is_table {
         for standings in standings.clone() {
             for warning in &standings.warnings {
                 notice::warn(format_args!("match {}: {}", standings.match_id, warning.text));
@@ -73,7 +101,10 @@ fn show(arguments: &Arguments, matches: Vec<Standings>, tunings: &[TuningRun]) -
         }
     }
     if let Some(path) = &arguments.html {
-        return write_page(path, &html::report_page(&matches, tunings));
+        let linked = linked_records(files, &matches)?;
+        return write_page(path, &html::report_page(&matches, tunings, &linked));
+    } else if let Some(folder) = &arguments.site {
+        return report_site::write_site(folder, files, &matches, tunings);
     }
     match arguments.format {
         Format::Table => {
@@ -87,13 +118,24 @@ fn show(arguments: &Arguments, matches: Vec<Standings>, tunings: &[TuningRun]) -
             notice::print(tables.collect::<Vec<_>>().join("\n\n\n"));
         }
         Format::Json => {
-            let mut report = serde_json::json!({ "matches": standings.collect::<Vec<_>>() });
-            if !tunings.is_empty() {
-                report["tunings"] = serde_json::json!(tunings);
-            }
-            notice::print_exactly(text::json_line(&report).as_bytes());
+            notice::print_exactly(text::json_line(&Json { matches: &matches, tunings }).as_bytes());
         }
         Format::Csv => notice::print_exactly(&spreadsheet::csv(&matches).map_err(Error::new)?),
     }
     Ok(())
+}
+
+/// By key, the further records that a page links to. A pipe cannot be read again, and gives none.
+fn linked_records(files: &[PathBuf], matches: &[Standings]) -> Result<HashMap<String, Record>> {
+    let (wanted, mut found) = (html::linked_games(matches), HashMap::new());
+    for file in files.iter().filter(|file| file.is_file()) {
+        records::read_file(file, |record| {
+            if found.len() < wanted.len()
+                && let Some(key) = wanted.get(&record.key())
+            {
+                found.insert(key.clone(), record);
+            }
+        })?;
+    }
+    Ok(found)
 }

@@ -9,7 +9,7 @@ use crate::base::{Error, Result, notice, text};
 use crate::bots::current_build;
 use crate::contracts::Record;
 use crate::records::{self, Occurrence, Seen, Twins};
-use crate::stats::{By, Question, Standings, Tally, TuningRun, TuningRuns, Warning};
+use crate::stats::{By, Question, Recall, Standings, Tally, TuningRun, TuningRuns, Warning};
 
 /// Which games count, and which of them together.
 #[derive(Args)]
@@ -43,11 +43,13 @@ struct Account {
     /// What the latest records of a sequential test ask.
     question: Option<Question>,
     conflicts: u64,
+    order: usize,
 }
 
 pub fn standings(
     files: &[PathBuf],
     counting: &Counting,
+    recall: Recall,
 ) -> Result<(Vec<Standings>, Vec<TuningRun>)> {
     let (conditions, matches) = Default::default();
     let mut input = Input { counting, files: files.to_vec(), conditions, matches };
@@ -63,11 +65,13 @@ pub fn standings(
         if tunings.take(&record) {
             return;
         }
+        let order = accounts.len();
         let account = accounts.entry(counting.key(&record)).or_insert_with(|| {
             let merges = counting.merges(&record);
             let question = record.sprt.map(|bounds| Question { bounds, builds: [].into() });
             Account {
-                tally: counting.tally(merges, question),
+                tally: counting.tally(merges, question).recalling(recall),
+                order,
                 merges,
                 question: None,
                 conflicts: 0,
@@ -94,7 +98,8 @@ pub fn standings(
     let outdated = accounts.values().any(|it| it.tally.question() != it.question.as_ref());
     if (displaced || outdated) && can_read_again {
         for account in accounts.values_mut() {
-            account.tally = counting.tally(account.merges, account.question.take());
+            account.tally =
+                counting.tally(account.merges, account.question.take()).recalling(recall);
         }
         let mut twins = Twins::default();
         input.read(|record, file| match accounts.get_mut(&counting.key(&record)) {
@@ -211,7 +216,7 @@ impl Account {
     }
 
     fn standings(self) -> Standings {
-        let mut standings = self.tally.standings();
+        let mut standings = Standings { order: self.order, ..self.tally.standings() };
         standings
             .warnings
             .extend((self.conflicts > 0).then(|| Warning::conflicting(self.conflicts)));

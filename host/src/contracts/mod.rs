@@ -9,6 +9,7 @@ mod referee;
 mod seat;
 mod spectator;
 mod tuning;
+mod values;
 
 pub use budget::{Budget, Deadline};
 pub use fault::Fault;
@@ -16,9 +17,10 @@ pub use file_protocol::FileProtocol;
 pub use game_info::{Controls, GameInfo, ProgramProtocol};
 pub use record::{
     BoardKind, Bounds, Entered, Event, EventKind, FORMAT, Metrics, Params, Record, Round,
-    SeatResult, Values,
+    SeatResult, Skipped,
 };
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
 pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
+pub use values::{ValueChanges, ValueGrid, Values};

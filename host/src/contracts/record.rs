@@ -5,16 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use super::Tuning;
-use crate::base::{Error, Result};
+use super::{Tuning, ValueChanges, Values};
+use crate::base::{Error, Result, text};
 
 /// The newest record format that this host reads, and the one it writes.
 pub const FORMAT: u32 = 1;
 
 pub type Params = Map<String, Value>;
-
-/// A bot's value for each square, as `[y][x]`. Rows stop after their last value.
-pub type Values = Vec<Vec<Option<Number>>>;
 
 /// The figures that a bot gave, by name and then by turn. Each list stops after its last figure.
 pub type Metrics = BTreeMap<String, Vec<Option<Number>>>;
@@ -42,6 +39,9 @@ pub struct Record {
     pub board: Option<BoardKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget_ms: Option<u64>,
+    /// The grace on top of the budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<u64>,
     /// The bounds of the sequential test that it was played for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Bounds>,
@@ -54,6 +54,9 @@ pub struct Record {
     /// The tuning run that it was played for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Box<Tuning>>,
+    /// In the first game that a run plays, the entries that the run went without.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
     pub seats: Vec<SeatResult>,
     /// In a game for one seat, whether it was won.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -63,6 +66,13 @@ pub struct Record {
     /// The game's own fields.
     #[serde(flatten)]
     pub details: Map<String, Value>,
+}
+
+/// An entry that did not build or start.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub bot: String,
+    pub reason: String,
 }
 
 /// The games on one map or layout, in which every bot takes every seat.
@@ -165,6 +175,12 @@ pub struct Event {
     pub bot: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Values,
+    /// In place of `values`: how they differ from the last that the seat gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value_changes: Option<ValueChanges>,
+    /// What the seat's values stand for, from this turn on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub value_names: Vec<(Number, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -212,7 +228,8 @@ impl Entered {
 
 impl Event {
     pub fn new(turn: u32, seat: usize, kind: EventKind, text: String) -> Self {
-        Self { turn, seat, kind, text, build: None, bot: None, values: Vec::new() }
+        let (build, bot, values, value_changes, value_names) = Default::default();
+        Self { turn, seat, kind, text, build, bot, values, value_changes, value_names }
     }
 
     /// One line on what happened to `bot`.
@@ -237,6 +254,19 @@ impl Record {
         self.events.iter().filter(|event| event.kind == EventKind::Reload)
     }
 
+    /// The first fault of `seat`, and its cause with the last line that the bot printed then.
+    pub fn first_fault(&self, seat: usize) -> Option<(&Event, String)> {
+        let events = || self.events.iter().filter(|event| event.seat == seat);
+        let fault = events().find(|event| event.kind.is_fault())?;
+        let mut reason = format!("{}: {}", fault.kind.name(), fault.text);
+        let log = events().find(|event| event.kind == EventKind::Log && event.turn == fault.turn);
+        let last_line = log.and_then(|log| log.text.trim_end().lines().next_back());
+        if let Some(line) = last_line.filter(|line| !reason.contains(line)) {
+            reason += &format!("; it printed: {}", text::clip(line, 300));
+        }
+        Some((fault, reason))
+    }
+
     /// Whether one bot played against the game itself, and so has a score but no opponents.
     pub fn is_solo(&self) -> bool {
         self.seats.len() == 1
@@ -255,6 +285,13 @@ impl Record {
     /// The same, whatever the order in which the bots were listed.
     pub fn course_by_seat(&self) -> u64 {
         self.course_with(|_| 0)
+    }
+
+    /// A name that no other game has, and that stays the same wherever the record is kept.
+    pub fn key(&self) -> String {
+        let seats: Vec<_> = self.seats.iter().map(|it| (&it.build, &it.think_us)).collect();
+        let parts = (&self.match_id, &self.lineup, self.index, &self.ticket, seats, self.course());
+        blake3::hash(&serde_json::to_vec(&parts).unwrap_or_default()).to_hex()[..16].to_owned()
     }
 
     pub fn is_of_a_ladder(&self) -> bool {

@@ -14,6 +14,7 @@ pub const HUMAN: &str = "human";
 pub struct Notes {
     pub output: Output,
     pub values: Vec<(u8, u8, f32)>,
+    pub value_names: Vec<(f32, String)>,
     pub metrics: Vec<(String, f64)>,
 }
 

@@ -201,6 +201,7 @@ impl<'a> GameRunner<'a> {
     }
 
     fn keep_events(&self, game: &mut Game, events: Vec<Event>) {
+        let seats = game.seats.len();
         for event in events {
             let state = &mut game.seats[event.seat];
             if event.kind != EventKind::Log {
@@ -211,7 +212,7 @@ impl<'a> GameRunner<'a> {
                 });
                 game.events.push(event);
             } else if self.matchup.settings.logs {
-                game.events.extend(state.log.admit(event));
+                game.events.extend(state.log.admit(event, seats));
             }
         }
     }
@@ -241,6 +242,12 @@ impl<'a> GameRunner<'a> {
             name: name.clone(),
             round: Some(self.matchup.round(game.index)),
             budget_ms: self.matchup.budget.millis(),
+            margin_ms: self
+                .matchup
+                .budget
+                .time
+                .map(|_| self.matchup.budget.margin.as_millis() as u64),
+            skipped: Vec::new(),
             sprt: settings.sprt,
             higher_is_better: seats.len() == 1 && self.matchup.game.info().higher_is_better,
             ticket: self.matchup.is_unrepeatable().then(ticket),

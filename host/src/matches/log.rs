@@ -1,48 +1,96 @@
-//! Turns a seat's notes into `log` events, within the limit for a game.
+//! Turns a seat's notes into `log` events, within the limits for a game.
 
 use serde_json::Number;
-use turncoat_plugin_api::wire::MAX_NOTE_VALUES;
+use turncoat_plugin_api::wire::MAX_VALUE_NAMES;
 
-use crate::base::limits::LOG_PER_GAME;
-use crate::contracts::{Event, EventKind, Notes, Values};
+use crate::base::limits::{LOG_PER_GAME, VALUES_PER_GAME};
+use crate::base::text;
+use crate::contracts::{Event, EventKind, Notes, ValueGrid, Values};
 
-/// What an event and a value take in a record, roughly.
+/// What an event, a value and a run of changed values take in a record, roughly.
 const EVENT_BYTES: usize = 48;
 const VALUE_BYTES: usize = 4;
+const RUN_BYTES: usize = 10;
+/// So much of a seat's values is written whole, which is the form that every reader knows.
+const WHOLE_VALUES_BYTES: usize = 1024 * 1024;
+const LONGEST_NAME: usize = 40;
 
+/// Text and values each have their own room, so that neither can crowd out the other.
 #[derive(Default)]
 pub struct Log {
-    bytes: usize,
+    text_bytes: usize,
+    value_bytes: usize,
+    values: ValueGrid,
+    value_names: Vec<(Number, String)>,
 }
 
 impl Log {
     /// The event for `notes`, if there are any.
     pub fn event(notes: &Notes, turn: u32, seat: usize) -> Option<Event> {
-        if notes.output.is_empty() && notes.values.is_empty() {
+        if notes.output.is_empty() && notes.values.is_empty() && notes.value_names.is_empty() {
             return None;
         }
+        let name = |(value, name): &(f32, String)| {
+            Some((shorten((*value).into())?, text::clip(name, LONGEST_NAME)))
+        };
         Some(Event {
             values: grid(&notes.values),
+            value_names: notes.value_names.iter().take(MAX_VALUE_NAMES).filter_map(name).collect(),
             ..Event::new(turn, seat, EventKind::Log, notes.output.text())
         })
     }
 
-    /// `event` while there is room for it; then, once, an event that says so.
-    pub fn admit(&mut self, event: Event) -> Option<Event> {
-        let was_full = self.bytes > LOG_PER_GAME.0;
-        self.bytes += EVENT_BYTES
-            + event.text.len()
-            + event.values.iter().map(Vec::len).sum::<usize>() * VALUE_BYTES;
-        if self.bytes <= LOG_PER_GAME.0 {
-            return Some(event);
+    /// As much of `event` as there is room for, in a game of `seats`. The first loss is marked.
+    pub fn admit(&mut self, mut event: Event, seats: usize) -> Option<Event> {
+        self.admit_text(&mut event.text);
+        self.admit_values(&mut event, VALUES_PER_GAME.0 / seats);
+        let has_values = !event.values.is_empty() || event.value_changes.is_some();
+        (has_values || !event.text.is_empty() || !event.value_names.is_empty()).then_some(event)
+    }
+
+    fn admit_text(&mut self, text: &mut String) {
+        if self.text_bytes > LOG_PER_GAME.0 {
+            text.clear();
+        } else if !text.is_empty() {
+            self.text_bytes += EVENT_BYTES + text.len();
+            if self.text_bytes > LOG_PER_GAME.0 {
+                *text = format!("[nothing more is kept: a seat's log holds {LOG_PER_GAME} a game]");
+            }
         }
-        let text = format!("[nothing more is kept: a seat's log holds {LOG_PER_GAME} a game]");
-        (!was_full).then(|| Event::new(event.turn, event.seat, EventKind::Log, text))
+    }
+
+    fn admit_values(&mut self, event: &mut Event, room: usize) {
+        let (values, names) =
+            (std::mem::take(&mut event.values), std::mem::take(&mut event.value_names));
+        if self.value_bytes > room {
+            return;
+        }
+        if !names.is_empty() && names != self.value_names {
+            self.value_bytes += names.iter().map(|it| EVENT_BYTES + it.1.len()).sum::<usize>();
+            (self.value_names, event.value_names) = (names.clone(), names);
+        }
+        if !values.is_empty() {
+            let whole = values.iter().map(Vec::len).sum::<usize>() * VALUE_BYTES;
+            let changes = self.values.replace(&values);
+            if self.value_bytes + whole <= WHOLE_VALUES_BYTES.min(room) {
+                self.value_bytes += EVENT_BYTES + whole;
+                event.values = values;
+            } else {
+                self.value_bytes += EVENT_BYTES + changes.len() * RUN_BYTES;
+                event.value_changes = Some(changes);
+            }
+        }
+        if self.value_bytes > room {
+            (event.values, event.value_changes) = Default::default();
+            let gap = if event.text.is_empty() || event.text.ends_with('\n') { "" } else { "\n" };
+            event.text +=
+                &format!("{gap}[no more values are kept: a game holds {VALUES_PER_GAME}]");
+        }
     }
 }
 
 fn grid(values: &[(u8, u8, f32)]) -> Values {
-    let side = MAX_NOTE_VALUES.isqrt();
+    let side = ValueGrid::SIDE;
     let mut rows = Values::new();
     for (x, y, value) in values.iter().map(|&(x, y, value)| (usize::from(x), usize::from(y), value))
     {
@@ -63,4 +111,40 @@ fn shorten(value: f64) -> Option<Number> {
     }
     let scale = 10f64.powi(3 - value.abs().log10().floor().clamp(-50.0, 50.0) as i32);
     Number::from_f64((value * scale).round() / scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is kept of `turns` turns, each with a line of text and a value for every square.
+    fn kept(turns: u32, seats: usize, value: impl Fn(u32, u8, u8) -> f32) -> Vec<Event> {
+        let mut log = Log::default();
+        let event = |turn| {
+            let mut notes = Notes::default();
+            notes.output.push_line("a note");
+            notes.values.extend(
+                (0..64)
+                    .flat_map(|y| (0..64).map(move |x| (x, y)))
+                    .map(|(x, y)| (x, y, value(turn, x, y))),
+            );
+            log.admit(Log::event(&notes, turn, 0).unwrap(), seats).unwrap()
+        };
+        (0..turns).map(event).collect()
+    }
+
+    #[test]
+    fn values_go_over_to_changes_and_none_is_lost() {
+        let events = kept(100, 2, |turn, x, y| f32::from(u32::from(x) + 64 * u32::from(y) < turn));
+        assert_eq!(events.iter().position(|event| event.values.is_empty()), Some(63));
+        assert_eq!(events[99].value_changes, Some(vec![(98, 1, Some(1.into()))]));
+    }
+
+    #[test]
+    fn text_outlasts_values() {
+        let events = kept(30, 64, |turn, x, _| (turn + u32::from(x)) as f32);
+        assert_eq!(events.iter().filter(|it| it.text.contains("no more values")).count(), 1);
+        assert!(events.iter().all(|event| event.text.starts_with("a note")));
+        assert!(events[29].values.is_empty() && events[29].value_changes.is_none());
+    }
 }

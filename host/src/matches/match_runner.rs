@@ -67,16 +67,18 @@ struct Results {
 impl MatchRunner<'_> {
     pub fn run(&self, store: &mut Store, listener: Listener) -> Result<Summary> {
         let matchup = self.matchup;
-        let results = match &matchup.ladder {
+        let mut results = match &matchup.ladder {
             Some(ladder) => self.resume_ladder(ladder, store)?,
             None => self.resume(store, listener)?,
         };
+        results.tally.note_skipped(&matchup.skipped);
         listener(MatchEvent::Started { resumed: results.games });
 
         let skipped =
             if self.play_stored_games { IndexSet::default() } else { results.stored.clone() };
         let indices = matchup.settings.shard.indices(matchup.games(), matchup.boards.seats());
-        let pending = Mutex::new(indices.filter(|&index| !skipped.contains(index)));
+        let mut pending = indices.filter(|&index| !skipped.contains(index)).peekable();
+        let (first, pending) = (pending.peek().copied(), Mutex::new(pending));
         let ended = AtomicBool::new(results.tally.test_has_ended());
         let cancelled =
             || ended.load(Ordering::Relaxed) || matchup.stop.is_raised() || (self.cancelled)();
@@ -85,7 +87,12 @@ impl MatchRunner<'_> {
             let emit = |event: MatchEvent| (lock(&run).listener)(event);
             let mut games = GameRunner::new(matchup, self.spectator, &cancelled, &emit);
             while let Some(index) = { lock(&pending).next() }.filter(|_| !cancelled()) {
-                let Some(played) = games.play(index).transpose() else { break };
+                let Some(mut played) = games.play(index).transpose() else { break };
+                if let Ok(game) = &mut played
+                    && first == Some(index)
+                {
+                    game.record.skipped.clone_from(&matchup.skipped);
+                }
                 let played = played.map(|game| (text::json_line(&game.record), game));
                 let mut run = lock(&run);
                 if let Err(error) = played.and_then(|(line, game)| run.add(game, &line)) {

@@ -11,7 +11,7 @@ use crate::base::interrupt::Stop;
 use crate::base::rng::MAX_SEED;
 use crate::base::{notice, short_hash, text};
 use crate::bots::BotSettings;
-use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Version};
+use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Skipped, Version};
 use crate::games::Game;
 use crate::records::Entrant;
 
@@ -24,6 +24,8 @@ pub struct Match {
     pub game: Arc<dyn Game>,
     pub boards: Arc<dyn Boards>,
     pub players: Vec<Arc<dyn Player>>,
+    /// The entries that it goes without.
+    pub skipped: Vec<Skipped>,
     pub settings: MatchSettings,
     pub budget: Budget,
     /// The games played at once.
@@ -76,6 +78,7 @@ impl Match {
             game,
             boards,
             players,
+            skipped: Vec::new(),
             settings,
             budget,
             jobs,

@@ -16,7 +16,7 @@ pub use index_set::IndexSet;
 pub use reader::read_file;
 #[cfg(any(test, fuzzing))]
 pub use reader::{Tail, read};
-pub use replay::Replay;
+pub use replay::{Replay, Replayer};
 pub use scenes::Scenes;
 pub use seen::{Occurrence, Seen, Twins};
 pub use store::Store;

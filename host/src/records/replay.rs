@@ -1,12 +1,13 @@
 //! A recorded game, played again by its referee.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Scenes;
 use crate::base::{Error, Result};
 use crate::contracts::{
-    Action, Decision, Event, GameInfo, Outcome, Record, Referee, SeatResult, SeatTurn,
+    Action, Decision, Event, GameInfo, Outcome, Record, Referee, SeatResult, SeatTurn, ValueGrid,
 };
 use crate::games::{self, Game, Reopened};
 
@@ -21,6 +22,23 @@ pub struct Replay {
     /// The same as a person reads them.
     action_texts: Vec<Vec<Option<String>>>,
     reloads: Vec<Event>,
+}
+
+/// Opens many replays, and loads each build of the rules once.
+#[derive(Default)]
+pub struct Replayer {
+    /// By the game's name and build.
+    games: HashMap<(String, Option<String>), LoadedRules>,
+}
+
+type LoadedRules = Result<Arc<dyn Game>>;
+
+impl Replayer {
+    pub fn open(&mut self, record: Record) -> Result<Replay> {
+        let rules = (record.game.clone(), record.rules().map(str::to_owned));
+        let game = self.games.entry(rules).or_insert_with(|| games::of_record(&record));
+        Replay::new(game.clone()?, record)
+    }
 }
 
 impl Replay {
@@ -88,6 +106,18 @@ impl Replay {
         let events = &self.record.events;
         let start = events.partition_point(|event| (event.turn as usize) < turn);
         let end = events.partition_point(|event| event.turn as usize <= turn);
+        let whole = |place: usize| {
+            let mut event = events[place].clone();
+            if event.value_changes.take().is_some() {
+                event.values = values_after(&events[..=place], event.seat).values();
+            }
+            event
+        };
+        Decision { seats: self.plays(turn), events: (start..end).map(whole).collect() }
+    }
+
+    /// The same without the events.
+    pub fn plays(&self, turn: usize) -> Vec<SeatTurn> {
         let seat = |(number, seat): (usize, &SeatResult)| {
             let applies = move |event: &&Event| event.seat == number && event.turn as usize <= turn;
             let reloads = || self.reloads.iter().rev().filter(applies);
@@ -100,10 +130,7 @@ impl Replay {
                 out: seat.out && turn >= seat.think_us.len(),
             }
         };
-        Decision {
-            seats: self.record.seats.iter().enumerate().map(seat).collect(),
-            events: events[start..end].to_vec(),
-        }
+        self.record.seats.iter().enumerate().map(seat).collect()
     }
 
     /// Plays the game up to `turn`, and lets `visit` see each position before that one.
@@ -119,6 +146,19 @@ impl Replay {
         }
         Ok(referee)
     }
+}
+
+/// The last values that `seat` gave in `events`.
+fn values_after(events: &[Event], seat: usize) -> ValueGrid {
+    let whole = events.iter().rposition(|event| event.seat == seat && !event.values.is_empty());
+    let mut grid = ValueGrid::default();
+    for event in events[whole.unwrap_or(0)..].iter().filter(|event| event.seat == seat) {
+        if !event.values.is_empty() {
+            grid.replace(&event.values);
+        }
+        event.value_changes.iter().for_each(|changes| grid.apply(changes));
+    }
+    grid
 }
 
 fn difference(record: &Record, outcome: &Outcome, out: &[bool]) -> Option<String> {
@@ -140,4 +180,25 @@ fn difference(record: &Record, outcome: &Outcome, out: &[bool]) -> Option<String
     field
         .or((record.won != outcome.won).then_some("won"))
         .map(|key| format!("`{key}` comes out differently"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_decision_has_whole_values_whichever_form_the_record_has() {
+        let line = include_str!("../../tests/data/format-1.jsonl").lines().next().unwrap();
+        let mut record: Record = serde_json::from_str(line).unwrap();
+        let events = json!([
+            { "turn": 0, "seat": 0, "kind": "log", "values": [[1, 2]] },
+            { "turn": 0, "seat": 1, "kind": "log", "values": [[9]] },
+            { "turn": 1, "seat": 0, "kind": "log", "value_changes": [[0, 1, null], [64, 2, 0.5]] },
+        ]);
+        record.events = serde_json::from_value(events).unwrap();
+        let values = &Replay::open(record).unwrap().decision(1).events[0].values;
+        assert_eq!(json!(values), json!([[null, 2], [null, 0.5, 0.5]]));
+    }
 }

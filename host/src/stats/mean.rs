@@ -31,6 +31,11 @@ impl Estimate {
         Self::new(value, margin.map(|margin| (value - margin, value + margin)))
     }
 
+    pub fn subtracted_from(self, whole: f64) -> Self {
+        let [low, high] = [self.high, self.low].map(|end| end.map(|end| whole - end));
+        Self { value: whole - self.value, margin: self.margin, low, high }
+    }
+
     pub fn at_least(self, least: f64) -> Self {
         Self { low: self.low.map(|low| low.max(least)), ..self }
     }

@@ -1,7 +1,6 @@
 //! Notices a bot that never makes a move, and keeps the reason.
 
-use crate::base::text;
-use crate::contracts::{EventKind, Record};
+use crate::contracts::Record;
 
 #[derive(Default)]
 pub struct NeverMovedCheck {
@@ -19,14 +18,7 @@ impl NeverMovedCheck {
         if self.moved || self.first.as_ref().is_some_and(|(index, _)| *index <= record.index) {
             return;
         }
-        let events = || record.events.iter().filter(|event| event.seat == seat);
-        let Some(fault) = events().find(|event| event.kind.is_fault()) else { return };
-        let mut reason = format!("{}: {}", fault.kind.name(), fault.text);
-        let log = events().find(|event| event.kind == EventKind::Log && event.turn == fault.turn);
-        let last_line = log.and_then(|log| log.text.trim_end().lines().next_back());
-        if let Some(line) = last_line.filter(|line| !reason.contains(line)) {
-            reason += &format!("; it printed: {}", text::clip(line, 300));
-        }
+        let Some((_, reason)) = record.first_fault(seat) else { return };
         self.first = Some((record.index, reason));
     }
 

@@ -27,6 +27,9 @@ pub struct Notable {
     pub file: PathBuf,
     #[serde(skip)]
     pub record: Record,
+    /// For each seat, the place of its bot among the rows.
+    #[serde(skip)]
+    pub rows: Vec<usize>,
     #[serde(skip)]
     weight: f64,
 }
@@ -123,6 +126,7 @@ impl Notable {
             lineup: record.lineup.clone(),
             file: file.to_owned(),
             record: record.clone(),
+            rows: Vec::new(),
             weight,
         }
     }

@@ -61,6 +61,7 @@ impl Sequence {
             mean: None,
             games: 0,
             samples: 0,
+            course: Vec::new(),
         };
         let (test, waiting, next, repeats, editions, never_moved_checks, ended) =
             Default::default();
@@ -137,6 +138,7 @@ impl Sequence {
         if self.repeats == 0 {
             (verdict.llr, verdict.mean) = ((test.llr() * 1e4).round() / 1e4 + 0.0, test.mean());
         }
+        verdict.course.push((verdict.games, verdict.llr));
         self.ended = match obstacle {
             Some(UndecidedReason::NeverMoved { .. }) => verdict.samples >= MOST_ROUNDS_WITHOUT_MOVE,
             Some(UndecidedReason::Repeated) => self.repeats >= MOST_REPEATS,

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::distribution::Distribution;
-use super::{Breakdown, Estimate, Notable, Verdict, Warning};
-use crate::contracts::{Entered, Params};
+use super::{Breakdown, Estimate, Examples, Notable, Verdict, Warning};
+use crate::contracts::{Entered, Params, Skipped};
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -36,14 +36,24 @@ pub struct Standings {
     pub reloaded: u64,
     /// Best first.
     pub bots: Vec<Row>,
+    /// The entries that did not build or start, and so have no games.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
     pub pairs: Vec<Pair>,
     pub notable: Vec<Notable>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub breakdown: Option<Breakdown>,
+    #[serde(skip)]
+    pub examples: Examples,
+    /// How many other tables had a game before its first.
+    #[serde(skip)]
+    pub order: usize,
 }
 
 #[derive(Default, Serialize)]
 pub struct Row {
+    /// From 1. Rows that nothing tells apart share a place.
+    pub place: usize,
     /// The name, with the build or the parameters if several rows have that name.
     pub label: String,
     pub bot: String,
@@ -71,6 +81,9 @@ pub struct Row {
     #[serde(skip_serializing_if = "Distribution::is_empty")]
     pub distribution: Distribution,
     pub faults: BTreeMap<&'static str, u64>,
+    /// One of its faults, if it had any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<FaultExample>,
     /// The games in which it ended out.
     pub out: u64,
     pub median_think_us: u32,
@@ -80,8 +93,17 @@ pub struct Row {
     pub metrics: BTreeMap<String, f64>,
 }
 
-/// How `bot` did against `opponent`, both by label. In a solo game the better score on a layout wins.
 #[derive(Serialize)]
+pub struct FaultExample {
+    pub reason: String,
+    /// The place of its game among the `notable` ones.
+    pub notable: usize,
+    pub turn: u32,
+    pub seat: usize,
+}
+
+/// How `bot` did against `opponent`, both by label. In a solo game the better score on a layout wins.
+#[derive(Clone, Serialize)]
 pub struct Pair {
     pub bot: String,
     pub opponent: String,
@@ -94,6 +116,31 @@ pub struct Pair {
     /// In a solo game, its score less the opponent's on the same layout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Estimate>,
+}
+
+impl Pair {
+    /// The same games as the opponent sees them.
+    pub fn reversed(&self) -> Self {
+        Self {
+            bot: self.opponent.clone(),
+            opponent: self.bot.clone(),
+            wins: self.losses,
+            draws: self.draws,
+            losses: self.wins,
+            score: self.score.map(|it| it.subtracted_from(1.0)),
+            difference: self.difference.map(|it| it.subtracted_from(0.0)),
+        }
+    }
+}
+
+impl Standings {
+    /// How `row` did against each bot that it met.
+    pub fn pairs_of(&self, row: &Row) -> impl Iterator<Item = Pair> {
+        self.pairs.iter().filter_map(|pair| match &row.label {
+            label if *label == pair.bot => Some(pair.clone()),
+            label => (*label == pair.opponent).then(|| pair.reversed()),
+        })
+    }
 }
 
 impl Row {

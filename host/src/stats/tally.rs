@@ -4,19 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::breakdown::{By, Parts};
+use super::examples::{Examples, Recall};
 use super::histogram::Histogram;
-use super::labels;
 use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
-use super::notable::Notables;
+use super::notable::{Notable, Notables};
 use super::repetition::Repetition;
 use super::samples::Samples;
 use super::sequence::{Question, Sequence};
-use super::standings::{Pair, Row, Standings};
+use super::standings::{FaultExample, Pair, Row, Standings};
 use super::warnings::{Coverage, Warning};
+use super::{labels, places};
 use crate::base::text;
 use crate::bots::current_build;
-use crate::contracts::{EventKind, Record};
+use crate::contracts::{EventKind, Record, SeatResult, Skipped};
 use crate::records::Entrant;
 
 /// Shares are added in whole units of this, so that their order cannot matter.
@@ -41,6 +42,10 @@ pub struct Tally {
     /// Whether a score was negative, which leaves shares without a meaning.
     negative: bool,
     notables: Notables,
+    recall: Recall,
+    examples: Examples,
+    /// The last reason given for each entry that was skipped.
+    skipped: BTreeMap<String, String>,
 }
 
 /// What makes seats count as one bot.
@@ -82,6 +87,15 @@ impl Tally {
         Self { merges, ..self }
     }
 
+    /// The same, remembering games for pages to link to.
+    pub fn recalling(self, recall: Recall) -> Self {
+        Self { recall, ..self }
+    }
+
+    pub fn note_skipped(&mut self, skipped: &[Skipped]) {
+        self.skipped.extend(skipped.iter().map(|it| (it.bot.clone(), it.reason.clone())));
+    }
+
     /// Notes that a game was played, whether it counts or is counted from another record.
     pub fn note(&mut self, record: &Record) {
         if self.head.game.is_empty() {
@@ -97,6 +111,7 @@ impl Tally {
             self.head.name.take_if(|name| record.name.as_ref() != Some(name));
         }
         self.coverage.add(record);
+        self.note_skipped(&record.skipped);
     }
 
     /// Whether the games may be from runs that listed different bots.
@@ -121,6 +136,8 @@ impl Tally {
         self.test.iter_mut().for_each(|test| test.add(record));
         if record.reloads().next().is_some() {
             self.head.reloaded += 1;
+            let is_listed = self.recall == Recall::EveryGame;
+            self.examples.uncounted.extend(is_listed.then(|| (record.key(), record.index)));
             return;
         }
         self.head.games += 1;
@@ -136,6 +153,7 @@ impl Tally {
                 self.results.entry((i, j)).or_default()[half_points] += 1;
             }
         }
+        self.examples.add(record, &numbers, self.recall);
         let open = self.is_open();
         self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, open));
         self.rounds.add(record.round().index, record, &numbers, open);
@@ -144,15 +162,19 @@ impl Tally {
         }
     }
 
+    fn identity(&self, record: &Record, seat: &SeatResult) -> Identity {
+        match current_build(&record.game, seat) {
+            _ if self.pool => Identity::Name(seat.bot.clone()),
+            _ if self.is_open() => Identity::Entrant(Entrant::of_seat(record, seat)),
+            build => Identity::NameAndBuild(seat.bot.clone(), build.to_owned()),
+        }
+    }
+
     /// Enters what concerns one seat alone, and gives its bot's number.
     fn add_seat(&mut self, record: &Record, place: usize) -> usize {
         let seat = &record.seats[place];
         let by_entrant = self.is_open() && !self.pool;
-        let key = match current_build(&record.game, seat) {
-            _ if by_entrant => Identity::Entrant(Entrant::of_seat(record, seat)),
-            _ if self.pool => Identity::Name(seat.bot.clone()),
-            build => Identity::NameAndBuild(seat.bot.clone(), build.to_owned()),
-        };
+        let key = self.identity(record, seat);
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             let faults = EventKind::FAULTS.map(|kind| (kind.name(), 0)).into();
@@ -214,18 +236,46 @@ impl Tally {
             1 => format!("these results hold for this {noun} only"),
             _ => format!("these results hold for these {} only", text::count(boards, noun)),
         });
+        let mut row_of = vec![0; rows.len()];
+        rows.iter().enumerate().for_each(|(row, (number, _))| row_of[*number] = row);
+        let mut bots: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
+        let notable = self.notable(&row_of, &mut bots);
+        // An entry that has been mended since has games, and a row like any other.
+        self.skipped.retain(|name, _| bots.iter().all(|row| row.bot != *name));
         Standings {
+            skipped: self
+                .skipped
+                .into_iter()
+                .map(|(bot, reason)| Skipped { bot, reason })
+                .collect(),
+            examples: self.examples.renumber(&row_of),
             samples: samples.count,
             boards: given.map_or(samples.count, |given| given + drawn),
             scope,
             warnings,
             sprt: self.test.as_ref().map(Sequence::verdict),
-            bots: rows.into_iter().map(|(_, row)| row).collect(),
+            bots,
             pairs,
-            notable: self.notables.into_list(),
+            notable,
             breakdown,
             ..self.head
         }
+    }
+
+    /// The games worth a look. Each of the `bots` that faulted is given its first fault in them.
+    fn notable(&mut self, row_of: &[usize], bots: &mut [Row]) -> Vec<Notable> {
+        let mut games = std::mem::take(&mut self.notables).into_list();
+        for (notable, Notable { record, rows, .. }) in games.iter_mut().enumerate() {
+            let row = |seat| Some(row_of[*self.numbers.get(&self.identity(record, seat))?]);
+            *rows = record.seats.iter().map(row).collect::<Option<_>>().unwrap_or_default();
+            for (seat, &row) in rows.iter().enumerate() {
+                if let Some((fault, reason)) = record.first_fault(seat) {
+                    let turn = fault.turn;
+                    bots[row].fault.get_or_insert(FaultExample { reason, notable, turn, seat });
+                }
+            }
+        }
+        games
     }
 
     /// A score to be kept low is a count of something.
@@ -278,11 +328,7 @@ impl Tally {
                     (row.wins + wins, row.draws + draws, row.losses + losses);
             }
         }
-        let sign = if higher_is_better { 1.0 } else { -1.0 };
-        let merit = |row: &Row| sign * row.elo.or(row.mean).map_or(0.0, |it| it.value);
-        rows.sort_by(|(_, a), (_, b)| {
-            merit(b).total_cmp(&merit(a)).then_with(|| a.label.cmp(&b.label))
-        });
+        places::assign(&mut rows, higher_is_better);
         rows
     }
 

@@ -25,6 +25,9 @@ pub struct Verdict {
     pub mean: Option<f64>,
     pub games: u64,
     pub samples: u64,
+    /// The games and the LLR after each sample.
+    #[serde(skip)]
+    pub course: Vec<(u64, f64)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -53,6 +56,7 @@ impl Verdict {
             mean,
             games,
             samples,
+            course: Vec::new(),
         }
     }
 

@@ -1,8 +1,28 @@
 //! Text in aligned columns.
 
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::text;
+
+/// Cells as they are shown, in the terminal and in a page alike.
+#[derive(Serialize)]
+pub struct Table {
+    /// A title that begins with `>` is that of a column of figures.
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let header = header.iter().map(|&title| title.into()).collect();
+        Self { header, rows: rows.into_iter().collect() }
+    }
+
+    pub fn into_text(self) -> String {
+        layout(&self.header.iter().map(String::as_str).collect::<Vec<_>>(), self.rows)
+    }
+}
 
 /// Lays out `rows` under `header`. A column whose title begins with `>` is aligned to the right.
 pub fn layout(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

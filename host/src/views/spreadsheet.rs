@@ -6,10 +6,10 @@ use crate::stats::{Breakdown, By, Estimate, Row, Standings};
 
 const HEADER: &str = "game,match,name,bot,build,games,wins,draws,losses,rate,elo,elo_margin,share,mean,mean_margin,\
                       timeout,crash,panic,illegal,out,median_think_us,worst_think_us,\
-                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings,date,revision,dirty,params";
+                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings,date,revision,dirty,params,place,reason";
 
 const BREAKDOWN_HEADER: &str = "game,match,name,bot,build,params,by,part,games,samples,wins,draws,losses,\
-                                rate,rate_low,rate_high,mean,mean_low,mean_high,warnings";
+                                rate,rate_low,rate_high,mean,mean_low,mean_high,warnings,reason";
 
 type Writer = csv::Writer<Vec<u8>>;
 
@@ -35,10 +35,11 @@ fn write_parts(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
                 let counts = [part.games, part.samples, part.wins, part.draws, part.losses];
                 cells.extend(counts.map(|count| count.to_string()));
                 cells.extend([part.score, part.mean].into_iter().flat_map(ends).map(number));
-                cells.push(warnings(standings));
+                cells.extend([warnings(standings), reason(row)]);
                 writer.write_record(cells)?;
             }
         }
+        write_skipped(writer, BREAKDOWN_HEADER, standings)?;
     }
     Ok(())
 }
@@ -47,32 +48,54 @@ fn write_bots(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
     writer.write_record(HEADER.split(','))?;
     let estimate =
         |it: Option<Estimate>| [it.map(|it| it.value), it.and_then(|it| it.margin)].map(number);
-    for (standings, row) in
-        matches.iter().flat_map(|standings| standings.bots.iter().map(move |row| (standings, row)))
-    {
-        let mut cells = names(standings, row);
-        cells.extend([row.games, row.wins, row.draws, row.losses].map(|count| count.to_string()));
-        cells.push(number(row.rate()));
-        cells.extend(
-            estimate(row.elo).into_iter().chain([number(row.share)]).chain(estimate(row.mean)),
-        );
-        cells.extend(EventKind::FAULTS.map(|kind| row.faults[kind.name()].to_string()));
-        cells.extend(
-            [row.out, row.median_think_us.into(), row.worst_think_us.into()]
-                .map(|count| count.to_string()),
-        );
-        cells.extend(standings.sprt.as_ref().map_or_else(Default::default, |test| {
-            let [low, high, llr] =
-                [test.bounds.low, test.bounds.high, test.llr].map(Some).map(number);
-            [low, high, llr, test.name().into(), test.worse.to_string()]
-        }));
-        cells.extend([standings.scope.clone().unwrap_or_default(), warnings(standings)]);
-        let Entered { date, revision, dirty } = row.entered.clone().unwrap_or_default();
-        let dirty = revision.as_ref().map(|_| dirty.to_string()).unwrap_or_default();
-        cells.extend([inert(&date), inert(&revision.unwrap_or_default()), dirty, params(row)]);
-        writer.write_record(cells)?;
+    for standings in matches {
+        for row in &standings.bots {
+            let mut cells = names(standings, row);
+            cells.extend(
+                [row.games, row.wins, row.draws, row.losses].map(|count| count.to_string()),
+            );
+            cells.push(number(row.rate()));
+            cells.extend(
+                estimate(row.elo).into_iter().chain([number(row.share)]).chain(estimate(row.mean)),
+            );
+            cells.extend(EventKind::FAULTS.map(|kind| row.faults[kind.name()].to_string()));
+            cells.extend(
+                [row.out, row.median_think_us.into(), row.worst_think_us.into()]
+                    .map(|count| count.to_string()),
+            );
+            cells.extend(standings.sprt.as_ref().map_or_else(Default::default, |test| {
+                let [low, high, llr] =
+                    [test.bounds.low, test.bounds.high, test.llr].map(Some).map(number);
+                [low, high, llr, test.name().into(), test.worse.to_string()]
+            }));
+            cells.extend([standings.scope.clone().unwrap_or_default(), warnings(standings)]);
+            let Entered { date, revision, dirty } = row.entered.clone().unwrap_or_default();
+            let dirty = revision.as_ref().map(|_| dirty.to_string()).unwrap_or_default();
+            cells.extend([inert(&date), inert(&revision.unwrap_or_default()), dirty, params(row)]);
+            cells.extend([row.place.to_string(), reason(row)]);
+            writer.write_record(cells)?;
+        }
+        write_skipped(writer, HEADER, standings)?;
     }
     Ok(())
+}
+
+/// A row with no games and no figures for each entry that did not build or start.
+fn write_skipped(writer: &mut Writer, header: &str, standings: &Standings) -> csv::Result<()> {
+    for entry in &standings.skipped {
+        let names = names(standings, &Row { bot: entry.bot.clone(), ..Row::default() });
+        let rest = header.split(',').skip(names.len()).map(|column| match column {
+            "games" => "0".into(),
+            "reason" => inert(&entry.reason),
+            _ => String::new(),
+        });
+        writer.write_record(names.into_iter().chain(rest))?;
+    }
+    Ok(())
+}
+
+fn reason(row: &Row) -> String {
+    row.fault.as_ref().map(|fault| inert(&fault.reason)).unwrap_or_default()
 }
 
 fn names(standings: &Standings, row: &Row) -> Vec<String> {

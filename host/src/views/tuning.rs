@@ -1,7 +1,8 @@
 //! A tuning run as text: its progress, each value's course, and what to do with the result.
 
+use super::announcement;
+use super::columns::Table;
 use super::progress::Progress;
-use super::{announcement, columns};
 use crate::base::{notice, text};
 use crate::contracts::{Params, Record};
 use crate::matches::Match;
@@ -108,18 +109,19 @@ pub fn edges(run: &TuningRun) -> Vec<String> {
     run.parameters.iter().filter(|_| run.is_complete()).filter_map(sentence).collect()
 }
 
-pub fn table(run: &TuningRun) -> String {
-    let rows = run.parameters.iter().map(|parameter| {
-        let TunedParameter { range, start, value, .. } = parameter;
-        vec![
-            range.name.clone(),
-            range.to_string(),
-            start.to_string(),
-            value.to_string(),
-            course(parameter),
-        ]
+/// Each parameter's range, start and result.
+pub fn values(run: &TuningRun) -> Table {
+    let rows = run.parameters.iter().map(|TunedParameter { range, start, value, .. }| {
+        vec![range.name.clone(), range.to_string(), start.to_string(), value.to_string()]
     });
-    let table = columns::layout(&["parameter", "range", ">start", ">tuned", "course"], rows);
+    Table::new(&["parameter", "range", ">start", ">tuned"], rows)
+}
+
+pub fn table(run: &TuningRun) -> String {
+    let mut table = values(run);
+    table.header.push("course".into());
+    table.rows.iter_mut().zip(&run.parameters).for_each(|(row, it)| row.push(course(it)));
+    let table = table.into_text();
     let title = text::one_line(&format!("{}: {}", run.game, headline(run)));
     let edges: String = edges(run).iter().map(|it| format!("\n{}", text::one_line(it))).collect();
     format!("{title}\n\n{table}{}{edges}", if edges.is_empty() { "" } else { "\n" })

@@ -148,8 +148,8 @@ fn perform(
             let mut turn =
                 ask.micros.map(Duration::from_micros).map_or_else(Turn::unlimited, Turn::new);
             let action = instance.as_mut().ok_or_else(unstarted)?.act(ask.view, &mut turn)?;
-            let Turn { text, values, metrics, .. } = turn;
-            Some(encode(&wire::Answer { action, text, values, metrics }))
+            let Turn { text, values, metrics, value_names, .. } = turn;
+            Some(encode(&wire::Answer { action, text, values, metrics, value_names }))
         }
         operation::READ_ACTION => {
             instance.as_ref().ok_or_else(unstarted)?.read_action(input)?;

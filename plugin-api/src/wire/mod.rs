@@ -41,6 +41,8 @@ pub mod status {
 pub const MAX_NOTE_BYTES: usize = 16 * 1024;
 /// The squares of the largest board.
 pub const MAX_NOTE_VALUES: usize = 64 * 64;
+/// The values that one turn may give names to.
+pub const MAX_VALUE_NAMES: usize = 8;
 /// The names that one seat may give metrics in a game.
 pub const MAX_METRICS: usize = 16;
 
@@ -98,6 +100,8 @@ pub struct Answer {
     pub values: Vec<(u8, u8, f32)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<(String, f64)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub value_names: Vec<(f32, String)>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

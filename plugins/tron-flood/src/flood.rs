@@ -36,6 +36,8 @@ impl Strategy<Tron> for Flood {
         for (squares, value) in territory.squares.iter().zip([1.0, -1.0]) {
             squares.iter().for_each(|&square| turn.value(square, value));
         }
+        turn.name_value(1.0, "its territory");
+        turn.name_value(-1.0, "the opponent's");
         turn.note(if territory.is_separated { "room after:" } else { "least lead after:" });
         let mut best = (f64::NEG_INFINITY, Direction::North);
         for (way, square) in grid.exits(view.me()) {

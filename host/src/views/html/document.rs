@@ -4,24 +4,29 @@ use serde_json::Value;
 
 use crate::base::text;
 
-/// Joined into one module, so a file follows those it imports and no two share a top-level name.
-const SCRIPTS: [&str; 18] = [
+/// Joined into one script, so a file follows those it imports and no two share a top-level name.
+const SCRIPTS: &[&str] = &[
     include_str!("scripts/dom.js"),
-    include_str!("scripts/format.js"),
+    include_str!("scripts/extent.js"),
     include_str!("scripts/address.js"),
     include_str!("scripts/seat_style.js"),
+    include_str!("scripts/track.js"),
     include_str!("scripts/position.js"),
     include_str!("scripts/shapes.js"),
     include_str!("scripts/heat.js"),
+    include_str!("scripts/ground.js"),
+    include_str!("scripts/squares.js"),
     include_str!("scripts/board.js"),
     include_str!("scripts/seats.js"),
     include_str!("scripts/charts.js"),
     include_str!("scripts/timeline.js"),
     include_str!("scripts/transport.js"),
+    include_str!("scripts/share.js"),
     include_str!("scripts/viewer.js"),
-    include_str!("scripts/standings.js"),
-    include_str!("scripts/histogram.js"),
-    include_str!("scripts/tuning.js"),
+    include_str!("scripts/tables.js"),
+    include_str!("scripts/course.js"),
+    include_str!("scripts/section.js"),
+    include_str!("scripts/entrant.js"),
     include_str!("scripts/report.js"),
     include_str!("scripts/main.js"),
 ];
@@ -33,14 +38,54 @@ const STYLES: [&str; 4] = [
     include_str!("styles/report.css"),
 ];
 
-pub fn page(data: Value) -> String {
-    let data = inert_json(data);
-    // A file cannot have a fresh nonce for each visit, but no text can contain its own hash.
-    let nonce = &blake3::hash(data.as_bytes()).to_hex()[..32];
+pub struct Document<'a> {
+    pub page: Value,
+    /// Each as [`inert_json`]. A game is parsed only when it is opened.
+    pub games: Vec<String>,
+    /// The way to the root of its site, which has the script and the style. A page without one
+    /// holds them itself.
+    pub root: Option<&'a str>,
+}
+
+pub const SCRIPT: &str = "turncoat.js";
+pub const STYLE: &str = "turncoat.css";
+
+/// A classic script, since browsers load no module from a file.
+pub fn script() -> String {
     let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
-    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
-    let style = STYLES.concat();
-    format!(include_str!("page.html"), nonce = nonce, style = style, data = data, script = script)
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    let code: String = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+    format!("\"use strict\";\n{{\n{code}}}\n")
+}
+
+pub fn style() -> String {
+    STYLES.concat()
+}
+
+impl Document<'_> {
+    pub fn into_html(self) -> String {
+        let data: Vec<String> = [inert_json(self.page)].into_iter().chain(self.games).collect();
+        // A file cannot have a fresh nonce for each visit, but no text can contain its own hash.
+        let mut hash = blake3::Hasher::new();
+        data.iter().for_each(|json| _ = hash.update(json.as_bytes()));
+        let nonce = &hash.finalize().to_hex()[..32];
+        let (style, script) = match self.root {
+            Some(root) => (
+                format!(r#"<link rel="stylesheet" nonce="{nonce}" href="{root}{STYLE}">"#),
+                format!(r#"<script nonce="{nonce}" src="{root}{SCRIPT}"></script>"#),
+            ),
+            None => (
+                format!("<style nonce=\"{nonce}\">\n{}</style>", style()),
+                format!("<script nonce=\"{nonce}\">\n{}</script>", script()),
+            ),
+        };
+        let mut html = format!(include_str!("head.html"), nonce = nonce, style = style);
+        html.reserve(data.iter().map(|json| json.len() + 64).sum::<usize>() + script.len() + 64);
+        for json in data {
+            html.extend([r#"<script type="application/json">"#, &json, "</script>\n"]);
+        }
+        html + &script + "\n</body>\n</html>\n"
+    }
 }
 
 /// JSON that cannot end its `<script>` element, and whose strings cannot reorder their neighbours.

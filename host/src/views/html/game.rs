@@ -2,39 +2,133 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use turncoat_plugin_api::Scene;
 use turncoat_plugin_api::scene::{Fill, Piece, Shape};
 
-use crate::contracts::{SeatResult, SeatTurn};
+use super::document::inert_json;
+use crate::base::text;
+use crate::contracts::{Event, Record, SeatResult, SeatTurn, ValueGrid};
 use crate::records::Replay;
-use crate::views::squares;
+use crate::views::{names, plain, squares};
 
-pub fn game(replay: &Replay) -> Value {
+/// The game as inert JSON, unless that takes more than `room` bytes. Frames and events are written
+/// one by one, since a tree of them all would take many times the room of its text.
+pub fn game(replay: &Replay, names: &[String], room: usize) -> Option<String> {
+    let mut frames = Frames::default();
+    let mut json = String::from("{");
+    let all = (0..replay.scenes.steps().len()).map(|turn| frames.next(replay, turn));
+    append_list(&mut json, "frames", all, room)?;
+    let mut values = vec![ValueGrid::default(); names.len()];
+    let events = replay.record.events.iter().map(|it| event(it, &mut values[it.seat]));
+    append_list(&mut json, "events", events, room)?;
+    let Frames { pieces, charts, figures, legend, .. } = frames;
+    append_list(&mut json, "pieces", pieces.items.into_iter().map(piece), room)?;
+    let figure = |(bits, text)| json!([f64::from_bits(bits), text]);
+    append_list(&mut json, "figures", figures.items.into_iter().map(figure), room)?;
+
+    let mut rest = heading(replay, names);
+    rest["charts"] = charts.items.into_iter().map(|(name, _)| name).collect();
+    rest["legend"] = json!(legend.items);
+    json += &inert_json(rest)[1..];
+    (json.len() <= room).then_some(json)
+}
+
+fn append_list(
+    json: &mut String,
+    name: &str,
+    items: impl Iterator<Item = Value>,
+    room: usize,
+) -> Option<()> {
+    *json += &format!("\"{name}\":[");
+    for (place, item) in items.enumerate() {
+        json.extend([if place > 0 { "," } else { "" }, &inert_json(item)]);
+        if json.len() > room {
+            return None;
+        }
+    }
+    *json += "],";
+    Some(())
+}
+
+/// What holds for the whole game.
+fn heading(replay: &Replay, names: &[String]) -> Value {
     let (record, info) = (&replay.record, replay.game());
-    let (mut pieces, mut charts, mut legend) =
-        (Numbering::new(), Numbering::new(), Numbering::new());
-    let (mut shown, mut previous) = (BTreeSet::new(), None::<&Scene>);
-    let mut frames = Vec::new();
-    for (turn, step) in replay.scenes.steps().iter().enumerate() {
+    let seat = |(seat, name): (&SeatResult, &String)| {
+        let result = format!("place {} with {}", seat.rank, names::score(seat.score, seat.out));
+        json!({ "name": name, "build": seat.build, "result": (names.len() > 2).then_some(result) })
+    };
+    let facts = [
+        info.id.to_string(),
+        format!("match {}", record.name.as_ref().unwrap_or(&record.match_id)),
+        format!("game {}", record.index),
+    ];
+    json!({
+        "title": names::title(names),
+        "facts": facts.join(" · "),
+        "result": names::result(info.score_name, names, record),
+        "budget": budget(record),
+        "pace_ms": info.pace.as_millis() as u64,
+        "seats": record.seats.iter().zip(names).map(seat).collect::<Vec<_>>(),
+        "mismatch": replay.mismatch,
+    })
+}
+
+fn budget(record: &Record) -> Option<Value> {
+    let millis = record.budget_ms.filter(|&it| it > 0)?;
+    let shown = |millis| text::duration(Duration::from_millis(millis));
+    let margin = record.margin_ms.filter(|&it| it > 0).map(shown);
+    Some(json!({ "micros": millis as f64 * 1e3, "text": shown(millis), "margin": margin }))
+}
+
+/// Values always go as changes, whichever form the record has.
+fn event(event: &Event, values: &mut ValueGrid) -> Value {
+    let Event { turn, seat, kind, text, build, bot, value_names, .. } = event;
+    let whole = (!event.values.is_empty()).then(|| values.replace(&event.values));
+    let changes = event.value_changes.as_ref().filter(|_| whole.is_none());
+    changes.inspect(|changes| values.apply(changes));
+    let runs = whole.as_ref().or(changes).map(|runs| {
+        runs.iter().flat_map(|(gap, length, value)| [json!(gap), json!(length), json!(value)])
+    });
+    without_defaults(json!({
+        "turn": turn, "seat": seat, "kind": kind, "text": text, "build": build, "bot": bot,
+        "runs": runs.map(Value::from_iter),
+        "names": (!value_names.is_empty()).then_some(value_names),
+    }))
+}
+
+/// What the frames so far refer to by number.
+#[derive(Default)]
+struct Frames<'a> {
+    pieces: Numbering<(&'a Piece, usize)>,
+    charts: Numbering<(&'a str, usize)>,
+    /// A value's bits, and its text.
+    figures: Numbering<(u64, String)>,
+    legend: Numbering<(u16, &'a str)>,
+    shown: BTreeSet<usize>,
+}
+
+impl<'a> Frames<'a> {
+    fn next(&mut self, replay: &'a Replay, turn: usize) -> Value {
+        let steps = replay.scenes.steps();
+        let (step, previous) = (&steps[turn], steps[..turn].last().map(|step| &step.scene));
         let scene = &step.scene;
         let stacked = count_repeats(&scene.pieces, |piece| (piece.x, piece.y));
-        let present: BTreeSet<usize> = stacked.map(|piece| pieces.number(piece)).collect();
-        let figures = count_repeats(&scene.charts, |(name, _)| name)
-            .map(|((name, values), repeat)| (charts.number((name, repeat)), values));
+        let present: BTreeSet<usize> = stacked.map(|piece| self.pieces.number(piece)).collect();
         for (fill, meaning) in &scene.legend {
-            legend.number((code(*fill), meaning));
+            self.legend.number((code(*fill), meaning));
         }
         let fills = step.changes.iter().flat_map(|&(index, fill)| [index, code(fill)]);
-        let play = |seat: SeatTurn| json!([seat.action, seat.think_us, seat.out]);
+        let plays = replay.plays(turn);
         let mut frame = json!({
             "fills": fills.collect::<Vec<_>>(),
-            "pieces": present.symmetric_difference(&shown).collect::<Vec<_>>(),
-            "charts": figures.collect::<Vec<_>>(),
-            "status": scene.status,
+            "pieces": present.symmetric_difference(&self.shown).collect::<Vec<_>>(),
+            "charts": self.charts(scene, &replay.record, &plays),
+            "status": without_counter(&scene.status, turn),
             "mark": scene.mark,
-            "plays": replay.decision(turn).seats.into_iter().map(play).collect::<Vec<_>>(),
+            "plays": plays.iter().map(|play| self.play(play)).collect::<Vec<_>>(),
         });
         let layout = |scene: &Scene| (scene.width, scene.height, scene.axes);
         if previous.map(layout) != Some(layout(scene)) {
@@ -43,29 +137,44 @@ pub fn game(replay: &Replay) -> Value {
         if previous.is_none_or(|previous| previous.lines != scene.lines) {
             frame["text"] = scene.lines.join("\n").into();
         }
-        frames.push(frame);
-        (shown, previous) = (present, Some(scene));
+        self.shown = present;
+        frame
     }
-    let seat = |seat: &SeatResult| {
-        let SeatResult { bot, build, score, rank, out, metrics, .. } = seat;
-        json!({ "bot": bot, "build": build, "score": score, "rank": rank, "out": out, "metrics": metrics })
-    };
-    json!({
-        "id": info.id,
-        "match": record.name.as_ref().unwrap_or(&record.match_id),
-        "index": record.index.to_string(),
-        "budget_ms": record.budget_ms,
-        "pace_ms": info.pace.as_millis() as u64,
-        "score_name": info.score_name,
-        "seats": record.seats.iter().map(seat).collect::<Vec<_>>(),
-        "won": record.won,
-        "mismatch": replay.mismatch,
-        "pieces": pieces.items.into_iter().map(piece).collect::<Vec<_>>(),
-        "charts": charts.items.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-        "legend": legend.items,
-        "events": record.events,
-        "frames": frames,
-    })
+
+    /// The scene's charts, and then the bots' metrics.
+    fn charts(&mut self, scene: &'a Scene, record: &'a Record, plays: &[SeatTurn]) -> Vec<Value> {
+        let mut charts = Vec::new();
+        for ((name, values), repeat) in count_repeats(&scene.charts, |(name, _)| name) {
+            let figures = values.iter().map(|&it| self.figure(it, text::number(it, 2)));
+            let figures: Vec<_> = figures.collect();
+            charts.push(json!([self.charts.number((name, repeat)), figures]));
+        }
+        let names: BTreeSet<_> = record.seats.iter().flat_map(|it| it.metrics.keys()).collect();
+        for name in names {
+            let given = plays.iter().map(|play| play.metrics.iter().find(|it| it.0 == *name));
+            let figures = given.map(|it| it.and_then(|it| self.figure(it.1, text::figure(it.1))));
+            let figures: Vec<_> = figures.collect();
+            charts.push(json!([self.charts.number((name, usize::MAX)), figures]));
+        }
+        charts
+    }
+
+    fn play(&mut self, play: &SeatTurn) -> Value {
+        let time = play.think_us.and_then(|it| self.figure(it.into(), plain::micros(it)));
+        json!([play.action, time, play.out])
+    }
+
+    fn figure(&mut self, value: f64, text: String) -> Option<usize> {
+        value.is_finite().then(|| self.figures.number((value.to_bits(), text)))
+    }
+}
+
+/// A page has its own turn counter, so a status that begins with one, as `turn 3 of 9, ` does, loses it.
+fn without_counter(status: &str, turn: usize) -> &str {
+    let (first, rest) = status.split_once(", ").unwrap_or((status, ""));
+    let total = first.strip_prefix(&format!("turn {turn}"));
+    let is_total = |it: &str| it.strip_prefix(" of ").is_some_and(|it| it.parse::<u64>().is_ok());
+    if total.is_some_and(|it| it.is_empty() || is_total(it)) { rest } else { status }
 }
 
 fn grid(scene: &Scene) -> Value {
@@ -88,13 +197,17 @@ fn code(fill: Fill) -> u16 {
     }
 }
 
-/// Fields at their defaults are left out, since a long game has thousands of pieces.
 fn piece((piece, layer): (&Piece, usize)) -> Value {
     let mut value = json!(piece);
     if let Shape::Arrow(turns) = piece.shape {
         (value["shape"], value["turns"]) = ("arrow".into(), turns.into());
     }
     value["layer"] = layer.into();
+    without_defaults(value)
+}
+
+/// A long game has thousands of pieces and events.
+fn without_defaults(mut value: Value) -> Value {
     if let Value::Object(fields) = &mut value {
         fields.retain(|_, field| !(field.is_null() || *field == false || *field == ""));
     }
@@ -118,14 +231,16 @@ struct Numbering<T> {
     numbers: HashMap<T, usize>,
 }
 
-impl<T: Copy + Hash + Eq> Numbering<T> {
-    fn new() -> Self {
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
         Self { items: Vec::new(), numbers: HashMap::new() }
     }
+}
 
+impl<T: Clone + Hash + Eq> Numbering<T> {
     fn number(&mut self, item: T) -> usize {
-        *self.numbers.entry(item).or_insert_with(|| {
-            self.items.push(item);
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
             self.items.len() - 1
         })
     }

@@ -1,20 +1,25 @@
-//! Self-contained pages. The host plays the games again and embeds their scenes as JSON, and the
-//! scripts in `scripts/` draw them. `scripts/data.d.ts` describes that JSON.
+//! Pages. The host plays the games again, and embeds their scenes and every figure as JSON. The
+//! scripts in `scripts/` draw them, and `scripts/data.d.ts` describes that JSON.
 
 mod document;
+mod entrant;
 mod game;
+mod links;
 mod report;
+mod section;
+mod site;
 
+pub use report::{linked_games, report_page};
 use serde_json::json;
+pub use site::{FOLDERS, SCRIPT, Site};
 
+use self::document::Document;
+use super::names;
 use crate::records::Replay;
-use crate::stats::{Standings, TuningRun};
 
-pub fn replay_page(replay: &Replay) -> String {
-    document::page(json!({ "game": game::game(replay) }))
-}
-
-/// A page with one section for each tuning run and each match.
-pub fn report_page(matches: &[Standings], tunings: &[TuningRun]) -> String {
-    document::page(json!({ "report": report::report(matches, tunings) }))
+/// A page that opens on `turn`.
+pub fn replay_page(replay: &Replay, turn: usize) -> String {
+    let game = game::game(replay, &names::of_seats(&replay.record), usize::MAX);
+    let games = Vec::from_iter(game);
+    Document { page: json!({ "replay": { "turn": turn } }), games, root: None }.into_html()
 }

@@ -1,48 +1,76 @@
-//! A report's data: the standings, and replays of as many notable games as there is room for.
+//! A report in one file: the standings, and replays of as many linked games as there is room for.
 
-use serde_json::{Value, json};
+use std::collections::{HashMap, HashSet};
 
-use super::{document, game};
+use super::document::Document;
+use super::links::Links;
+use super::{game, section};
 use crate::base::limits::Limit;
-use crate::games;
-use crate::records::Replay;
+use crate::contracts::Record;
+use crate::records::Replayer;
 use crate::stats::{Notable, Standings, TuningRun};
-use crate::views::{tuning, verdict};
+use crate::views::names;
 
 /// The replays of one report, all together.
 const REPLAYS: Limit = Limit(4 * 1024 * 1024);
+/// A longer game would not fit, and is not played again to find that out.
+const MOST_TURNS: usize = 20_000;
 
-pub fn report(matches: &[Standings], tunings: &[TuningRun]) -> Value {
-    let mut room = REPLAYS.0;
-    let mut replays = vec![Vec::new(); matches.len()];
-    let most = matches.iter().map(|standings| standings.notable.len()).max().unwrap_or(0);
-    // The matches take turns, so that the first cannot use up the room.
-    for place in 0..most {
-        for (standings, replays) in matches.iter().zip(&mut replays) {
-            replays.extend(standings.notable.get(place).map(|notable| replay(notable, &mut room)));
-        }
-    }
-    let section = |(standings, replays): (&Standings, Vec<Value>)| {
-        let score_name = games::score_name(&standings.game);
-        let verdict = verdict::sentence(score_name, standings);
-        json!({ "score_name": score_name, "verdict": verdict, "standings": standings, "replays": replays })
-    };
-    let sections: Vec<Value> = matches.iter().zip(replays).map(section).collect();
-    let tuning =
-        |run| json!({ "headline": tuning::headline(run), "edges": tuning::edges(run), "run": run });
-    let tunings: Vec<Value> = tunings.iter().map(tuning).collect();
-    json!({ "limit": REPLAYS.to_string(), "tunings": tunings, "sections": sections })
+/// The keys of the games that a report links to, and whose records the standings do not hold.
+pub fn linked_games(matches: &[Standings]) -> HashSet<String> {
+    matches.iter().flat_map(section::examples).map(|(_, game)| game.key.clone()).collect()
 }
 
-/// The game's data, if it can be played again and fits in `room`.
-fn replay(notable: &Notable, room: &mut usize) -> Value {
-    let game = match Replay::open(notable.record.clone()) {
-        Ok(replay) => game::game(&replay),
-        Err(error) => return json!({ "error": error.to_string() }),
-    };
-    let Some(left) = room.checked_sub(document::inert_json(game.clone()).len()) else {
-        return json!({});
-    };
-    *room = left;
-    json!({ "game": game })
+/// `linked` has the records of the [`linked_games`] that could be found.
+pub fn report_page(
+    matches: &[Standings],
+    tunings: &[TuningRun],
+    linked: &HashMap<String, Record>,
+) -> String {
+    let wanted: Vec<_> = matches.iter().map(|standings| wanted(standings, linked)).collect();
+    let (mut replayer, mut room) = (Replayer::default(), REPLAYS.0);
+    let (mut replays, mut games) = (HashMap::new(), Vec::new());
+    // The matches take turns, so that the first cannot use up the room.
+    for place in 0..wanted.iter().map(Vec::len).max().unwrap_or(0) {
+        for (record, names) in wanted.iter().filter_map(|games| games.get(place)) {
+            replays.entry(record.key()).or_insert_with(|| {
+                let game = replay(&mut replayer, record, names, room)?;
+                room -= game.len();
+                games.push(game);
+                Ok(games.len() - 1)
+            });
+        }
+    }
+    let page = section::report(matches, tunings, &Links::Within(&replays));
+    Document { page, games, root: None }.into_html()
+}
+
+/// A match's games with their seats' names. Those on the first screen come first.
+fn wanted<'a>(
+    standings: &'a Standings,
+    linked: &'a HashMap<String, Record>,
+) -> Vec<(&'a Record, Vec<String>)> {
+    let faults = standings.bots.iter().filter_map(|row| row.fault.as_ref());
+    let faults = faults.map(|fault| &standings.notable[fault.notable]);
+    let notable = |game: &'a Notable| (&game.record, names::of_notable(standings, game));
+    let examples = section::examples(standings).into_iter().filter_map(|(_, game)| {
+        let names = names::of_rows(standings, game.seats.iter().map(|seat| seat.row));
+        Some((linked.get(&game.key)?, names))
+    });
+    faults.map(notable).chain(examples).chain(standings.notable.iter().map(notable)).collect()
+}
+
+/// The game's data, or why the report goes without it.
+fn replay(
+    replayer: &mut Replayer,
+    record: &Record,
+    names: &[String],
+    room: usize,
+) -> Result<String, String> {
+    if record.seats.iter().any(|seat| seat.think_us.len() > MOST_TURNS) {
+        return Err(format!("left out: a report holds no game of over {MOST_TURNS} turns"));
+    }
+    let replay = replayer.open(record.clone()).map_err(|error| error.to_string())?;
+    let game = game::game(&replay, names, room);
+    game.ok_or_else(|| format!("left out: a report holds {REPLAYS} of replays"))
 }

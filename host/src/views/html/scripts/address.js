@@ -1,37 +1,57 @@
-// The part of the address after `#`, which names a turn and, in a report, a replay.
+// The part of the address after `#`, which names a turn, a heat map and, in a report, a replay.
 
-/** @typedef {{ replay?: number, turn?: number }} Address */
+/** @typedef {{ replay?: number, turn?: number, values?: number }} Address `values` is a seat, or -1 for none. */
 
 /** @returns {Address} */
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const whole = (/** @type {string} */ name) => {
     const text = fields.get(name) ?? "";
-    return /^\d+$/.test(text) ? Number(text) : undefined;
+    return /^-?\d+$/.test(text) ? Number(text) : undefined;
   };
-  return { replay: whole("replay"), turn: whole("turn") };
+  return { replay: whole("replay"), turn: whole("turn"), values: whole("values") };
 }
 
 /** @param {Address} place */
-export function addressOf({ replay, turn = 0 }) {
-  return replay === undefined ? `#turn=${turn}` : `#replay=${replay}&turn=${turn}`;
+export function addressOf(place) {
+  const fields = Object.entries(place).filter(([, value]) => value !== undefined);
+  return `#${fields.map((field) => field.join("=")).join("&")}`;
 }
 
-let pendingAddress = 0;
+/** Browsers refuse more than about three changes to the history in a second. */
+const ADDRESS_PAUSE_MS = 350;
+let addressTimer = 0;
+/** @type {Address | undefined} */
+let unwritten;
 
 /**
- * Waits for the turn to settle, because browsers refuse a rapid run of changes to the history.
+ * Writes the address now, or as soon as the last change is long enough ago.
  * @param {Address} place
  */
 export function keepAddress(place) {
-  clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", addressOf(place)), 300);
+  unwritten = place;
+  if (addressTimer) return;
+  history.replaceState(null, "", addressOf(place));
+  unwritten = undefined;
+  addressTimer = setTimeout(() => {
+    addressTimer = 0;
+    if (unwritten) keepAddress(unwritten);
+  }, ADDRESS_PAUSE_MS);
+}
+
+/**
+ * Goes to `hash` as a link does, but with no event, which a link to the present address would lack.
+ * @param {string} hash
+ */
+export function pushAddress(hash) {
+  unwritten = undefined;
+  history.pushState(null, "", hash);
 }
 
 /** @param {(place: Address) => void} follow Called whenever the reader changes the address. */
 export function followAddress(follow) {
   addEventListener("hashchange", () => {
-    clearTimeout(pendingAddress);
+    unwritten = undefined;
     follow(readAddress());
   });
 }

@@ -2,16 +2,14 @@
 
 import { html, svg } from "./dom.js";
 import { seatStyle } from "./seat_style.js";
-import { decimal, duration, extent, significant } from "./format.js";
 
-/** @import { Game, Frame } from "./data.js" */
+/** @import { Figure, Frame, Game } from "./data.js" */
 
 /**
  * @typedef {object} Plot
  * @property {string} title
- * @property {(frame: Frame, seat: number, turn: number) => number | null} read
- * @property {(value: number) => string} format
- * @property {number} [budget] For a time, whose axis starts at 0. A budget of 0 is not drawn.
+ * @property {(frame: Frame, seat: number) => number | null | undefined} read A place in `Game.figures`.
+ * @property {Game["budget"]} [budget] It is drawn unless it is so far above every time that it would flatten the lines.
  */
 
 /**
@@ -33,20 +31,24 @@ function staircase(heights) {
  * @param {Plot} plot
  * @param {(turn: number) => void} seek
  */
-function lineChart(game, { title, read, format, budget }, seek) {
-  const spanned = budget === undefined ? [] : [0, budget];
-  const series = game.seats.map((_, seat) => game.frames.map((frame, turn) => read(frame, seat, turn)));
-  const [least, most] = extent([...spanned, ...series.flat().filter((value) => value !== null)]);
+function lineChart(game, { title, read, budget }, seek) {
+  const series = game.seats.map((_, seat) => game.frames.map((frame) => game.figures[read(frame, seat) ?? -1]));
+  const given = series.flat().filter(Boolean);
+  if (given.length === 0) return null;
+  const limit = budget && given.some(([micros]) => micros * 4 > budget.micros) ? budget : null;
+  /** @type {Figure[]} */
+  const spanned = limit ? [...given, [0, "0"], [limit.micros, limit.text]] : given;
+  const [least, most] = [spanned.reduce((a, b) => (b[0] < a[0] ? b : a)), spanned.reduce((a, b) => (b[0] > a[0] ? b : a))];
   const turns = Math.max(game.frames.length - 1, 1);
-  const height = (/** @type {number} */ value) => Math.round((1000 * (most - value)) / (most - least || 1));
-  const lines = series.map((values, seat) => {
-    const heights = values.map((value) => (value === null ? null : height(value)));
+  const height = (/** @type {number} */ value) => Math.round((1000 * (most[0] - value)) / (most[0] - least[0] || 1));
+  const lines = series.map((figures, seat) => {
+    const heights = figures.map((figure) => (figure ? height(figure[0]) : null));
     return svg("path", { class: "line", d: staircase(heights), ...seatStyle(seat) });
   });
   const drawing = svg(
     "svg",
     { viewBox: `0 0 ${turns} 1000`, preserveAspectRatio: "none", role: "img", "aria-label": `${title} by turn` },
-    !!budget && svg("path", { class: "budget", d: `M0 ${height(budget)}H${turns}` }),
+    limit && svg("path", { class: "budget", d: `M0 ${height(limit.micros)}H${turns}` }),
     lines,
   );
   const area = html("div", { class: "plot" }, drawing, html("i", { class: "cursor" }));
@@ -56,8 +58,8 @@ function lineChart(game, { title, read, format, budget }, seek) {
       if (buttons === 1) seek(Math.round((turns * (clientX - left)) / width));
     });
   }
-  const range = html("div", { class: "range" }, [most, least].filter(Number.isFinite).map((value) => html("span", {}, format(value))));
-  const note = !!budget && html("span", {}, `budget ${format(budget)}`);
+  const range = html("div", { class: "range" }, [most, least].map(([, text]) => html("span", {}, text)));
+  const note = limit && html("span", {}, `budget ${limit.text}`);
   return html("figure", { class: "chart" }, html("figcaption", {}, title, note), range, area);
 }
 
@@ -66,29 +68,8 @@ function lineChart(game, { title, read, format, budget }, seek) {
  * @param {(turn: number) => void} seek
  */
 export function chartsView(game, seek) {
-  const budget = (game.budget_ms ?? 0) * 1e3;
-  const [, slowest] = extent(game.frames.flatMap((frame) => frame.plays.map(([, micros]) => micros ?? 0)));
   /** @type {Plot[]} */
-  const plots = [
-    ...game.charts.map((title, chart) => ({
-      title,
-      /** @type {Plot["read"]} */
-      read: (frame, seat) => frame.charts.find(([which]) => which === chart)?.[1][seat] ?? null,
-      format: decimal,
-    })),
-    ...[...new Set(game.seats.flatMap((seat) => Object.keys(seat.metrics)))].map((title) => ({
-      title,
-      /** @type {Plot["read"]} */
-      read: (_, seat, turn) => game.seats[seat].metrics[title]?.[turn] ?? null,
-      format: significant,
-    })),
-    {
-      title: "think time",
-      read: (frame, seat) => frame.plays[seat][1],
-      format: duration,
-      // A budget far above every time would flatten the lines.
-      budget: slowest * 4 > budget ? budget : 0,
-    },
-  ];
+  const plots = game.charts.map((title, chart) => ({ title, read: (frame, seat) => frame.charts.find(([which]) => which === chart)?.[1][seat] }));
+  plots.push({ title: "think time", read: (frame, seat) => frame.plays[seat][1], budget: game.budget });
   return html("div", { class: "charts card" }, plots.map((plot) => lineChart(game, plot, seek)));
 }

@@ -1,36 +1,41 @@
-// The JSON that game.rs and report.rs embed in a page.
+// The JSON that the host embeds in a page. Every figure that a reader sees comes as text.
 
-export type Page = { game: Game } | { report: Report };
+/** It has one of the last four. Each game follows it in an element of its own. */
+export interface Page {
+  /** In a site, the pages above this one. */
+  trail?: Link[];
+  replay?: { turn: number };
+  failure?: { title: string; reason: string };
+  entrant?: Entrant;
+  report?: Report;
+}
+
+export interface Link {
+  text: string;
+  href: string | null;
+}
 
 export interface Game {
-  id: string;
-  match: string;
-  index: string;
-  budget_ms: number | null;
+  title: string;
+  facts: string;
+  result: string;
+  budget: { micros: number; text: string; margin: string | null } | null;
   pace_ms: number;
-  score_name: string;
-  seats: Seat[];
-  won: boolean | null;
+  seats: { name: string; build: string; result: string | null }[];
   mismatch: string | null;
   /** Every piece that some frame shows. */
   pieces: Piece[];
   /** The name of every chart that some frame has. */
   charts: string[];
+  /** Every figure that some frame has. */
+  figures: Figure[];
   legend: [fill: number, meaning: string][];
   events: GameEvent[];
   /** The position before each turn, and the last one. */
   frames: Frame[];
 }
 
-export interface Seat {
-  bot: string;
-  build: string;
-  score: number;
-  rank: number;
-  out: boolean;
-  /** By name, and then by turn. */
-  metrics: Record<string, (number | null)[]>;
-}
+export type Figure = [value: number, text: string];
 
 export interface Frame {
   /** If it differs from the frame before. */
@@ -41,12 +46,12 @@ export interface Frame {
   fills: number[];
   /** The places in `Game.pieces` of those that came or went. */
   pieces: number[];
-  /** Each chart's place in `Game.charts`, and its value for each seat. */
-  charts: [chart: number, values: number[]][];
+  /** Each chart's place in `Game.charts`, and each seat's place in `Game.figures`. */
+  charts: [chart: number, figures: (number | null)[]][];
   status: string;
   mark: string | null;
   /** What each seat did in this position. A seat that was not asked has no time. */
-  plays: [action: string | null, thinkMicros: number | null, out: boolean][];
+  plays: [action: string | null, timeFigure: number | null, out: boolean][];
 }
 
 export interface Grid {
@@ -75,113 +80,104 @@ export interface Piece {
   highlighted?: boolean;
 }
 
-export type Values = (number | null)[][];
-
 export interface GameEvent {
   turn: number;
   seat: number;
   kind: "timeout" | "crash" | "panic" | "illegal" | "reload" | "log";
-  text: string;
+  text?: string;
   build?: string;
   bot?: string;
-  values?: Values;
+  /** How the seat's values changed, in threes: the squares to pass over, the squares to set, and their value. */
+  runs?: (number | null)[];
+  /** What values stand for, from this turn on. */
+  names?: [value: number, name: string][];
 }
 
 export interface Report {
-  limit: string;
   tunings: TuningSection[];
   sections: Section[];
 }
 
-export interface TuningSection {
-  headline: string;
-  /** A sentence for each value that ended at an edge of its range. */
-  edges: string[];
-  run: { game: string; match: string; games: number; parameters: TunedParameter[] };
+export interface Table {
+  /** A title that begins with `>` is that of a column of figures. */
+  header: string[];
+  rows: string[][];
+  /** Where each row leads. */
+  links?: (string | null)[];
+  bars?: (Interval | null)[];
 }
 
-export interface TunedParameter {
-  name: string;
-  low: number;
-  high: number;
-  start: number;
-  value: number;
-  /** The value at even intervals over the run. */
-  course: number[];
+export type Interval = [low: number | null, value: number, high: number | null];
+
+export interface Course {
+  title: string;
+  remark: string;
+  range: [low: number, high: number];
+  limits: Figure[];
+  points: [x: number, value: number][];
+}
+
+export interface TuningSection {
+  title: string;
+  facts: string;
+  warnings: string[];
+  table: Table;
+  courses: Course[];
 }
 
 export interface Section {
-  score_name: string;
-  /** The outcome of a sequential test, in words. */
-  verdict: string | null;
-  standings: Standings;
-  /** One for each of `standings.notable`. It is empty if there was no room. */
-  replays: { game?: Game; error?: string }[];
+  title: string;
+  facts: string;
+  answer: Answer | null;
+  test: Course | null;
+  warnings: string[];
+  problems: Problem[];
+  bots: Table;
+  tie_break: string | null;
+  metrics: Table | null;
+  pairs: Crossed | null;
+  breakdown: { by: string; table: Table } | null;
+  histogram: Table | null;
+  notable: NotableGame[];
+  uncounted: Link[];
 }
 
-export interface Standings {
-  game: string;
-  match: string;
-  name: string | null;
-  solo: boolean;
-  games: number;
-  higher_is_better: boolean;
-  samples: number;
-  boards: number;
-  scope: string | null;
-  warnings: { kind: string; text: string }[];
-  reloaded: number;
-  bots: Row[];
-  pairs: Pair[];
-  notable: { reason: string; index: number; summary: string; every_seat: boolean }[];
-  ladder?: boolean;
-  /** The matches that were counted together, if several. */
-  merged?: string[];
-  breakdown?: { by: string; rows: PartRow[] };
+export interface Answer {
+  headline: string;
+  detail: string | null;
+  sure: boolean;
+  games: Link[];
 }
 
-export interface PartRow extends Results {
+/** A bot that faulted, or an entry that did not build or start. */
+export interface Problem {
   bot: string;
-  part: string;
-  games: number;
-  score?: Estimate;
-  mean?: Estimate;
+  what: string;
+  reason: string;
+  game?: Link;
 }
 
-export interface Estimate {
-  value: number;
-  margin: number | null;
-  low: number | null;
-  high: number | null;
+export interface Crossed {
+  remark: string;
+  labels: string[];
+  /** By row and column. The lead is from -1 to 1. */
+  cells: ([figure: string, results: string, lead: number] | null)[][];
 }
 
-export interface Results {
-  wins: number;
-  draws: number;
-  losses: number;
+export interface NotableGame {
+  title: string;
+  reason: string;
+  scores: string;
+  href: string | null;
+  absent: [why: string, command: string] | null;
 }
 
-export interface Row extends Results {
-  label: string;
-  builds: string[];
-  date?: string;
-  revision?: string;
-  dirty?: boolean;
-  games: number;
-  elo?: Estimate;
-  share?: number;
-  mean?: Estimate;
-  distribution?: Record<string, number>;
-  faults: Record<string, number>;
-  out: number;
-  median_think_us: number;
-  worst_think_us: number;
-  metrics?: Record<string, number>;
-}
-
-export interface Pair extends Results {
-  bot: string;
-  opponent: string;
-  score?: Estimate;
-  difference?: Estimate;
+export interface Entrant {
+  title: string;
+  facts: string;
+  row: Table;
+  problem: Problem | null;
+  histogram?: Table | null;
+  pairs?: Table;
+  games?: Table;
 }

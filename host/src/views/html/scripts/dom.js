@@ -47,3 +47,19 @@ export function html(tag, attributes = {}, ...children) {
 export function svg(tag, attributes = {}, ...children) {
   return configure(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+/**
+ * A link, or its bare text if it leads nowhere.
+ * @param {{ text: string, href?: string | null }} target
+ */
+export function link({ text, href }) {
+  return href ? html("a", { href }, text) : html("span", {}, text);
+}
+
+/**
+ * The data that the host embedded: first the page's own, and then each game's.
+ * @param {number} place
+ */
+export function embedded(place) {
+  return JSON.parse(document.querySelectorAll("script[type='application/json']")[place]?.textContent ?? "null");
+}

@@ -1,58 +1,77 @@
-// A bot's values for squares, drawn over the position in which it gave them.
+// A bot's values for squares: whose are shown, how strongly each is shaded, and the key.
 
-import { fill, html, svg } from "./dom.js";
-import { decimal, extent } from "./format.js";
+import { fill, html } from "./dom.js";
+import { extent } from "./extent.js";
+import { track } from "./track.js";
 
-/** @import { Game, GameEvent, Grid } from "./data.js" */
-/** @typedef {{ x: number, y: number, value: number }} Spot */
+/** @import { Game } from "./data.js" */
+/**
+ * @typedef {object} Heat
+ * @property {(x: number, y: number) => number} at NaN for a square without a value.
+ * @property {(value: number) => number} shade An opacity, which is negative for a negative value.
+ * @property {Map<number, string>} names
+ * @property {boolean} graded Whether there are too many different values for the key to list.
+ */
 
-/** On a board with a longer side, figures would be too small to read. */
-const LONGEST_FIGURED_SIDE = 16;
+/** Values lie on a grid with this side, whatever the board's size. */
+const VALUE_SIDE = 64;
 
-/** So few distinct values are read as classes, each with its own entry in the key. */
+/** So few different whole values are each listed in the key. */
 const MOST_CLASSES = 4;
 
-/** @param {number} value */
-function shortFigure(value) {
-  const size = Math.abs(value);
-  if (size >= 1e4) return value.toExponential(0).replace("+", "");
-  return decimal(value, size < 1 ? 2 : size < 10 ? 1 : 0).replace(/^(-?)0\./, "$1.");
-}
+/** Every value but 0 is shaded at least this strongly, so that none looks like no value. */
+const [PALEST, DEEPEST] = [0.2, 0.85];
 
 /**
- * How strongly to shade each value, from 0 to 1, and the key that says so.
- * @param {Spot[]} spots
+ * A seat's values in each turn, or nothing in a turn without any.
+ * @param {Game} game
+ * @param {number} seat
  */
-function shading(spots) {
-  const levels = [...new Set(spots.map((spot) => spot.value))].sort((a, b) => a - b);
-  const [least, most] = extent(levels);
-  if (levels.length > MOST_CLASSES) {
-    const strength = (/** @type {number} */ value) => (value - least) / (most - least);
-    return { graded: true, strength, key: [String(least), html("i", { class: "ramp" }), String(most)] };
-  }
-  // The lower classes tend to cover the board, and stay pale so that it shows through them.
-  const strength = (/** @type {number} */ value) =>
-    levels.length > 1 ? (levels.indexOf(value) / (levels.length - 1)) ** 2.5 : 0.3;
-  const key = levels.flatMap((value) => [html("i", { "--strength": strength(value) }), String(value)]);
-  return { graded: false, strength, key };
-}
-
-/**
- * @param {Grid} grid
- * @param {Spot[]} spots
- * @param {ReturnType<typeof shading>} shades
- */
-function heatTiles(grid, spots, { graded, strength }) {
-  const figured = graded && Math.max(grid.columns.length, grid.rows.length) <= LONGEST_FIGURED_SIDE;
-  return spots.map(({ x, y, value }) => {
-    const shade = strength(value);
-    return svg(
-      "g",
-      { class: shade > 0.7 ? "hot" : "", transform: `translate(${x} ${grid.lines[y]})`, "--strength": shade },
-      svg("rect", { x: 0.08, y: 0.08, width: 0.84, height: 0.84, rx: 0.12 }),
-      figured && svg("text", { x: 0.5, y: 0.5 }, shortFigure(value)),
-    );
+function valuesOf({ events }, seat) {
+  const given = events.filter((event) => event.seat === seat && event.runs);
+  const steps = new Map(given.map((event, step) => [event.turn, step + 1]));
+  const after = track(new Float64Array(VALUE_SIDE ** 2).fill(NaN), (values, step) => {
+    const runs = given[step].runs ?? [];
+    for (let [at, square] = [0, 0]; at < runs.length; at += 3) {
+      const from = square + Number(runs[at]);
+      square = from + Number(runs[at + 1]);
+      values.fill(runs[at + 2] ?? NaN, from, square);
+    }
   });
+  return (/** @type {number} */ turn) => (steps.has(turn) ? after(steps.get(turn) ?? 0) : undefined);
+}
+
+/**
+ * Shades grow with the distance from 0, or from the least value if all lie close together.
+ * @param {number[]} levels
+ * @param {boolean} graded
+ */
+function shading(levels, graded) {
+  const [least, most] = extent(levels.map(Math.abs));
+  const origin = graded && least > 0.8 * most ? least : 0;
+  return (/** @type {number} */ value) => {
+    const strength = most > least ? (Math.abs(value) - origin) / (most - origin) : 0.5;
+    // Classes tend to cover the board, and the lower ones stay pale so that it shows through.
+    return (Math.sign(value) * Math.round(50 * (PALEST + (DEEPEST - PALEST) * strength ** (graded ? 1 : 3)))) / 50;
+  };
+}
+
+/**
+ * @param {number[]} levels In order.
+ * @param {Heat} heat
+ */
+function heatKey(levels, { shade, names, graded }) {
+  const swatch = (/** @type {number} */ value) =>
+    html("i", { class: value > 0 ? "swatch" : value < 0 ? "swatch cold" : "swatch zero", "--shade": Math.abs(shade(value)) });
+  const entry = (/** @type {number} */ value) => html("span", {}, swatch(value), names.get(value) ?? String(value));
+  if (!graded) return levels.map(entry);
+  const sides = [levels.filter((value) => value < 0), levels.filter((value) => value > 0)];
+  const [below, above] = sides.map((side) => {
+    const [from, to] = [side[0], side[side.length - 1]];
+    if (from === to) return side.length > 0 && entry(from);
+    return html("span", {}, String(from), [0, 1, 2, 3].map((step) => swatch(from + ((to - from) * step) / 3)), String(to));
+  });
+  return [below, levels.includes(0) && entry(0), above, ...levels.filter((value) => value && names.has(value)).map(entry)];
 }
 
 /**
@@ -60,37 +79,41 @@ function heatTiles(grid, spots, { graded, strength }) {
  * @param {() => void} changed Called when the reader picks another seat's values.
  */
 export function heatMap(game, changed) {
-  const seats = [...game.seats.keys()].filter((seat) => game.events.some((it) => it.seat === seat && it.values));
-  const options = seats.map((seat) => html("option", { value: seat }, `${seat} ${game.seats[seat].bot}`));
+  const seats = [...new Set(game.events.filter((event) => event.runs).map((event) => event.seat))].sort((a, b) => a - b);
+  const tracks = new Map(seats.map((seat) => [seat, valuesOf(game, seat)]));
+  const namings = game.events.filter((event) => event.names);
+  const options = seats.map((seat) => html("option", { value: seat }, game.seats[seat].name));
   const choice = html("select", {}, options, html("option", { value: -1 }, "nobody"));
-  const scale = html("span", { class: "scale" });
-  const layer = svg("g", { class: "heat" });
-  /** @type {Spot[]} */
-  let spots = [];
+  const key = html("div", { class: "scale" });
   choice.addEventListener("change", changed);
 
   return {
-    layer,
-    control: seats.length > 0 && html("div", { class: "heat-control" }, html("label", {}, "Values of ", choice), scale),
+    control: seats.length > 0 && html("label", { class: "heat-control" }, "Values of ", choice),
+    key: seats.length > 0 && key,
+    /** The seat whose values are shown, -1 for none, and nothing if no seat has any. */
+    chosen: () => (seats.length > 0 ? Number(choice.value) : undefined),
+    /** @param {number} seat */
+    choose(seat) {
+      choice.value = String(tracks.has(seat) ? seat : -1);
+    },
     cycle() {
       choice.selectedIndex = (choice.selectedIndex + 1) % choice.length;
       changed();
     },
-    /** @type {(x: number, y: number) => number | undefined} */
-    valueAt: (x, y) => spots.find((spot) => spot.x === x && spot.y === y)?.value,
     /**
-     * @param {Grid} grid
-     * @param {GameEvent[]} events Those of the turn.
+     * @param {number} turn
+     * @returns {Heat}
      */
-    show(grid, events) {
+    show(turn) {
       const seat = Number(choice.value);
-      const values = events.findLast((event) => event.seat === seat && event.values)?.values ?? [];
-      spots = values
-        .flatMap((row, y) => row.flatMap((value, x) => (value === null ? [] : [{ x, y, value }])))
-        .filter(({ x, y }) => x < grid.columns.length && y < grid.rows.length);
-      const shades = shading(spots);
-      fill(layer, heatTiles(grid, spots, shades));
-      fill(scale, spots.length > 0 ? shades.key : [seat >= 0 && "none in this turn"]);
+      const values = tracks.get(seat)?.(turn) ?? new Float64Array();
+      const levels = [...new Set(values)].filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
+      const names = new Map(namings.findLast((event) => event.seat === seat && event.turn <= turn)?.names);
+      const graded = !levels.every((value) => names.has(value)) && (levels.length > MOST_CLASSES || !levels.every(Number.isInteger));
+      const at = (/** @type {number} */ x, /** @type {number} */ y) => (x < VALUE_SIDE ? (values[y * VALUE_SIDE + x] ?? NaN) : NaN);
+      const heat = { at, shade: shading(graded ? levels : [...levels, ...names.keys()], graded), names, graded };
+      fill(key, levels.length > 0 ? heatKey(levels, heat) : [seat >= 0 && "no values in this turn"]);
+      return heat;
     },
   };
 }

@@ -1,22 +1,28 @@
 // Reads the page's data and shows it.
 
 import { followAddress, readAddress } from "./address.js";
-import { html } from "./dom.js";
+import { embedded, html, link } from "./dom.js";
+import { entrantSection } from "./entrant.js";
 import { showReport } from "./report.js";
-import { gameTitle, viewer } from "./viewer.js";
+import { masthead } from "./section.js";
+import { viewer } from "./viewer.js";
 
 /** @type {import("./data.js").Page} */
-const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const main = document.body.appendChild(html("main"));
+const { trail, replay, failure, entrant, report } = embedded(0);
+const main = document.body.appendChild(html("main", {}, trail && html("nav", { class: "links trail" }, trail.map(link))));
 
-if ("game" in page) {
-  const { element, transport, press } = viewer(page.game);
-  document.title = `${gameTitle(page.game)} · Turncoat replay`;
-  transport.seek(readAddress().turn ?? 0);
+if (replay) {
+  const { element, visit, press } = viewer(embedded(1));
+  const follow = (/** @type {import("./address.js").Address} */ place) => visit({ ...place, turn: place.turn ?? replay.turn });
   main.append(element);
+  follow(readAddress());
   addEventListener("keydown", press);
-  followAddress(({ turn = 0 }) => transport.seek(turn));
-} else {
-  document.title = "Turncoat report";
-  showReport(page.report, main);
+  followAddress(follow);
+} else if (failure) {
+  main.append(masthead("h1", failure.title, "no replay"), html("pre", { class: "notice warning" }, failure.reason));
+} else if (entrant) {
+  main.append(entrantSection(entrant));
+} else if (report) {
+  showReport(report, main);
 }
+document.title = `${main.querySelector(".masthead > :first-child")?.textContent} · Turncoat`;

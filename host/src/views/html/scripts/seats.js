@@ -1,29 +1,32 @@
 // A card for each seat: who sits there, and what they did and said in this position.
 
 import { fill, html } from "./dom.js";
+import { extent } from "./extent.js";
 import { seatKey, seatStyle } from "./seat_style.js";
-import { decimal, duration, significant } from "./format.js";
 
-/** @import { Game, GameEvent } from "./data.js" */
+/** @import { Figure, Game, GameEvent } from "./data.js" */
+
+/** A log keeps room for its longest turn up to this many lines, so that the page holds still. */
+const MOST_RESERVED_LINES = 6;
 
 /**
- * @param {number | null} micros
- * @param {number | null} budgetMs
+ * @param {Figure} figure
+ * @param {Game["budget"]} budget
+ * @param {boolean} isLate Whether the host took it for a timeout.
  */
-function thinkTime(micros, budgetMs) {
-  if (micros === null) return [];
-  if (!budgetMs) return [html("span", { class: "time" }, duration(micros))];
-  const used = micros / (budgetMs * 1e3);
+function thinkTime([micros, text], budget, isLate) {
+  if (!budget) return [html("span", { class: "time" }, text)];
+  const used = micros / budget.micros;
+  const margin = used > 1 && budget.margin ? ` + ${budget.margin} margin` : "";
   return [
-    html("span", { class: used > 1 ? "meter over" : "meter", "--used": Math.min(used, 1) }),
-    html("span", { class: "time" }, `${duration(micros)} of ${duration(budgetMs * 1e3)}`),
+    html("span", { class: isLate ? "meter over" : used > 1 ? "meter grace" : "meter", "--used": Math.min(used, 1) }),
+    html("span", { class: "time" }, `${text} of ${budget.text}${margin}`),
   ];
 }
 
 /** @param {GameEvent} event */
-function logEntry({ kind, text }) {
-  if (kind === "log") return text && html("div", {}, text);
-  return html("div", { class: kind === "reload" ? "reload" : "fault" }, html("b", {}, kind), " ", text);
+function incident({ kind, text }) {
+  return html("p", { class: kind === "reload" ? "reload" : "fault" }, html("b", {}, kind), " ", text);
 }
 
 /**
@@ -31,37 +34,38 @@ function logEntry({ kind, text }) {
  * @param {number} seat
  */
 export function seatCard(game, seat) {
+  const { name, build, result } = game.seats[seat];
   const own = game.events.filter((event) => event.seat === seat);
   const reloads = own.filter((event) => event.kind === "reload");
-  const [heading, play] = [html("header"), html("div", { class: "play" })];
-  const log = html("div", { class: "log", tabindex: 0 });
-  const speaks = own.some((event) => event.text || event.kind !== "log");
+  const [, lines] = extent(own.map(({ kind, text }) => (kind === "log" && text ? text.trimEnd().split("\n").length : 0)));
+  const [heading, measures, play, incidents] = [html("header"), html("div", { class: "measures" }), html("div", { class: "play" }), html("div", { class: "incidents" })];
+  const log = html("div", { class: "log", tabindex: 0, "--lines": Math.min(lines, MOST_RESERVED_LINES) });
 
   return {
-    element: html("section", { class: "seat card", ...seatStyle(seat) }, heading, play, speaks && log),
+    element: html("section", { class: "seat card", ...seatStyle(seat) }, heading, measures, play, incidents, lines > 0 && log),
     /**
      * @param {number} turn
-     * @param {GameEvent[]} events Those of the turn.
+     * @param {GameEvent[]} all The events of the turn.
      */
-    show(turn, events) {
+    show(turn, all) {
       const { charts, plays } = game.frames[turn];
-      const current = (/** @type {"bot" | "build"} */ field) =>
-        reloads.findLast((event) => event.turn <= turn && event[field])?.[field] ?? game.seats[seat][field];
-      const charted = charts.map(([chart, values]) => [game.charts[chart], decimal(values[seat])]);
-      const given = Object.entries(game.seats[seat].metrics).flatMap(([title, series]) => {
-        const value = series[turn] ?? null;
-        return value === null ? [] : [[title, significant(value)]];
-      });
-      const figures = [...charted, ...given].map(([title, value]) => html("span", { class: "measure" }, `${title} `, html("b", {}, value)));
-      const name = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot"));
-      fill(heading, [seatKey(seat), name, html("code", {}, current("build")), ...figures]);
+      const events = all.filter((event) => event.seat === seat);
+      const current = (/** @type {"bot" | "build"} */ field) => reloads.findLast((event) => event.turn <= turn && event[field])?.[field];
+      const title = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot") ?? name);
+      fill(heading, [seatKey(seat), title, html("code", {}, current("build") ?? build), result && html("span", { class: "faint" }, result)]);
+      fill(measures, charts.map(([chart, figures]) => {
+        const figure = figures[seat] ?? null;
+        return figure !== null && html("span", { class: "measure" }, `${game.charts[chart]} `, html("b", {}, game.figures[figure][1]));
+      }));
 
-      const [action, micros, out] = plays[seat];
+      const [action, time, out] = plays[seat];
       const unasked = turn === game.frames.length - 1 ? "has finished" : "waits";
-      const idle = out ? "is out" : micros === null ? unasked : "plays nothing";
+      const idle = out ? "is out" : time === null ? unasked : "plays nothing";
       const did = html("span", { class: "action" }, action === null ? idle : ["plays ", html("kbd", {}, action)]);
-      fill(play, [did, ...thinkTime(micros, game.budget_ms)]);
-      fill(log, events.filter((event) => event.seat === seat).map(logEntry));
+      const isLate = events.some((event) => event.kind === "timeout");
+      fill(play, [did, ...(time === null ? [] : thinkTime(game.figures[time], game.budget, isLate))]);
+      fill(incidents, events.filter((event) => event.kind !== "log").map(incident));
+      fill(log, events.map(({ kind, text }) => kind === "log" && text && html("div", {}, text.trimEnd())));
     },
   };
 }

@@ -16,19 +16,22 @@ const PIECE_PATHS = {
 };
 
 /**
+ * How a fill is drawn: the attributes that give its colours, and its mark around the square's centre.
  * @param {number} code
- * @param {string[]} moves Path data that moves to the centre of each square.
  */
-export function fillGroup(code, moves) {
+export function fillLook(code) {
   const [kind, seat] = [FILL_KINDS[code & 7], code >> 3];
-  const stamp = (/** @type {string} */ shape) => moves.join(shape) + shape;
-  const hasSeat = kind === "owned" || kind === "tint";
-  return svg(
-    "g",
-    { class: kind, ...seatStyle(seat) },
-    svg("path", { class: "ground", d: stamp("m-.5 -.5h1v1h-1z") }),
-    hasSeat && svg("path", { class: "owner", d: stamp(outline(seat, kind === "owned" ? 0.15 : 0.08)) }),
-  );
+  const marks = { owned: outline(seat, 0.15), tint: outline(seat, 0.09), dim: "m-.2 .16l.36 -.36l.04 .04l-.36 .36z" };
+  return { attributes: { class: `fill ${kind}`, ...seatStyle(seat) }, mark: /** @type {Record<string, string | undefined>} */ (marks)[kind] };
+}
+
+/**
+ * A sample of a fill, for a legend.
+ * @param {number} code
+ */
+export function fillSample(code) {
+  const { attributes, mark } = fillLook(code);
+  return svg("g", attributes, svg("path", { class: "ground", d: "M0 0h1v1h-1z" }), mark && svg("path", { class: "owner", d: `M.5 .5${mark}` }));
 }
 
 /**

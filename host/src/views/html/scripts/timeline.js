@@ -9,14 +9,14 @@ import { html } from "./dom.js";
 const MOST_LANES = 3;
 
 /**
- * In the order of their turns.
+ * In the order of their turns. A scene's mark goes to the turn before it, which brought it about.
  * @param {Game} game
  * @returns {Mark[]}
  */
 export function marksOf({ frames, events }) {
   const words = new Set(frames.flatMap(({ mark }) => mark ?? []));
   const changes = frames.flatMap(({ mark }, turn) =>
-    mark ? [{ turn, lane: words.size > MOST_LANES ? "change" : mark, style: "change", label: mark }] : [],
+    mark ? [{ turn: Math.max(turn - 1, 0), lane: words.size > MOST_LANES ? "change" : mark, style: "change", label: mark }] : [],
   );
   const incidents = events
     .filter(({ kind, turn }) => kind !== "log" && turn < frames.length)
@@ -33,15 +33,17 @@ export function marksOf({ frames, events }) {
  * @param {(turn: number) => void} seek
  */
 export function timelineLanes(marks, turns, seek) {
-  const markButton = (/** @type {Mark} */ { turn, style, label }) => {
-    const title = `turn ${turn}: ${label}`;
-    // The bracket keys reach the marks; as tab stops they would be too many.
-    const button = html("button", { class: `mark ${style}`, title, tabindex: -1, "--at": turn / (turns || 1) });
-    button.addEventListener("click", () => seek(turn));
-    return button;
+  const lane = (/** @type {string} */ name) => {
+    const own = marks.filter((mark) => mark.lane === name);
+    const ticks = own.map(({ turn, style, label }) => html("i", { class: `mark ${style}`, title: `turn ${turn}: ${label}`, "--at": turn / (turns || 1) }));
+    const line = html("div", { class: "lane" }, html("div", { class: "ticks" }, ticks), html("i", { class: "cursor" }));
+    // A finger cannot hit a tick, so a click anywhere goes to the nearest. The bracket keys reach them too.
+    line.addEventListener("click", ({ clientX }) => {
+      const { left, width } = line.getBoundingClientRect();
+      const distance = (/** @type {Mark} */ { turn }) => Math.abs(turn - (turns * (clientX - left)) / width);
+      seek(own.reduce((a, b) => (distance(b) < distance(a) ? b : a)).turn);
+    });
+    return [html("span", { class: "lane-name" }, name), line];
   };
-  return [...new Set(marks.map((mark) => mark.lane))].sort().reverse().flatMap((lane) => [
-    html("span", { class: "lane-name" }, lane),
-    html("div", { class: "lane" }, html("i", { class: "cursor" }), marks.filter((it) => it.lane === lane).map(markButton)),
-  ]);
+  return [...new Set(marks.map((mark) => mark.lane))].sort().reverse().flatMap(lane);
 }

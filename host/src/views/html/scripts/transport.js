@@ -42,16 +42,16 @@ export class Transport {
   #show;
   #marks;
   #slider;
-  #counter = html("output");
+  #counter = html("output", { "aria-live": "off" });
   #play = iconButton("Play", () => this.toggle());
   #speed = html("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`)));
 
   /**
    * @param {Game} game
-   * @param {HTMLElement} link
+   * @param {HTMLElement} share
    * @param {(turn: number) => void} show
    */
-  constructor(game, link, show) {
+  constructor(game, share, show) {
     this.#game = game;
     this.#last = game.frames.length - 1;
     this.#show = show;
@@ -71,7 +71,7 @@ export class Transport {
     this.element = html(
       "div",
       { class: "transport card" },
-      html("div", { class: "controls" }, buttons, this.#speed, this.#counter, link, html("div", { class: "hints" }, hints)),
+      html("div", { class: "controls" }, buttons, this.#speed, this.#counter, share, html("div", { class: "hints" }, hints)),
       html("div", { class: "timeline" }, html("span", { class: "lane-name" }, "turn"), this.#slider, lanes),
     );
   }
@@ -134,7 +134,7 @@ export class Transport {
   #moveTo(turn) {
     this.turn = Math.min(Math.max(turn, 0), this.#last);
     this.#slider.valueAsNumber = this.turn;
-    this.#counter.textContent = `${this.turn} / ${this.#last}`;
+    this.#counter.textContent = `turn ${this.turn} of ${this.#last}`;
     this.#show(this.turn);
   }
 }

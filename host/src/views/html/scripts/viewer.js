@@ -4,49 +4,24 @@ import { addressOf, keepAddress } from "./address.js";
 import { boardView } from "./board.js";
 import { chartsView } from "./charts.js";
 import { html } from "./dom.js";
-import { count, decimal } from "./format.js";
 import { heatMap } from "./heat.js";
-import { positionAt } from "./position.js";
+import { positions } from "./position.js";
 import { seatCard } from "./seats.js";
+import { shareButton } from "./share.js";
 import { Transport } from "./transport.js";
 
-/** @import { Game } from "./data.js" */
-
-/** The heading names no more seats and scores than this. */
-const MOST_LISTED = 8;
-
-/** @param {Game} game */
-export function gameTitle({ seats }) {
-  const bots = seats.map((seat) => seat.bot);
-  return bots.length > MOST_LISTED ? `${bots[0]} and ${count(bots.length - 1, "other")}` : bots.join(" vs ");
-}
-
-/** @param {Game} game */
-function resultOf({ seats, won, score_name }) {
-  const outcome = won === null ? "" : won ? "won, " : "lost, ";
-  if (seats.length === 1) return `${outcome}${score_name}: ${decimal(seats[0].score)}`;
-  const leaders = seats.filter((seat) => seat.rank === 1);
-  const scores = seats.map((seat) => decimal(seat.score) + (seat.out ? " (out)" : "")).join(" : ");
-  const result = leaders.length === 1 ? `${leaders[0].bot} wins` : "drawn";
-  return seats.length > MOST_LISTED ? result : `${result}, ${scores}`;
-}
+/** @import { Address } from "./address.js" */
+/** @import { Game, GameEvent } from "./data.js" */
 
 /**
  * @param {Game} game
  * @param {"h1" | "h3"} level
  */
-function viewerHeading(game, level) {
-  const facts = [game.id, `match ${game.match}`, `game ${game.index}`, count(game.frames.length - 1, "turn")];
+function viewerHeading({ title, facts, result, mismatch }, level) {
   const lead = html("b", {}, "Played again, this game differs from its record: ");
   return [
-    html(
-      "header",
-      { class: "masthead" },
-      html(level, {}, gameTitle(game)),
-      html("span", { class: "faint" }, facts.join(" · ")),
-      html("span", { class: "result" }, resultOf(game)),
-    ),
-    game.mismatch !== null && html("p", { class: "notice warning" }, lead, game.mismatch),
+    html("header", { class: "masthead" }, html(level, {}, title), html("span", { class: "faint" }, facts), html("span", { class: "result" }, result)),
+    mismatch !== null && html("p", { class: "notice warning" }, lead, mismatch),
   ];
 }
 
@@ -54,11 +29,11 @@ function viewerHeading(game, level) {
  * Whether the focused element has its own use for a key.
  * @param {KeyboardEvent} event
  */
-function isTaken({ target, key, ctrlKey, altKey, metaKey }) {
-  const opens = target instanceof HTMLButtonElement || target instanceof HTMLSelectElement;
+function isTaken({ target, key, ctrlKey, altKey, metaKey, defaultPrevented }) {
+  const scrolls = target instanceof Element && target.matches(".log, .text") && ["Home", "End"].includes(key);
   // Some keyboards need AltGr or Option for a bracket.
   const shortcut = metaKey || ((ctrlKey || altKey) && !"[]".includes(key));
-  return shortcut || (opens && key === " ");
+  return defaultPrevented || shortcut || scrolls || (target instanceof HTMLButtonElement && key === " ");
 }
 
 /**
@@ -66,45 +41,55 @@ function isTaken({ target, key, ctrlKey, altKey, metaKey }) {
  * @param {number} [replay] Its number in a report.
  */
 export function viewer(game, replay) {
-  const link = html("a", { class: "turn-link" }, "Link to this turn");
-  const transport = new Transport(game, link, show);
+  const place = () => ({ replay, turn: transport.turn, values: heat.chosen() });
+  const share = shareButton(() => addressOf(place()));
+  const transport = new Transport(game, share.element, show);
   const heat = heatMap(game, () => show(transport.turn));
-  const board = boardView(game, heat);
+  const [board, positionAt] = [boardView(game, heat), positions(game)];
   const seats = game.seats.map((_, seat) => seatCard(game, seat));
   const charts = chartsView(game, (turn) => transport.seek(turn));
-  const side = html("div", { class: "side" }, seats.map((seat) => seat.element), charts);
+  const side = html("div", { class: seats.length > 2 ? "side crowded" : "side" }, seats.map((seat) => seat.element), charts);
   const heading = viewerHeading(game, replay === undefined ? "h1" : "h3");
-  const element = html("article", { class: "viewer", tabindex: -1 }, heading, board.element, side, transport.element);
+  const element = html("article", { class: "viewer", tabindex: -1 }, heading, html("div", { class: "panes" }, board.element, side), transport.element);
+  const cursors = /** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("i.cursor"));
+  /** @type {GameEvent[][]} */
+  const eventsByTurn = game.frames.map(() => []);
+  for (const event of game.events) eventsByTurn[event.turn]?.push(event);
+  let followsAddress = false;
 
   /** @param {number} turn */
   function show(turn) {
-    const events = game.events.filter((event) => event.turn === turn);
-    const position = positionAt(game, turn);
-    heat.show(position.grid, events);
-    board.show(position);
-    for (const seat of seats) seat.show(turn, events);
-    for (const cursor of element.querySelectorAll("i.cursor")) {
-      /** @type {HTMLElement} */ (cursor).style.setProperty("--at", String(turn / (game.frames.length - 1 || 1)));
-    }
-    // The first drawing is not the reader's doing, and leaves the address as it was given.
-    if (link.href) keepAddress({ replay, turn });
-    link.href = addressOf({ replay, turn });
+    board.show(positionAt(turn), turn);
+    for (const seat of seats) seat.show(turn, eventsByTurn[turn]);
+    for (const cursor of cursors) cursor.style.setProperty("--at", String(turn / (game.frames.length - 1 || 1)));
+    share.reset();
+    if (!followsAddress) keepAddress(place());
   }
 
-  // A click would leave the focus on a button, which would then take Space for itself.
+  // A click would leave the focus on a button or the board, which would then take keys for itself.
   element.addEventListener("click", ({ detail, target }) => {
-    const clicked = detail > 0 && target instanceof Element && !target.closest("select, label, input, .log");
+    const clicked = detail > 0 && target instanceof Element && !target.closest("select, label, input, .log, .text");
     if (clicked) element.focus({ preventScroll: true });
   });
 
   return {
     element,
-    transport,
+    pause: () => transport.pause(),
+    /** @param {Address} address */
+    visit({ turn = 0, values }) {
+      followsAddress = true;
+      if (values !== undefined) heat.choose(values);
+      transport.seek(turn);
+      followsAddress = false;
+    },
     /** @param {KeyboardEvent} event */
     press(event) {
-      const action = event.key.toLowerCase() === "h" ? heat.cycle : transport.binding(event);
+      const leave = () => element.focus({ preventScroll: true });
+      const action = { h: heat.cycle, H: heat.cycle, Escape: leave }[event.key] ?? transport.binding(event);
       if (!action || isTaken(event)) return;
       event.preventDefault();
+      // Some browsers open a list on Space whatever the page says, unless it has lost the focus.
+      if (event.target instanceof HTMLSelectElement && event.key === " ") leave();
       action();
     },
   };

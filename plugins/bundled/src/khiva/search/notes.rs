@@ -9,6 +9,8 @@ use super::plans::Plan;
 const OWN: f64 = 1.0;
 const OTHERS: f64 = -1.0;
 const PLANNED_WALL: f64 = 2.0;
+const NAMES: [(f64, &str); 3] =
+    [(OWN, "expects to hold"), (OTHERS, "expects to lose"), (PLANNED_WALL, "plans a wall")];
 
 /// Shows an area that nobody else is in.
 pub(super) fn alone(view: &View, turn: &mut Turn) {
@@ -62,5 +64,6 @@ fn list(verb: &str, plan: &Plan) -> String {
 }
 
 fn set_values(squares: Squares, value: f64, turn: &mut Turn) {
+    NAMES.iter().for_each(|&(value, name)| turn.name_value(value, name));
     squares.iter().for_each(|square| turn.value(square, value));
 }

@@ -1,0 +1,194 @@
+//! A match's figures as text. The terminal and the pages both show these cells, and format none.
+
+use super::columns::Table;
+use super::plain;
+use crate::base::text;
+use crate::stats::{Breakdown, Estimate, Pair, PartRow, Row, Standings, common_bins};
+
+/// What stands in the row of an entry that has no games.
+pub const SKIPPED: &str = "did not build or start";
+/// A histogram is of at most this many bots, each with at least this many games.
+const HISTOGRAM_BOTS: usize = 4;
+const HISTOGRAM_GAMES: u64 = 10;
+
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "-".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+/// As `5 ± 2`, or as `5 (1 to 6)` if the interval is longer on one side.
+pub fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
+    let Some(Estimate { value, margin, low, high }) = estimate else { return "-".into() };
+    let (Some(margin), Some(low), Some(high)) = (margin, low, high) else {
+        return format!("{:.decimals$}", value * scale);
+    };
+    // Enough decimals that no margin shows as 0.
+    let decimals = decimals.max(-(margin * scale).log10().floor() as usize).min(12);
+    let figure = |number: f64| format!("{:.decimals$}", number * scale);
+    match (high + low - 2.0 * value).abs() < margin / 50.0 {
+        true => format!("{} ± {}", figure(value), figure(margin)),
+        false => format!("{} ({} to {})", figure(value), figure(low), figure(high)),
+    }
+}
+
+/// Which games the table is of, and how many.
+pub fn subject(standings: &Standings) -> String {
+    let Standings { match_id, solo, games, samples, .. } = standings;
+    let boards = text::count(standings.boards, if *solo { "layout" } else { "map" });
+    let remark = if *samples < 2 { "too few for intervals" } else { "intervals are 95%" };
+    let subject = match standings.merged.len() {
+        0 if standings.ladder => format!("ladder {match_id}"),
+        0 => format!("match {match_id}"),
+        _ => format!("matches {}", Vec::from_iter(standings.merged.iter().cloned()).join(" + ")),
+    };
+    format!("{subject}: {} on {boards}; {remark}", text::count(*games, "game"))
+}
+
+/// What limits the results, apart from the warnings.
+pub fn caveats(standings: &Standings) -> Vec<String> {
+    let reloaded = format!("{} with a reload left out", text::count(standings.reloaded, "game"));
+    (standings.reloaded > 0)
+        .then_some(reloaded)
+        .into_iter()
+        .chain(standings.scope.clone())
+        .collect()
+}
+
+/// The Elo, or in a game for one the mean score.
+pub fn rating(row: &Row) -> String {
+    if row.mean.is_some() { interval(row.mean, 1.0, 2) } else { interval(row.elo, 1.0, 0) }
+}
+
+pub fn faults(row: &Row) -> String {
+    let kinds = row.faults.iter().filter(|&(_, &count)| count > 0);
+    let kinds = kinds.map(|(kind, count)| format!("{count} {kind}"));
+    let faults: Vec<_> =
+        kinds.chain((row.out > 0).then(|| format!("out in {}", row.out))).collect();
+    if faults.is_empty() { "0".into() } else { faults.join(", ") }
+}
+
+/// Whether shares say anything that points do not. They do not where a win scores 1.
+fn has_shares(standings: &Standings) -> bool {
+    let differs = |row: &Row| row.share.zip(row.rate()).is_some_and(|(a, b)| (a - b).abs() > 1e-4);
+    standings.bots.iter().any(differs)
+}
+
+/// How the places were decided.
+pub fn tie_break(score_name: &str, standings: &Standings) -> String {
+    let order = match standings.solo {
+        true if standings.higher_is_better => {
+            format!("the highest mean {score_name}, then games won")
+        }
+        true => format!("the lowest mean {score_name}, then games won"),
+        false if has_shares(standings) => "Elo, then points, then share of the scores".into(),
+        false => "Elo, then points".into(),
+    };
+    format!("Places go by {order}, then fewer faults a game; bots level on all share a place.")
+}
+
+/// A row for each bot, and then one for each entry that was skipped.
+pub fn bots(score_name: &str, standings: &Standings) -> Table {
+    type Column<'a> = (&'a str, bool, fn(&Row) -> String);
+    let (rating_title, solo) = (format!(">{score_name}"), standings.solo);
+    let is_dated = standings.bots.iter().any(|row| row.entered.is_some());
+    let columns: [Column; 12] = [
+        (">place", true, |row| row.place.to_string()),
+        ("bot", true, |row| row.label.clone()),
+        (if solo { &rating_title } else { ">Elo" }, true, rating),
+        (if solo { ">won" } else { ">points" }, true, |row| percent(row.rate())),
+        (">share", has_shares(standings), |row| percent(row.share)),
+        (">games", true, |row| row.games.to_string()),
+        ("faults", true, faults),
+        (">median time", true, |row| plain::micros(row.median_think_us)),
+        (">worst", true, |row| plain::micros(row.worst_think_us)),
+        ("build", true, |row| row.builds.join(" ")),
+        ("entered, UTC", is_dated, |row| {
+            row.entered
+                .as_ref()
+                .map_or("-".into(), |it| format!("{:.16}", it.date.replace('T', " ")))
+        }),
+        ("revision", is_dated, |row| {
+            row.entered.as_ref().and_then(|it| it.revision_text()).unwrap_or_else(|| "-".into())
+        }),
+    ];
+    let (header, cells): (Vec<_>, Vec<_>) =
+        columns.into_iter().filter(|it| it.1).map(|(title, _, cell)| (title, cell)).unzip();
+    let played = standings.bots.iter().map(|row| cells.iter().map(|cell| cell(row)).collect());
+    let skipped = standings.skipped.iter().map(|entry| {
+        let cell = |(column, title): (usize, &&str)| match (column, *title) {
+            (1, _) => entry.bot.as_str(),
+            (_, ">games") => "0",
+            (_, "faults") => SKIPPED,
+            _ => "-",
+        };
+        header.iter().enumerate().map(cell).map(str::to_owned).collect()
+    });
+    Table::new(&header, played.chain(skipped))
+}
+
+pub fn metrics(standings: &Standings) -> Option<Table> {
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for row in &standings.bots {
+        let mean = |(name, mean): (&String, &f64)| {
+            vec![name.clone(), row.label.clone(), text::figure(*mean)]
+        };
+        rows.extend(row.metrics.iter().map(mean));
+    }
+    rows.sort_by(|one, other| one[0].cmp(&other[0]));
+    (!rows.is_empty()).then(|| Table::new(&["metric", "bot", ">mean per turn"], rows))
+}
+
+/// How each of `pairs` went for its `bot`.
+pub fn pairs(score_name: &str, solo: bool, pairs: impl IntoIterator<Item = Pair>) -> Table {
+    let rows = pairs.into_iter().map(|pair| {
+        let counts = [pair.wins, pair.draws, pair.losses].map(|count| count.to_string());
+        let result = pair_result(&pair);
+        [pair.bot, pair.opponent].into_iter().chain(counts).chain([result]).collect()
+    });
+    let difference = format!(">difference in {score_name}");
+    let results = if solo {
+        [">better", ">equal", ">worse", &difference]
+    } else {
+        [">wins", ">draws", ">losses", ">points, %"]
+    };
+    Table::new(&[&["bot", "against"], &results[..]].concat(), rows)
+}
+
+/// Its points in percent, or in a game for one the difference in score.
+pub fn pair_result(pair: &Pair) -> String {
+    match pair.score {
+        Some(_) => interval(pair.score, 100.0, 1),
+        None => interval(pair.difference, 1.0, 2),
+    }
+}
+
+pub fn breakdown(score_name: &str, solo: bool, Breakdown { by, rows }: &Breakdown) -> Table {
+    let row = |row: &PartRow| {
+        let mut cells = vec![row.bot.clone(), row.part.clone(), row.games.to_string()];
+        if solo {
+            cells.push(interval(row.mean, 1.0, 2));
+        } else {
+            cells.extend([row.wins, row.draws, row.losses].map(|count| count.to_string()));
+            cells.push(interval(row.score, 100.0, 1));
+        }
+        cells
+    };
+    let score_name = format!(">{score_name}");
+    let results: &[&str] =
+        if solo { &[&score_name] } else { &[">wins", ">draws", ">losses", ">points, %"] };
+    Table::new(&[&["bot", by.name(), ">games"], results].concat(), rows.iter().map(row))
+}
+
+/// The games of the first few of `bots` in each range of scores, if they played alone.
+pub fn histogram(score_name: &str, bots: &[Row]) -> Option<Table> {
+    let shown = |row: &&Row| row.games >= HISTOGRAM_GAMES && !row.distribution.is_empty();
+    let bots: Vec<&Row> = bots.iter().filter(shown).take(HISTOGRAM_BOTS).collect();
+    let (bins, whole) = common_bins(&bots.iter().map(|row| &row.distribution).collect::<Vec<_>>());
+    let dash = if bins.first()?.from < 0.0 { " to " } else { "-" };
+    let rows = bins.into_iter().map(|bin| {
+        let [from, to] = [bin.from, bin.to - f64::from(whole)].map(|it| text::number(it, 4));
+        let range = if from == to { from } else { format!("{from}{dash}{to}") };
+        [range].into_iter().chain(bin.games.iter().map(u64::to_string)).collect()
+    });
+    let titles = [score_name].into_iter().chain(bots.iter().map(|row| &*row.label));
+    Some(Table { header: titles.map(|title| format!(">{title}")).collect(), rows: rows.collect() })
+}
