@@ -43,7 +43,8 @@ fn step() {
             "(async () => {{
                 let shaded = 0;
                 for (let step = 0; step < {steps}; step++) {{
-                    document.querySelector('[title=Forward]').click();
+                    const {{ value, max }} = document.querySelector('[type=range]');
+                    document.querySelector(max - value > 1 ? '[title=Forward]' : '[title=Start]').click();
                     shaded += document.querySelector('.scale .swatch') !== null;
                     await new Promise(requestAnimationFrame);
                 }}
@@ -70,7 +71,7 @@ fn site() {
     sandbox.write("config.toml", names.iter().enumerate().map(entry).collect::<String>());
     sandbox
         .run(&format!(
-            "play khiva {} --seats 2 --games 5000 --size 9 --seed 1 --out r",
+            "play khiva {} --seats 2 --games 5000 --size 9 --max-turns 40 --seed 1 --out r",
             names.join(" ")
         ))
         .ok();

@@ -18,7 +18,7 @@ pub fn winner(score_name: &str, standings: &Standings) -> Option<String> {
         _ if bots == 1 => format!("{} has {result}.", first.label),
         _ if is_unconnected(standings) => "No bot is first.".into(),
         1 => format!("{} is first of {bots}, with {result}.", first.label),
-        _ if leaders.len() == bots => format!("All {bots} bots are level."),
+        _ if leaders.len() == bots => "The bots are level.".into(),
         _ => format!("{} share first place of {bots}, with {result}.", names::list(&leaders)),
     })
 }
@@ -36,7 +36,10 @@ pub fn certainty(score_name: &str, standings: &Standings) -> Option<(String, boo
     let pair = standings.pairs_of(first).find(|pair| pair.opponent == *other);
     let direct = pair.as_ref().map(|pair| match pair.score {
         Some(_) => {
-            format!("its percentage of the points in their games is {}", tables::pair_result(pair))
+            format!(
+                "in their games, the percentage of points for {one} is {}",
+                tables::pair_result(pair)
+            )
         }
         None => format!(
             "on the same layouts, the difference in {score_name} is {}",

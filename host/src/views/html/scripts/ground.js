@@ -6,8 +6,8 @@ import { fillLook } from "./shapes.js";
 /** @import { Heat } from "./heat.js" */
 /** @import { Position } from "./position.js" */
 
-/** In CSS pixels, the least side of a square that has room for a figure, and for a mark. */
-const [FIGURED_SIDE, MARKED_SIDE] = [24, 6];
+/** In CSS pixels, the least side of a square that has room for a figure, for a shade inside its own colour, and for a mark. */
+const [FIGURED_SIDE, FRAMED_SIDE, MARKED_SIDE] = [24, 12, 6];
 
 /**
  * Two digits that count, so that no value but 0 reads as 0. The board's readout has the exact one.
@@ -62,7 +62,7 @@ function paintSquare(pen, colours, [left, top, width, height], { code, shade, fi
   if (rule) pen.fillRect(left, top, width, height);
   pen.fillStyle = ground;
   pen.fillRect(left, top, width - rule, height - rule);
-  const inset = side >= MARKED_SIDE ? Math.round(width * 0.11) : 0;
+  const inset = side >= FRAMED_SIDE ? Math.round(width * 0.11) : 0;
   const tile = /** @type {const} */ ([left + inset, top + inset, width - rule - 2 * inset, height - rule - 2 * inset]);
   if (shade) {
     // On a ground of its own, a shade is the same as in the key. The square's colour is its frame.
@@ -79,7 +79,7 @@ function paintSquare(pen, colours, [left, top, width, height], { code, shade, fi
     pen.strokeStyle = colours.cold.ink;
     pen.strokeRect(tile[0] + 0.5, tile[1] + 0.5, tile[2] - 1, tile[3] - 1);
   }
-  if (mark && side >= MARKED_SIDE) {
+  if (mark && side >= (shade ? FRAMED_SIDE : MARKED_SIDE)) {
     // A figure takes the middle of its square.
     const centre = figure ? 0.2 : 0.5;
     const zoom = Math.max(1, 14 / side);

@@ -20,7 +20,7 @@ const VALUE_SIDE = 64;
 const MOST_CLASSES = 4;
 
 /** Every value but 0 is shaded at least this strongly, so that none looks like no value. */
-const [PALEST, DEEPEST] = [0.2, 0.85];
+const [PALEST, DEEPEST] = [0.22, 0.85];
 
 /**
  * A seat's values in each turn, or nothing in a turn without any.
