@@ -56,6 +56,8 @@ pub struct BuiltIn {
 /// The files that `turncoat new` fills in.
 pub struct Starter {
     pub strategy: &'static str,
+    /// Tests against the bundled strategies, to follow the strategy where those are at hand.
+    pub whole_games: &'static str,
     pub config: &'static str,
 }
 

@@ -27,7 +27,7 @@ fn a_bot_made_in_a_clone_uses_the_clones_api() {
     sandbox.clone_repository();
     sandbox.run("new mine --game khiva").ok();
     assert_has(&members(&sandbox, "mine").join(" "), &["mine", "turncoat-bundled"]);
-    assert_has(&sandbox.read("mine/Cargo.toml"), &["\"../plugin-api\""]);
+    assert_has(&sandbox.read("mine/Cargo.toml"), &["\"../plugin-api\"", "\"../plugins/bundled\""]);
     assert!(!sandbox.path("turncoat-api").exists());
 }
 
@@ -64,6 +64,21 @@ fn a_second_bot_joins_the_first_in_a_folder_that_a_pattern_made_it_exclude() {
     sandbox.run("new bots/one --game khiva").ok();
     sandbox.run("new bots/two --game khiva").ok();
     assert_has(&members(&sandbox, ".").join(" "), &["one", "two"]);
+}
+
+#[test]
+fn a_bot_tests_against_the_bundled_bots_only_if_its_api_came_with_them() {
+    let sandbox = in_workspace("");
+    let uses_them = |bot: &str| {
+        sandbox.run(&format!("new {bot} --game khiva")).ok();
+        let mentions = |file| sandbox.read(&format!("{bot}/{file}")).replace('_', "-").contains("turncoat-bundled");
+        ["Cargo.toml", "src/lib.rs"].map(mentions)
+    };
+    assert_eq!([uses_them("one"), uses_them("two")], [[true; 2]; 2]);
+    assert!(!sandbox.shell("cargo tree --offline -p two -e normal,build").stdout.contains("bundled"));
+
+    sandbox.shell("rm -r turncoat-api/bundled; sed -i /bundled/d one/Cargo.toml two/Cargo.toml");
+    assert_eq!(uses_them("three"), [false; 2]);
 }
 
 #[test]

@@ -21,8 +21,15 @@ pub fn for_built_in(folder: &Path, game: &BuiltIn, changes: &mut Changes) -> Res
     let mut manifest = fill(BOT_MANIFEST);
     changes.write(&folder.join("config.toml"), &fill(game.starter.config))?;
     let workspace = crates::begin(folder, &manifest, changes)?;
-    crates::write_source(&folder.join("src/lib.rs"), &fill(game.starter.strategy), changes)?;
-    manifest += &crates::api_dependency(&crates::api(workspace.as_ref(), folder, changes)?, folder);
+    let api = crates::api(workspace.as_ref(), folder, changes)?;
+    manifest += &crates::api_dependency(&api, folder);
+    let mut source = fill(game.starter.strategy);
+    if let Some(section) = crates::bundled_dependency(&api, folder) {
+        // The dependencies stay last, where a line is likeliest to be added.
+        manifest = manifest.replacen("[dependencies]", &(section + "[dependencies]"), 1);
+        source += game.starter.whole_games;
+    }
+    crates::write_source(&folder.join("src/lib.rs"), &source, changes)?;
     finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
     Ok(made(&game.info.id, &name, workspace))
 }

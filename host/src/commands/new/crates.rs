@@ -9,6 +9,7 @@ use crate::commands::vendor;
 use crate::commands::workspace::{self, API, Workspace};
 
 pub const BOT_MANIFEST: &str = include_str!("../../../templates/plugin.toml");
+pub const BUNDLED: &str = "turncoat-bundled";
 const PROFILE: &str = include_str!("../../../templates/profile.toml");
 
 /// What was written.
@@ -50,11 +51,26 @@ pub fn write_source(path: &Path, source: &str, changes: &mut Changes) -> Result<
 /// The folder of the API that the workspace has. Failing that, it is written out: at the
 /// workspace's root, or without one in `folder`.
 pub fn api(workspace: Option<&Workspace>, folder: &Path, changes: &mut Changes) -> Result<PathBuf> {
-    match workspace {
-        Some(Workspace { api: Some(api), .. }) => Ok(api.clone()),
-        Some(Workspace { root, .. }) => vendor::write(root, changes),
-        None => vendor::write(folder, changes),
+    let root = match workspace {
+        Some(Workspace { api: Some(api), .. }) => return Ok(api.clone()),
+        Some(Workspace { root, .. }) => root,
+        None => folder,
+    };
+    let is_new = !root.join(vendor::FOLDER).join("Cargo.toml").exists();
+    let api = vendor::write(root, changes)?;
+    if is_new {
+        vendor::write_bundled(&api, changes)?;
     }
+    Ok(api)
+}
+
+/// The manifest's section by which the tests in `folder` use the bundled strategies that go with
+/// `api`. The first release wrote none, and a clone of it has no generators.
+pub fn bundled_dependency(api: &Path, folder: &Path) -> Option<String> {
+    let in_a_clone = api.parent().map(|root| root.join("plugins/bundled"));
+    let mut places = [api.join("bundled")].into_iter().chain(in_a_clone);
+    let bundled = places.find(|place| place.join("src/stable_rng.rs").is_file())?;
+    Some(format!("[dev-dependencies]\n{}\n", dependency(BUNDLED, &bundled, folder)))
 }
 
 /// Makes `folder` the root of a workspace, whose manifest starts with `manifest`.

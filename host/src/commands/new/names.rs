@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::crates::BUNDLED;
 use crate::commands::vendor;
 use crate::contracts::HUMAN;
 use crate::games;
@@ -18,6 +19,7 @@ const RESERVED: &[&str] = &[
     "serde",
     "serde-json",
     "turncoat-abi",
+    BUNDLED,
     "turncoat-plugin-api",
     vendor::FOLDER,
     HUMAN,

@@ -25,6 +25,7 @@ pub static GAME: BuiltIn = BuiltIn {
     keys: &["map", "size", "max_turns"],
     starter: Starter {
         strategy: include_str!("starter/lib.rs.in"),
+        whole_games: include_str!("starter/whole_games.rs.in"),
         config: include_str!("starter/config.toml.in"),
     },
     grid: |record| {

@@ -36,6 +36,7 @@ pub static GAME: BuiltIn = BuiltIn {
     keys: &["size", "spies", "url", "token"],
     starter: Starter {
         strategy: include_str!("starter/lib.rs.in"),
+        whole_games: "",
         config: include_str!("starter/config.toml.in"),
     },
     grid: |record| record.details.get("size")?.as_u64().map(|side| (side as usize, side as usize)),
