@@ -1,5 +1,7 @@
 //! Crates made by `new`, built and watched by the host with the real cargo.
 
+use std::collections::BTreeSet;
+
 use crate::CALM;
 use crate::harness::{Running, Sandbox, SharedTarget, assert_has, code_blocks, events, letters};
 
@@ -10,13 +12,17 @@ fn tutorial(language: &str) -> Vec<String> {
 #[test]
 fn the_tutorial_works_word_for_word() {
     let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
-    let ([create, watch, prove, rest @ ..], [improve, break_it, crash]) =
-        (&tutorial("sh")[..], &tutorial("diff")[..])
+    let (commands, diffs) = (tutorial("sh"), tutorial("diff"));
+    let (
+        [create, watch, prove, inspect, commit, tune, ladder],
+        [improve, break_it, crash, parameters @ .., tuned],
+    ) = (&commands[..], &diffs[..])
     else {
         panic!("the tutorial's steps have changed")
     };
     let edit = |diff: &str| sandbox.apply("mine/src/lib.rs", diff);
-    target.shell(&sandbox, create).finish().ok();
+    let created = target.shell(&sandbox, create).finish().ok();
+    assert_has(&created.stdout, &["outscores_random_over_ten_mazes ... ok"]);
     let mut host = target.shell(
         &sandbox,
         &format!(
@@ -37,18 +43,29 @@ fn the_tutorial_works_word_for_word() {
     host.says("is ready");
     host.interrupt().ok();
 
-    let proved = target.shell(&sandbox, &format!("cd mine; {} {CALM}", prove.trim())).finish().ok();
+    let run = |script: &str| {
+        let script = format!("cd mine; {} {CALM}", script.trim());
+        target.shell(&sandbox, &script).finish().ok()
+    };
+    let proved = run(prove);
     assert_has(&proved.stdout, &["mine is better than mine@HEAD"]);
     assert_eq!(sandbox.shell("git -C mine status --short").stdout, " M src/lib.rs\n");
-    for step in rest {
-        target
-            .shell(
-                &sandbox,
-                &format!("cd mine; {}", step.replace("check mine", &format!("check mine {CALM}"))),
-            )
-            .finish()
-            .ok();
+    run(inspect);
+
+    target.shell(&sandbox, &format!("cd mine; {commit}")).finish().ok();
+    for diff in parameters {
+        edit(diff);
     }
+    // Only the numbers of games are cut.
+    let tuning = run(&tune.replace("--games 600", "--games 20"));
+    assert_has(&tuning.stdout, &["mine tuned in 20 games", "params = { caution = "]);
+    edit(tuned);
+    run(&ladder.replace("--rounds 50", "--rounds 2"));
+    let report = sandbox.run("report mine/ladder.jsonl --json").ok().stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let rows = report["matches"][0]["bots"].as_array().unwrap();
+    let revisions: BTreeSet<_> = rows.iter().map(|row| row["revision"].as_str().unwrap()).collect();
+    assert_eq!((rows.len(), revisions.len()), (3, 3), "{report}");
 }
 
 #[test]

@@ -71,11 +71,15 @@ fn a_bot_tests_against_the_bundled_bots_only_if_its_api_came_with_them() {
     let sandbox = in_workspace("");
     let uses_them = |bot: &str| {
         sandbox.run(&format!("new {bot} --game khiva")).ok();
-        let mentions = |file| sandbox.read(&format!("{bot}/{file}")).replace('_', "-").contains("turncoat-bundled");
+        let mentions = |file| {
+            sandbox.read(&format!("{bot}/{file}")).replace('_', "-").contains("turncoat-bundled")
+        };
         ["Cargo.toml", "src/lib.rs"].map(mentions)
     };
     assert_eq!([uses_them("one"), uses_them("two")], [[true; 2]; 2]);
-    assert!(!sandbox.shell("cargo tree --offline -p two -e normal,build").stdout.contains("bundled"));
+    assert!(
+        !sandbox.shell("cargo tree --offline -p two -e normal,build").stdout.contains("bundled")
+    );
 
     sandbox.shell("rm -r turncoat-api/bundled; sed -i /bundled/d one/Cargo.toml two/Cargo.toml");
     assert_eq!(uses_them("three"), [false; 2]);
