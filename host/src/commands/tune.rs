@@ -14,7 +14,7 @@ use crate::base::rng::Rng;
 use crate::base::settings::Parsed;
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
-use crate::config::{Config, GivenSettings, MatchPlan, MatchRequest, Ranges};
+use crate::config::{Config, GivenSettings, MatchPlan, MatchRequest, Ranges, without_params};
 use crate::contracts::{Bounds, Params, Player};
 use crate::matches::{Match, MatchRunner, ScheduleKind, TuningRunner};
 use crate::platform::own_files;
@@ -113,7 +113,7 @@ fn search_and_test(subject: &Subject, store: &mut Store, json: bool) -> Result<S
     } else {
         let test = closing_test(subject, &spsa.values(), bounds, &id)?;
         let Some(verdict) = play_test(&test, store, json)? else { return Ok(stopped(plan)) };
-        show(tuning::advice(&verdict, &spec.name, &params));
+        show(tuning::advice(&verdict, without_params(&spec.name), &params));
         verdict
     };
     if json {
@@ -158,7 +158,7 @@ fn closing_test(subject: &Subject, values: &Params, bounds: Bounds, id: &str) ->
     settings.seats = Some(matchup.boards.seats() as u64);
     let boards = plan.boards(&*matchup.game, 2)?;
     let mut tuned = build.clone();
-    tuned.name += " (tuned)";
+    tuned.name = format!("{} (tuned)", without_params(&build.name));
     tuned.version.params.extend(values.clone());
     let players: Vec<Arc<dyn Player>> =
         vec![Arc::new(Bot::new(tuned)), Arc::new(Bot::new(build.clone()))];

@@ -15,3 +15,4 @@ pub use file::Config;
 pub use plan::MatchPlan;
 pub use ranges::Ranges;
 pub use request::{GivenSettings, MatchRequest};
+pub use typed_params::without_params;

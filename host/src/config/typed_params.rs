@@ -18,6 +18,11 @@ pub(super) fn split(text: &str) -> (&str, &str) {
     text.split_at(commas.find(begins_pair).unwrap_or(text.len()))
 }
 
+/// A bot's name without the parameters that were typed with it.
+pub fn without_params(name: &str) -> &str {
+    split(name).0
+}
+
 /// Gives `spec` the parameters in `list`, which is empty or begins with a comma. They join its
 /// name in one order and one spelling, so that one bot has one name however it was typed.
 pub(super) fn apply(spec: &mut BotSpec, list: &str) -> Result<()> {

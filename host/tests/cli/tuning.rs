@@ -91,6 +91,12 @@ fn a_match_is_tuned_reported_and_gives_a_line_for_the_config() {
 }
 
 #[test]
+fn the_tuned_bot_is_not_named_by_the_values_that_it_began_with() {
+    let shown = tune(&with_race(""), "race runner,e=-0.5 --range e=-1.0..0.0 --games 400").ok();
+    assert_has(&shown.stdout, &["runner (tuned) is better than runner,e=-0.5", "give runner this"]);
+}
+
+#[test]
 fn no_gain_is_claimed_for_values_that_are_no_better() {
     let sandbox = with_race("");
     // The bot's own value, 0.5, is better than any in the range.
