@@ -13,8 +13,28 @@ use crate::contracts::SeatResult;
 struct History {
     games: String,
     builds: Vec<String>,
+    limited: Option<Limited>,
     #[serde(skip)]
     current: String,
+}
+
+/// Further builds, which play alike only while a parameter is at most so high.
+#[derive(Deserialize)]
+struct Limited {
+    param: String,
+    most: u64,
+    builds: Vec<String>,
+}
+
+impl History {
+    fn has(&self, seat: &SeatResult) -> bool {
+        let applies = |limited: &&Limited| {
+            let value = seat.params.get(&limited.param).and_then(|value| value.as_u64());
+            value.is_some_and(|value| value <= limited.most)
+        };
+        let limited = self.limited.iter().filter(applies).flat_map(|limited| &limited.builds);
+        self.builds.iter().chain(limited).any(|build| *build == seat.build)
+    }
 }
 
 static HISTORIES: LazyLock<BTreeMap<String, BTreeMap<String, History>>> = LazyLock::new(|| {
@@ -40,8 +60,7 @@ pub fn current_build<'a>(game: &str, seat: &'a SeatResult) -> &'a str {
     let build = seat.build.as_str();
     let history = seat.strategy.as_ref().and_then(|strategy| history(game, strategy));
     // Sources that are not listed have not been shown to play alike.
-    let alike =
-        |it: &&History| it.builds.contains(&it.current) && it.builds.iter().any(|it| it == build);
+    let alike = |it: &&History| it.builds.contains(&it.current) && it.has(seat);
     history.filter(alike).map_or(build, |history| &history.current)
 }
 

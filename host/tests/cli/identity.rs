@@ -190,6 +190,30 @@ fn bundled_strategies_play_the_games_that_their_builds_are_listed_for() {
 }
 
 #[test]
+fn earlier_builds_of_search_count_as_todays_only_with_few_nodes() {
+    let table: toml::Table = include_str!("../../bundled-builds.toml").parse().unwrap();
+    let (sandbox, limited) = (Sandbox::new(), &table["khiva"]["search"]["limited"]);
+    let most = limited["most"].as_integer().unwrap();
+    let play = "--map maze --map rooms --size 9 --max-turns 50 --rounds 2 --budget-ms 0 --jobs 1";
+    let records = [2, 3].map(|seats| {
+        sandbox.records(&format!("play khiva search,nodes={most} greedy --seats {seats} {play}"))
+    });
+    let played: String = records.iter().flatten().map(|it| it["actions"].to_string()).collect();
+    assert_eq!(Some(&blake3::hash(played.as_bytes()).to_hex()[..8]), limited["games"].as_str());
+
+    for (nodes, is_kept) in [(most, true), (most + 1, false)] {
+        let file = format!("{nodes}.jsonl");
+        let play = format!(
+            "play khiva search,nodes={nodes} greedy --size 5 --max-turns 1 --budget-ms 0 --out {file}"
+        );
+        let build = seats(&sandbox.record(&play), "build").remove(0);
+        sandbox.write(&file, sandbox.read(&file).replace(&build, "da08a362"));
+        sandbox.run(&format!("{play} --games 1")).ok();
+        assert_eq!(sandbox.read(&file).lines().count() == 1, is_kept, "{nodes}");
+    }
+}
+
+#[test]
 fn a_run_of_bundled_bots_from_the_first_release_resumes_as_the_same_bots() {
     let sandbox = Sandbox::new();
     let begun = include_str!("../data/bundled-first-release.jsonl");

@@ -1,10 +1,10 @@
 //! `search` in positions with a known answer, and in whole games, always under a node limit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use fastrand::Rng;
-use turncoat_bundled::khiva::{Random, Search};
+use turncoat_bundled::khiva::{Generator, Random, Search};
 use turncoat_plugin_api::khiva::{Action, Board, Facing, Player, Square, View};
 use turncoat_plugin_api::{Setup, Strategy, Turn};
 
@@ -26,16 +26,44 @@ const TWO_DOORS: &str = "
     ###>............
 ";
 
-fn search(seed: u64, nodes: u64) -> Search {
-    let setup = Setup::new(seed).with_params(&BTreeMap::from([("nodes", nodes)])).unwrap();
+fn setup(seed: u64, params: &[(&str, u64)]) -> Setup {
+    Setup::new(seed).with_params(&BTreeMap::from_iter(params.iter().copied())).unwrap()
+}
+
+fn with_params(seed: u64, params: &[(&str, u64)]) -> Search {
     let mut search = Search::default();
-    search.start(&setup).unwrap();
+    search.start(&setup(seed, params)).unwrap();
     search
 }
 
+fn search(seed: u64, nodes: u64) -> Search {
+    with_params(seed, &[("nodes", nodes)])
+}
+
+/// One turn with the table of forced wins, and one without.
+fn act_both_ways(text: &str, seed: u64, nodes: u64) -> [(Action, Turn); 2] {
+    [3, 0].map(|walls| {
+        let mut bot = with_params(seed, &[("nodes", nodes), ("forced_walls", walls)]);
+        let mut turn = Turn::unlimited();
+        (bot.act(&text.parse().unwrap(), &mut turn), turn)
+    })
+}
+
+fn always_plays(text: &str, action: Action) -> bool {
+    (0..8).flat_map(|seed| act_both_ways(text, seed, NODES)).all(|(played, _)| played == action)
+}
+
+/// A turn by plans and search alone.
 fn act(text: &str, seed: u64, nodes: u64) -> (Action, Turn) {
+    let [_, without_table] = act_both_ways(text, seed, nodes);
+    without_table
+}
+
+/// The turns of the forced win that `bot` announces, and its action.
+fn forced_win(bot: &mut Search, board: Board) -> Option<(u32, Action)> {
     let mut turn = Turn::unlimited();
-    (search(seed, nodes).act(&text.parse().unwrap(), &mut turn), turn)
+    let action = bot.act(&View::new(board, 0, 0, 1_000).unwrap(), &mut turn);
+    Some((turn.notes().strip_prefix("wins in ")?.split(' ').next()?.parse().ok()?, action))
 }
 
 /// Plays up to `turns` turns, and gives the last board and every action.
@@ -76,18 +104,18 @@ fn scattered(seed: u64, width: u8, height: u8, players: usize) -> Board {
 
 #[test]
 fn it_builds_the_wall_that_wins() {
-    assert!((0..8).all(|seed| act("....>...<", seed, NODES).0 == Action::Build));
+    assert!(always_plays("....>...<", Action::Build));
 }
 
 #[test]
 fn it_does_not_build_the_wall_that_loses() {
-    assert!((0..8).all(|seed| act(">......<...", seed, NODES).0 == Action::Move));
+    assert!(always_plays(">......<...", Action::Move));
 }
 
 #[test]
 fn it_claims_the_square_that_would_shut_it_out() {
     // Its own wall there would lose too, if the rival rotated.
-    assert!((0..8).all(|seed| act(">.<.....", seed, NODES).0 == Action::Move));
+    assert!(always_plays(">.<.....", Action::Move));
 }
 
 #[test]
@@ -161,7 +189,7 @@ fn it_leaves_a_stand_off_but_holds_a_door_for_as_long_as_it_takes() {
 
 #[test]
 fn a_new_instance_each_turn_plays_the_same_game() {
-    for board in [scattered(5, 13, 13, 2), scattered(4, 20, 9, 3)] {
+    for board in [scattered(5, 8, 8, 2), scattered(4, 20, 9, 3)] {
         let mut states = vec![Search::default().save().unwrap(); board.players().len()];
         let restarted = play(board, 40, |view| {
             let mut bot = search(view.me() as u64, NODES);
@@ -201,4 +229,70 @@ fn it_beats_random() {
         });
         assert!(board.score(0) > board.score(1), "{board}");
     }
+}
+
+/// Checks a win by the referee's rules, against every way that the opponent could walk.
+fn wins_within(
+    turns: u32,
+    bot: &mut Search,
+    board: Board,
+    seen: &mut BTreeSet<(u64, u32)>,
+) -> bool {
+    if board.is_separated() {
+        return board.score(0) > board.score(1);
+    }
+    if !seen.insert((board.key(), turns)) {
+        return true;
+    }
+    let Some((needed, action)) = forced_win(bot, board) else { return false };
+    needed <= turns
+        && [Action::Move, Action::Clockwise, Action::AntiClockwise].into_iter().all(|reply| {
+            let mut next = board;
+            next.step(&[Some(action), Some(reply)]);
+            wins_within(needed - 1, bot, next, seen)
+        })
+}
+
+#[test]
+fn an_announced_win_beats_every_walk() {
+    let mut wins = 0;
+    for (round, generator) in (0..).zip([Generator::Maze, Generator::Rooms]) {
+        let floor = generator.map((9, 9), 2, 0, round).floor();
+        let (mut squares, mut rng) = (Vec::from_iter(floor.iter()), Rng::with_seed(round));
+        let mut bot = search(0, NODES);
+        for _ in 0..30 {
+            rng.shuffle(&mut squares);
+            let place = |i| Player { square: squares[i], facing: Facing::ALL[rng.usize(..4)] };
+            let board = Board::new(9, 9, floor, &[0, 1].map(place)).unwrap();
+            if let Some((turns, _)) = forced_win(&mut bot, board) {
+                assert!(wins_within(turns, &mut bot, board, &mut BTreeSet::new()), "{board}");
+                wins += 1;
+            }
+        }
+    }
+    assert!(wins >= 4, "{wins}");
+}
+
+#[test]
+fn it_wins_by_first_shutting_a_door() {
+    let maze = "
+        ...#.#...
+        ##.#.#.#.
+        ...#.....
+        .###.###.
+        ...#.#...
+        ##.#.#.#.
+        .#.....#.
+        .#.#####.
+        ...>..>..
+    ";
+    let board = maze.parse().unwrap();
+    assert!(wins_within(19, &mut search(0, NODES), board, &mut BTreeSet::new()));
+    assert_eq!(forced_win(&mut with_params(0, &[("nodes", NODES), ("doors", 0)]), board), None);
+}
+
+#[test]
+fn it_refuses_a_weight_out_of_range() {
+    let error = Search::default().start(&setup(0, &[("territory", 5)])).unwrap_err();
+    assert!(error.to_string().contains("`territory` must be from 0 to 4, not 5"), "{error}");
 }

@@ -1,7 +1,8 @@
 //! Alpha-beta search with iterative deepening, against one opponent.
 //!
 //! Actions are simultaneous, but the search assumes the worst: that the opponent sees our action
-//! before it chooses its own. Any other players stand still.
+//! before it chooses its own. Any other players stand still, but their plans against us count in a
+//! position's value.
 
 use fastrand::Rng;
 use turncoat_plugin_api::khiva::{
@@ -10,19 +11,19 @@ use turncoat_plugin_api::khiva::{
 
 use super::budget::{Budget, OutOfBudget};
 use super::hash::{mix, pack_player};
+use super::params::{self, Params};
 use super::plan_set::PlanSet;
 use super::scores::{Scores, WIN};
+use super::steering::Steering;
 use super::transposition::TranspositionTable;
-use super::wall_goal::WallGoal;
 
 const MAX_DEPTH: u32 = 24;
 /// Greater than every value, but small enough for the `i16` of [`TranspositionTable`].
 const INFINITY: i32 = 3 * WIN;
-/// The value of having the whole area as territory, against one opponent. A player needs a lead in
-/// territory to get ahead in a race, so this guides the search where no plan does.
-const TERRITORY_WEIGHT: i32 = WIN * 2 / 5;
 /// Added to the value of a finished cut, so that it always beats a plan that is only likely.
 const SEPARATION_BONUS: i32 = WIN / 5;
+/// Only the value of a finished game is this far from 0.
+const FINISHED: i32 = WIN + SEPARATION_BONUS;
 /// A winning plan that still cannot be blocked at this depth ends the search early.
 const CONFIRMING_DEPTH: u8 = 5;
 
@@ -31,6 +32,14 @@ pub(super) struct SearchResult {
     pub(super) action: Action,
     /// The turns that every line was searched to.
     pub(super) depth: u8,
+}
+
+/// What is taken off the values of this turn's actions, by `action as usize`.
+#[derive(Clone, Copy)]
+pub(super) struct Penalties {
+    pub(super) repeats: [i32; 4],
+    /// These are guesses, so they do not change the value of a finished game.
+    pub(super) risks: [i32; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +62,10 @@ pub(super) struct AlphaBeta<'a> {
     pub(super) plan_sets: Vec<PlanSet<'a>>,
     root: Node,
     scores: Scores,
-    goal: Option<WallGoal>,
+    steering: Steering,
+    territory_weight: i32,
+    far_threats: f32,
+    nearest: f32,
     table: &'a mut TranspositionTable,
     budget: Budget,
 }
@@ -63,7 +75,8 @@ impl<'a> AlphaBeta<'a> {
         view: &View,
         pair: [usize; 2],
         plan_sets: Vec<PlanSet<'a>>,
-        goal: Option<WallGoal>,
+        steering: Steering,
+        params: &Params,
         table: &'a mut TranspositionTable,
         budget: Budget,
     ) -> Self {
@@ -77,20 +90,54 @@ impl<'a> AlphaBeta<'a> {
             plan_set: 0,
         };
         table.clear();
-        Self { pair, plan_sets, root, scores, goal, table, budget }
+        let is_crowd = params.is_crowd(scores.shares[view.me()].players);
+        let territory_weight =
+            params::value(if is_crowd { params.crowd_territory } else { params.territory });
+
+        Self {
+            pair,
+            plan_sets,
+            root,
+            scores,
+            steering,
+            territory_weight,
+            far_threats: params.far_threats,
+            nearest: if is_crowd { params.nearest } else { 1.0 },
+            table,
+            budget,
+        }
     }
 
     /// Searches one turn deeper at a time, until the budget runs out or the outcome is decided.
-    /// `penalties` are taken off the values of this turn's actions, indexed by `action as usize`.
-    pub(super) fn search(&mut self, penalties: [i32; 4], rng: &mut Rng) -> SearchResult {
+    /// `judge_build` is slow, so it is asked for a build's risk only once that seems best.
+    pub(super) fn search(
+        &mut self,
+        mut penalties: Penalties,
+        judge_build: impl FnOnce(&Budget) -> i32,
+        rng: &mut Rng,
+    ) -> SearchResult {
         // Among equal actions the first is played. The order is random, or two bots could block
         // each other for ever. Building comes last, because a wall cannot be taken back.
         let mut actions = vec![Action::Move, Action::Clockwise, Action::AntiClockwise];
         rng.shuffle(&mut actions);
         actions.extend(can_build(&self.root, self.pair[0]).then_some(Action::Build));
-        let mut reached = 0;
+        let (mut reached, mut judge_build) = (0, Some(judge_build));
         for depth in 1..=self.root.turns_left.min(MAX_DEPTH) as u8 {
-            let Ok(value) = self.search_root(&mut actions, penalties, depth) else { break };
+            let previous = actions[0];
+            let mut searched = self.search_root(&mut actions, penalties, depth);
+            if actions[0] == Action::Build
+                && depth > 1
+                && searched.as_ref().map_or(true, |&value| value < FINISHED)
+                && let Some(judge_build) = judge_build.take()
+                && let penalty @ 1.. = judge_build(&self.budget)
+            {
+                penalties.risks[Action::Build as usize] = penalty;
+                // Should there be no time to search again, this leaves another action in front.
+                let other = actions.iter().position(|&it| it == previous).filter(|&at| at > 0);
+                actions.swap(0, other.unwrap_or(1));
+                searched = self.search_root(&mut actions, penalties, depth);
+            }
+            let Ok(value) = searched else { break };
             reached = depth;
             if self.is_decided(value, depth) {
                 break;
@@ -103,14 +150,18 @@ impl<'a> AlphaBeta<'a> {
     fn search_root(
         &mut self,
         actions: &mut [Action],
-        penalties: [i32; 4],
+        Penalties { repeats, risks }: Penalties,
         depth: u8,
     ) -> Result<i32, OutOfBudget> {
+        let add = |value: i32, more: i32, least: i32| {
+            if value.abs() >= FINISHED { value } else { (value + more).clamp(least, FINISHED - 1) }
+        };
         let (root, mut best) = (self.root, -INFINITY);
         for i in 0..actions.len() {
-            let penalty = penalties[actions[i] as usize];
-            let value =
-                self.value(&root, Some(actions[i]), depth, [best + penalty, INFINITY])? - penalty;
+            let [repeat, risk] = [repeats, risks].map(|all| all[actions[i] as usize]);
+            let alpha = add(best + repeat, risk, -FINISHED);
+            let value = self.value(&root, Some(actions[i]), depth, [alpha, INFINITY])?;
+            let value = add(value, -risk, 1 - FINISHED) - repeat;
             if value > best {
                 best = value;
                 actions[..=i].rotate_right(1);
@@ -120,7 +171,7 @@ impl<'a> AlphaBeta<'a> {
     }
 
     fn is_decided(&mut self, value: i32, depth: u8) -> bool {
-        if value.abs() >= WIN + SEPARATION_BONUS {
+        if value.abs() >= FINISHED {
             return true;
         }
         let [me, opponent] = self.players(&self.root);
@@ -278,10 +329,14 @@ impl<'a> AlphaBeta<'a> {
         let plans = self.plan_sets[node.plan_set].evaluate(me, opponent, node.turns_left);
         let [ours, theirs] = self.pair.map(|player| node.board.territory(player).len() as i32);
         let opponents = node.board.players().len() as i32 - 1;
-        let territory = (ours - theirs) * TERRITORY_WEIGHT / (node.area.max(1) * opponents);
-        let goal = self.goal.as_ref().map_or(0, |goal| goal.reward(&node.board, me));
-        let limit = WIN + SEPARATION_BONUS - 1;
-        (node.utility + plans + territory + goal).clamp(-limit, limit)
+        let mean =
+            (node.area - ours) as f32 / (self.scores.shares[self.pair[0]].players - 1) as f32;
+        let theirs = (theirs as f32 * self.nearest + mean * (1.0 - self.nearest)) as i32;
+        let territory = (ours - theirs) * self.territory_weight / (node.area.max(1) * opponents);
+        let far = self.plan_sets[0].far_threat(me, node.turns_left) as f32 * self.far_threats;
+        let steering = self.steering.reward(&node.board, me);
+        let limit = FINISHED - 1;
+        (node.utility + plans + territory + steering - far as i32).clamp(-limit, limit)
     }
 
     #[inline]

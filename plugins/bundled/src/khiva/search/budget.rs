@@ -10,14 +10,20 @@ const DEFAULT_NODE_LIMIT: u64 = 100_000;
 /// keeps back a fifth of the time instead.
 const TIME_RESERVE: Duration = Duration::from_millis(1);
 
+/// Filling a table of forced wins cannot be interrupted, so none is begun with less time than this.
+const TABLE_RESERVE: Duration = Duration::from_millis(8);
+
 /// The budget has run out.
 pub(super) struct OutOfBudget;
 
 /// The phases of a turn. Each has its own deadline, so that it leaves time for the next.
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
+    Finishes,
     Cuts,
     Plans,
+    /// The finishes that a wall of ours would make.
+    NextFinishes,
     Search,
 }
 
@@ -26,7 +32,7 @@ pub(super) struct Budget {
     spent: u64,
     /// The clock is read whenever the node count has none of these bits set.
     clock_check_mask: u64,
-    deadlines: Option<[Instant; 3]>,
+    deadlines: Option<[Instant; 5]>,
 }
 
 impl Budget {
@@ -34,7 +40,15 @@ impl Budget {
         let now = Instant::now();
         let deadlines = deadline.map(|deadline| {
             let time = deadline.saturating_duration_since(now);
-            [time / 3, time / 2, time - TIME_RESERVE.min(time / 5)].map(|time| now + time)
+            let for_table = |share: Duration| share.min(time.saturating_sub(TABLE_RESERVE));
+            [
+                for_table(time / 3),
+                time / 2,
+                time * 2 / 3,
+                for_table(time * 3 / 4),
+                time - TIME_RESERVE.min(time / 5),
+            ]
+            .map(|time| now + time)
         });
         Self {
             limit: nodes.unwrap_or(if deadlines.is_some() { u64::MAX } else { DEFAULT_NODE_LIMIT }),

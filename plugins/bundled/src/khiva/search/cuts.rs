@@ -28,10 +28,15 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    fn with(mut self, squares: &[Square]) -> Self {
+    pub(super) fn with(mut self, squares: &[Square]) -> Self {
         self.squares[usize::from(self.count)..][..squares.len()].copy_from_slice(squares);
         self.count += squares.len() as u8;
         self
+    }
+
+    /// All but the wall at `index`.
+    pub(super) fn without(self, index: usize) -> Self {
+        Self::default().with(&self[..index]).with(&self[index + 1..])
     }
 
     fn sorted(mut self) -> Self {
@@ -50,7 +55,12 @@ impl Deref for Walls {
 
 /// At most `limit` likely cuts of `floor`. Those with the fewest walls come first, and of those the
 /// nearest to `centre`. A few of them split nothing, or have a wall that they do not need.
-pub(super) fn candidates(floor: &Squares, centre: Square, limit: usize) -> Vec<Walls> {
+pub(super) fn candidates(
+    floor: &Squares,
+    centre: Square,
+    max_walls: usize,
+    limit: usize,
+) -> Vec<Walls> {
     let groups = WallGroups::of(floor);
     let mut gaps = Vec::new();
     for square in
@@ -71,7 +81,7 @@ pub(super) fn candidates(floor: &Squares, centre: Square, limit: usize) -> Vec<W
         found: Vec::new(),
         tries: 0,
     };
-    for size in 1..=MAX_WALLS {
+    for size in 1..=max_walls {
         cycles.by_group.iter_mut().for_each(Vec::clear);
         // Each cycle is found once, from the last of its gaps.
         for (i, gap) in gaps.iter().enumerate() {

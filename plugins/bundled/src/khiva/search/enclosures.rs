@@ -87,7 +87,7 @@ impl Enclosures {
     pub(super) fn complete(&mut self, budget: &Budget) -> bool {
         if self.untried.is_none() && budget.allows(Phase::Cuts) {
             let limit = MAX_CUTS.min(MAX_WORK / self.size as usize);
-            let candidates = cuts::candidates(&self.area, self.centre, limit);
+            let candidates = cuts::candidates(&self.area, self.centre, cuts::MAX_WALLS, limit);
             self.found.reserve(candidates.len());
             self.untried = Some(candidates.into_iter());
         }

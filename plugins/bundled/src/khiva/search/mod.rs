@@ -5,30 +5,45 @@
 //! [`cuts`] of the area, keeps as [`enclosures`] those that give one side more than its share, and
 //! picks each player's best [`plans`] to build them. The [`alpha_beta`] search then asks the
 //! [`plan_evaluator`] who would finish first from each position.
+//!
+//! Where only two players share a small area, a table of [`forced_wins`] sees further than that. A
+//! [`duel`] plays its wins, avoids its losses, and looks for an [`ambush`].
 
 mod alpha_beta;
+mod ambush;
 mod budget;
 mod cuts;
+mod doors;
+mod duel;
 mod enclosures;
+mod finishes;
+mod forced_wins;
 mod hash;
 mod notes;
+mod params;
 mod plan_evaluator;
 mod plan_set;
 mod plans;
 mod repetition;
 mod scores;
+mod states;
+mod steering;
 mod transposition;
 mod travel_times;
 mod wall_goal;
 
-use serde::Deserialize;
 use turncoat_plugin_api::khiva::{Action, Distances, Khiva, View};
 use turncoat_plugin_api::{Error, Setup, State, Strategy, Turn};
 
-use self::alpha_beta::AlphaBeta;
+use self::alpha_beta::{AlphaBeta, Penalties};
+use self::ambush::Ambush;
 use self::budget::Budget;
+use self::duel::Duel;
 use self::enclosures::EnclosureCache;
+use self::forced_wins::ForcedWinsCache;
+use self::params::Params;
 use self::repetition::RepetitionHistory;
+use self::steering::Steering;
 use self::transposition::TranspositionTable;
 use self::wall_goal::WallGoal;
 use crate::rng;
@@ -37,7 +52,7 @@ use crate::rng;
 /// an opponent finishes its own.
 ///
 /// It thinks until the turn's deadline, or for as many positions as its parameter `nodes` allows.
-/// With no deadline, its play depends only on the views, the seed and `nodes`.
+/// With no deadline, its play depends only on the views, the seed and its parameters.
 ///
 /// ```
 /// use turncoat_bundled::khiva::Search;
@@ -53,19 +68,14 @@ pub struct Search {
     seed: u64,
     params: Params,
     cache: EnclosureCache,
+    forced_wins: ForcedWinsCache,
     table: TranspositionTable,
     history: RepetitionHistory,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Params {
-    nodes: Option<u64>,
-}
-
 impl Strategy<Khiva> for Search {
     fn start(&mut self, setup: &Setup) -> Result<(), Error> {
-        (self.seed, self.params) = (setup.seed(), setup.params()?);
+        (self.seed, self.params) = (setup.seed(), Params::read(setup)?);
         Ok(())
     }
 
@@ -77,12 +87,33 @@ impl Strategy<Khiva> for Search {
             return Action::Clockwise;
         };
         let pair = [view.me(), opponent];
-        let mut plan_sets = plan_set::prepare(view, pair, &mut self.cache, &budget);
-        let goal = WallGoal::choose(view, pair, &mut plan_sets[0], self.seed);
-        let mut alpha_beta = AlphaBeta::new(view, pair, plan_sets, goal, &mut self.table, budget);
-        let penalties = self.history.penalties(view.board());
-        let result = alpha_beta.search(penalties, &mut rng::for_turn(self.seed, view.turn()));
-        self.history.add(view.board(), result.action);
+        let params = &self.params;
+        let mut penalties =
+            Penalties { repeats: self.history.penalties(view, params), risks: [0; 4] };
+        let duel = Duel::new(view, pair, &mut self.forced_wins, params, &budget);
+        if let Some(duel) = &duel {
+            if let Some((action, turns)) = duel.forced_win() {
+                notes::forced_win(turns, turn);
+                return action;
+            }
+            penalties.risks = duel.penalties(params);
+        }
+        let mut plan_sets = plan_set::prepare(view, pair, &mut self.cache, params, &budget);
+        let rival = view.board().players()[opponent];
+        let steering = Steering {
+            ambush: duel
+                .and_then(|duel| Ambush::choose(view, &duel, rival, &mut plan_sets[0], params)),
+            goal: WallGoal::choose(view, pair, &mut plan_sets[0], params, self.seed),
+            idling: self.history.idling(view, params),
+        };
+        let mut alpha_beta =
+            AlphaBeta::new(view, pair, plan_sets, steering, params, &mut self.table, budget);
+        let judge_build = |budget: &Budget| {
+            Duel::build_penalty(view, pair, &mut self.forced_wins, params, budget)
+        };
+        let result =
+            alpha_beta.search(penalties, judge_build, &mut rng::for_turn(self.seed, view.turn()));
+        self.history.add(view, result.action);
         notes::expectation(view, &mut alpha_beta, &result, turn);
         result.action
     }

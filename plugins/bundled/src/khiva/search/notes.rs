@@ -19,6 +19,10 @@ pub(super) fn alone(view: &View, turn: &mut Turn) {
     set_values(area, OWN, turn);
 }
 
+pub(super) fn forced_win(turns: u32, turn: &mut Turn) {
+    turn.note(format_args!("wins in {turns} {}", if turns == 1 { "turn" } else { "turns" }));
+}
+
 /// Shows the best plan and the territory that we expect. If the plan cannot be blocked, that is the
 /// territory which it encloses. Otherwise it is the territory at the end of the expected line.
 pub(super) fn expectation(

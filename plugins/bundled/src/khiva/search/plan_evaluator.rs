@@ -130,10 +130,8 @@ impl<'a> PlanEvaluator<'a> {
     fn log_values(&mut self, builder: Player, blocker: Player, turns_left: u32) -> Lanes {
         let build_turns =
             self.build_turns.get(builder, &self.plans, |plan| plan.travel.turns_to_build(builder));
-        let block_turns = self.block_turns.get(blocker, &self.plans, |plan| {
-            let times = plan.travel.turns_to_block(blocker);
-            from_fn(|wall| times[wall].min(plan.bystanders[wall]))
-        });
+        let block_turns =
+            self.block_turns.get(blocker, &self.plans, |plan| plan.turns_to_block(blocker));
         let Progress { built, margins } = &self.progress[self.progress.len() - 1];
 
         // Work backwards from the last wall. `latest` is the last turn on which this wall can be

@@ -8,6 +8,7 @@ use turncoat_plugin_api::khiva::{Board, Distances, Player, Square, Squares, View
 
 use super::budget::{Budget, Phase};
 use super::enclosures::{EnclosureCache, Enclosures};
+use super::params::Params;
 use super::plan_evaluator::PlanEvaluator;
 use super::plans::Planner;
 use super::scores::Scores;
@@ -16,9 +17,8 @@ use super::scores::Scores;
 const MAX_ASSUMED_WALLS: usize = 3;
 /// A wall in a door counts as likely if the opponent is within this many turns of the door.
 const MAX_TURNS_TO_DOOR: u32 = 4;
-/// The `decay_turns` of [`PlanEvaluator::new`] for our plans and for the opponent's. Ours keep
-/// their value longer, because we lose nothing by an attempt that the opponent blocks.
-const DECAY_TURNS: [f32; 2] = [12.0, 3.0];
+/// The most opponents, beside the nearest, whose plans are made.
+const MAX_FAR_OPPONENTS: usize = 2;
 /// A plan's length is only an estimate, so an opponent's plan still counts if it seems to end up to
 /// this many turns after the turn limit.
 const THREAT_EXTRA_TURNS: u32 = 6;
@@ -29,6 +29,9 @@ pub(super) struct PlanSet<'a> {
     pub(super) area: &'a Squares,
     pub(super) attack: PlanEvaluator<'a>,
     pub(super) defence: PlanEvaluator<'a>,
+    /// The plans of other opponents against us, each after where its builder stands. Only the set
+    /// for the current walls has them.
+    far: Vec<(Player, PlanEvaluator<'a>)>,
 }
 
 /// The plan set for the current walls, followed by as many others as there is time for.
@@ -36,6 +39,7 @@ pub(super) fn prepare<'a>(
     view: &View,
     pair: [usize; 2],
     cache: &'a mut EnclosureCache,
+    params: &Params,
     budget: &Budget,
 ) -> Vec<PlanSet<'a>> {
     let (board, here) = (view.board(), view.player().square);
@@ -52,7 +56,7 @@ pub(super) fn prepare<'a>(
         if !enclosures.complete(budget) && wall.is_some() {
             break;
         }
-        let plan_set = PlanSet::new(board, &scores, pair, wall, enclosures, budget);
+        let plan_set = PlanSet::new(board, &scores, pair, wall, enclosures, params, budget);
         if !budget.allows(Phase::Plans) && wall.is_some() {
             break;
         }
@@ -68,25 +72,56 @@ impl<'a> PlanSet<'a> {
         [me, opponent]: [usize; 2],
         wall: Option<Square>,
         enclosures: &'a Enclosures,
+        params: &Params,
         budget: &Budget,
     ) -> Self {
         let (area, players) = (&enclosures.area, board.players());
         let [mine, theirs] = [me, opponent].map(|i| Distances::from_player(area, players[i]));
-        let is_bystander =
-            |&i: &usize| i != me && i != opponent && area.contains(players[i].square);
-        let bystanders: &Vec<usize> = &(0..players.len()).filter(is_bystander).collect();
-        let evaluator = |builder, blocker, walks, decay_turns| {
-            let planner = Planner { board, scores, me, builder, blocker, bystanders, walks };
+        let sharing = || (0..players.len()).filter(|&i| area.contains(players[i].square));
+        let is_crowd = params.is_crowd(scores.shares[me].players);
+        let defence_turns =
+            if is_crowd { params.crowd_defence_turns } else { params.defence_turns };
+        let far_walks = |bystanders: &[usize]| {
+            let counted = bystanders.iter().filter(|_| is_crowd);
+            counted.map(|&i| Distances::from_player(area, players[i])).collect()
+        };
+        let evaluator = |builder, blocker, walks: [&Distances; 2]| {
+            let bystanders: &Vec<usize> =
+                &sharing().filter(|&i| i != builder && i != blocker).collect();
+            let planner = Planner {
+                board,
+                scores,
+                params,
+                me,
+                builder,
+                blocker,
+                bystanders,
+                walks,
+                far_walks: far_walks(bystanders),
+            };
+            let decay_turns = if builder == me { params.attack_turns } else { defence_turns };
             PlanEvaluator::new(planner.plans(enclosures, budget), decay_turns)
         };
         // Defence comes first, in case there is no time for both.
-        let defence = evaluator(opponent, me, [&theirs, &mine], DECAY_TURNS[1]);
-        Self {
-            wall,
-            area,
-            defence,
-            attack: evaluator(me, opponent, [&mine, &theirs], DECAY_TURNS[0]),
-        }
+        let defence = evaluator(opponent, me, [&theirs, &mine]);
+        let attack = evaluator(me, opponent, [&mine, &theirs]);
+        let has_far = wall.is_none() && is_crowd;
+        let mut far: Vec<usize> =
+            sharing().filter(|&i| has_far && i != me && i != opponent).collect();
+        far.sort_by_key(|&i| mine.least(players[i].square));
+        let plans_of = |i: usize| {
+            (players[i], evaluator(i, me, [&Distances::from_player(area, players[i]), &mine]))
+        };
+        let far = far.into_iter().take(MAX_FAR_OPPONENTS).map(plans_of).collect();
+        Self { wall, area, attack, defence, far }
+    }
+
+    /// What the best plan of the other opponents is worth.
+    #[inline]
+    pub(super) fn far_threat(&mut self, me: Player, turns_left: u32) -> i32 {
+        let values =
+            self.far.iter_mut().map(|(builder, plans)| plans.best_value(*builder, me, turns_left));
+        values.max().unwrap_or(0)
     }
 
     /// What our best plan is worth, less what the opponent's is.

@@ -5,11 +5,12 @@
 use std::array::from_fn;
 use std::cmp::Reverse;
 
-use turncoat_plugin_api::khiva::{Board, Distances, Square};
+use turncoat_plugin_api::khiva::{Board, Distances, Player, Square};
 
 use super::budget::{Budget, Phase};
 use super::cuts::MAX_WALLS;
 use super::enclosures::{Enclosure, Enclosures};
+use super::params::Params;
 use super::scores::{Scores, Share, WIN};
 use super::travel_times::{NEVER, TravelTimes, TurnsPerWall, turns};
 
@@ -34,7 +35,9 @@ pub(super) struct Plan<'a> {
     order: Order,
     /// The turns until a bystander could claim each wall. Bystanders are the players other than the
     /// builder and the blocker.
-    pub(super) bystanders: TurnsPerWall,
+    bystanders: TurnsPerWall,
+    /// Whether the blocker is to share the inside, so that only bystanders are shut out.
+    is_shared: bool,
     /// How much finishing it changes our utility, where 1 turns a draw into a win.
     pub(super) gain: f32,
     /// The squares that the inside can lose and still be the better share.
@@ -45,6 +48,15 @@ pub(super) struct Plan<'a> {
 }
 
 impl Plan<'_> {
+    /// The turns until `blocker` or a bystander could claim each wall.
+    pub(super) fn turns_to_block(&self, blocker: Player) -> TurnsPerWall {
+        if self.is_shared && self.travel.enclosure.inside.contains(blocker.square) {
+            return self.bystanders;
+        }
+        let times = self.travel.turns_to_block(blocker);
+        from_fn(|wall| times[wall].min(self.bystanders[wall]))
+    }
+
     /// The indices of the enclosure's walls, first to last.
     pub(super) fn order(&self) -> impl Iterator<Item = usize> {
         self.order[..self.travel.enclosure.walls.len()].iter().map(|&i| i.into())
@@ -67,6 +79,7 @@ struct Candidate {
 pub(super) struct Planner<'a> {
     pub(super) board: &'a Board,
     pub(super) scores: &'a Scores,
+    pub(super) params: &'a Params,
     pub(super) me: usize,
     pub(super) builder: usize,
     pub(super) blocker: usize,
@@ -74,6 +87,8 @@ pub(super) struct Planner<'a> {
     pub(super) bystanders: &'a [usize],
     /// The distances from the builder, and from the blocker.
     pub(super) walks: [&'a Distances; 2],
+    /// The distances from each bystander, or none if they are not reckoned with.
+    pub(super) far_walks: Vec<Distances>,
 }
 
 impl Planner<'_> {
@@ -90,12 +105,24 @@ impl Planner<'_> {
             let bystanders = outsiders
                 .map(|&i| travel.turns_to_block(self.board.players()[i]))
                 .fold([NEVER; MAX_WALLS], |a, b| from_fn(|wall| a[wall].min(b[wall])));
+            let is_crowd = self.params.is_crowd(self.scores.shares[self.me].players);
+            let lead = if self.is_ours() && is_crowd { self.params.far_lead.into() } else { 0 };
+            let bystanders = bystanders.map(|turns| turns - lead);
+            let is_shared = self.is_shared(enclosure);
             let [inside, outside] = self.shares(enclosure);
             let even = outside.squares * inside.players / outside.players;
             let margin = (inside.squares - even).max(1) as i16;
             let order = from_fn(|i| i as u8);
-            let plan =
-                Plan { travel, order, bystanders, gain, margin, short_plan_penalty: 0, priority };
+            let plan = Plan {
+                travel,
+                order,
+                bystanders,
+                is_shared,
+                gain,
+                margin,
+                short_plan_penalty: 0,
+                priority,
+            };
             self.add_best_orders(plan, &mut plans);
         }
         plans.sort_by_key(|plan| Reverse(plan.priority));
@@ -114,8 +141,7 @@ impl Planner<'_> {
                 (self.utility_after(enclosure) - utility) * if self.is_ours() { 1 } else { -1 };
             if gain > WIN / 16 {
                 let gain = gain as f32 / WIN as f32;
-                let list =
-                    if self.is_inside(enclosure, self.blocker) { &mut traps } else { &mut regular };
+                let list = if self.is_trap(enclosure) { &mut traps } else { &mut regular };
                 let priority = priority(self.rough_slack(enclosure), gain);
                 list.push(Candidate { index, gain, priority });
             }
@@ -142,6 +168,18 @@ impl Planner<'_> {
         enclosure.inside.contains(self.board.players()[player].square)
     }
 
+    /// Whether we would build it with the blocker inside, to shut a bystander out.
+    fn is_shared(&self, enclosure: &Enclosure) -> bool {
+        self.is_ours()
+            && !self.far_walks.is_empty()
+            && self.is_inside(enclosure, self.blocker)
+            && self.bystanders.iter().any(|&i| !self.is_inside(enclosure, i))
+    }
+
+    fn is_trap(&self, enclosure: &Enclosure) -> bool {
+        self.is_inside(enclosure, self.blocker) && !self.is_shared(enclosure)
+    }
+
     fn short_plan_penalty(&self, length: i16) -> i16 {
         if self.is_ours() { (LONG_PLAN_TURNS - length).max(0) } else { 0 }
     }
@@ -149,15 +187,17 @@ impl Planner<'_> {
     /// The shares inside and outside the enclosure, if the bystanders stay where they are.
     fn shares(&self, enclosure: &Enclosure) -> [Share; 2] {
         let within = self.bystanders.iter().filter(|&&i| self.is_inside(enclosure, i)).count();
-        let others = [within, self.bystanders.len() - within];
-        from_fn(|side| Share { squares: enclosure.sizes[side], players: 1 + others[side] as i32 })
+        let within = 1 + within + usize::from(self.is_shared(enclosure));
+        let players = [within, self.bystanders.len() + 2 - within];
+        from_fn(|side| Share { squares: enclosure.sizes[side], players: players[side] as i32 })
     }
 
-    /// Our utility once the builder is inside the enclosure and the blocker outside.
+    /// Our utility once the builder is inside the enclosure and the blocker where the plan wants it.
     fn utility_after(&self, enclosure: &Enclosure) -> i32 {
         let [inside, outside] = self.shares(enclosure);
         let mut after = *self.scores;
-        (after.shares[self.builder], after.shares[self.blocker]) = (inside, outside);
+        after.shares[self.builder] = inside;
+        after.shares[self.blocker] = if self.is_shared(enclosure) { inside } else { outside };
         for &i in self.bystanders {
             after.shares[i] = if self.is_inside(enclosure, i) { inside } else { outside };
         }
@@ -167,15 +207,20 @@ impl Planner<'_> {
     /// An estimate of the turns that the builder has to spare, from distances already at hand.
     fn rough_slack(&self, enclosure: &Enclosure) -> i16 {
         let (mut start, mut first_stop, mut last_stop, mut lead) = (NEVER, NEVER, 0, NEVER);
+        let blocker = (!self.is_shared(enclosure)).then_some(self.walks[1]);
+        let bystanders = self.bystanders.iter().zip(&self.far_walks);
+        let outsiders = bystanders.filter(|&(&i, _)| !self.is_inside(enclosure, i));
+        let blockers = outsiders.map(|(_, walk)| walk).chain(blocker);
         for &wall in enclosure.walls.iter() {
-            let [build, stop] = self.walks.map(|walk| turns(walk.least(wall)));
+            let build = turns(self.walks[0].least(wall));
+            let stop = turns(blockers.clone().filter_map(|walk| walk.least(wall)).min());
             (start, lead) = (start.min(build), lead.min(stop - build));
             (first_stop, last_stop) = (first_stop.min(stop), last_stop.max(stop));
         }
         let finish = start
             + enclosure.rough_build_turns
             + if self.is_inside(enclosure, self.builder) { 0 } else { 4 };
-        let is_trap = self.is_inside(enclosure, self.blocker);
+        let is_trap = self.is_trap(enclosure);
         let slack = if is_trap { -first_stop - finish } else { lead.min(last_stop - finish) };
         if slack > 0 { slack } else { slack - self.short_plan_penalty(finish) / 2 }
     }
@@ -184,20 +229,20 @@ impl Planner<'_> {
     fn add_best_orders<'a>(&self, plan: Plan<'a>, plans: &mut Vec<Plan<'a>>) {
         let (travel, players) = (&plan.travel, self.board.players());
         let build_turns = travel.turns_to_build(players[self.builder]);
-        let block_turns = travel.turns_to_block(players[self.blocker]);
+        let block_turns = plan.turns_to_block(players[self.blocker]);
         let walls = travel.enclosure.walls.len();
         let mut orders = Vec::new();
         for_each_permutation(plan.order, 0, walls, &mut |order| {
             let (mut slack, mut length, mut times) = (NEVER, 0, &build_turns);
             for wall in order[..walls].iter().map(|&i| usize::from(i)) {
                 length += times[wall];
-                slack = slack.min(block_turns[wall].min(plan.bystanders[wall]) - length);
+                slack = slack.min(block_turns[wall] - length);
                 times = &travel.between_walls[wall];
             }
             orders.push((Reverse(slack), length, order));
         });
         orders.sort_unstable();
-        let is_trap = self.is_inside(travel.enclosure, self.blocker);
+        let is_trap = self.is_trap(travel.enclosure);
         orders.truncate(if is_trap { 1 } else { MAX_ORDERS });
         for (rank, (Reverse(slack), length, order)) in (0..).zip(orders) {
             let short_plan_penalty = self.short_plan_penalty(length);

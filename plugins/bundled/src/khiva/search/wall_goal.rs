@@ -8,15 +8,11 @@
 use turncoat_plugin_api::khiva::{Board, Distances, Player, Square, View};
 
 use super::hash::mix;
+use super::params::{self, Params};
 use super::plan_set::PlanSet;
-use super::scores::WIN;
 
-/// No goal is set before this turn, because early on one wasted turn can lose a race.
-const OPENING_TURNS: u32 = 24;
 /// A new goal is chosen after this many turns.
 const GOAL_TURNS: u32 = 12;
-/// The reward for each turn by which we come nearer to the wall.
-const REWARD_PER_TURN: i32 = WIN / 50;
 /// Finishing the wall is rewarded like coming this many turns nearer.
 const BUILT_BONUS_TURNS: i32 = 3;
 /// An enclosure that leaves at most this many squares outside only works if the opponent walks into
@@ -28,6 +24,7 @@ pub(super) struct WallGoal {
     claim: Distances,
     /// The turns that it takes to build the wall, from the root of the search.
     length: i32,
+    reward_per_turn: i32,
 }
 
 impl WallGoal {
@@ -37,12 +34,13 @@ impl WallGoal {
         view: &View,
         pair: [usize; 2],
         plan_set: &mut PlanSet,
+        params: &Params,
         seed: u64,
     ) -> Option<Self> {
         let [me, opponent] = pair.map(|i| view.board().players()[i]);
         let ours = plan_set.attack.best_plan(me, opponent, view.turns_left());
         let theirs = plan_set.defence.best_plan(opponent, me, view.turns_left());
-        if view.turn() < OPENING_TURNS
+        if view.turn() < params.goal_from
             || [ours, theirs].into_iter().flatten().any(|(_, is_ahead)| is_ahead)
         {
             return None;
@@ -64,7 +62,12 @@ impl WallGoal {
         };
         let wall = walls.chunk_by(Square::eq).max_by_key(highest_hash)?[0];
         let claim = Distances::to_claim(plan_set.area, wall);
-        Some(Self { wall, length: claim.get(me)? as i32, claim })
+        Some(Self {
+            wall,
+            length: claim.get(me)? as i32,
+            claim,
+            reward_per_turn: params::value(params.goal),
+        })
     }
 
     /// The reward for how far `me` has got on `board`.
@@ -75,6 +78,6 @@ impl WallGoal {
         } else {
             self.length + BUILT_BONUS_TURNS
         };
-        gained.clamp(-12, 12) * REWARD_PER_TURN
+        gained.clamp(-12, 12) * self.reward_per_turn
     }
 }
