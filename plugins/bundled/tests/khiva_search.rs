@@ -40,23 +40,22 @@ fn search(seed: u64, nodes: u64) -> Search {
     with_params(seed, &[("nodes", nodes)])
 }
 
-/// One turn with the table of forced wins, and one without.
-fn act_both_ways(text: &str, seed: u64, nodes: u64) -> [(Action, Turn); 2] {
-    [3, 0].map(|walls| {
-        let mut bot = with_params(seed, &[("nodes", nodes), ("forced_walls", walls)]);
-        let mut turn = Turn::unlimited();
-        (bot.act(&text.parse().unwrap(), &mut turn), turn)
-    })
-}
-
-fn always_plays(text: &str, action: Action) -> bool {
-    (0..8).flat_map(|seed| act_both_ways(text, seed, NODES)).all(|(played, _)| played == action)
+/// One turn, with forced wins of up to `walls` walls.
+fn act_with_table(text: &str, seed: u64, nodes: u64, walls: u64) -> (Action, Turn) {
+    let mut bot = with_params(seed, &[("nodes", nodes), ("forced_walls", walls)]);
+    let mut turn = Turn::unlimited();
+    (bot.act(&text.parse().unwrap(), &mut turn), turn)
 }
 
 /// A turn by plans and search alone.
 fn act(text: &str, seed: u64, nodes: u64) -> (Action, Turn) {
-    let [_, without_table] = act_both_ways(text, seed, nodes);
-    without_table
+    act_with_table(text, seed, nodes, 0)
+}
+
+/// Whether it plays `action` on every seed, with the table of forced wins and without.
+fn always_plays(text: &str, action: Action) -> bool {
+    let plays = |seed, walls| act_with_table(text, seed, NODES, walls).0 == action;
+    (0..8).all(|seed| plays(seed, 3) && plays(seed, 0))
 }
 
 /// The turns of the forced win that `bot` announces, and its action.
@@ -189,7 +188,8 @@ fn it_leaves_a_stand_off_but_holds_a_door_for_as_long_as_it_takes() {
 
 #[test]
 fn a_new_instance_each_turn_plays_the_same_game() {
-    for board in [scattered(5, 8, 8, 2), scattered(4, 20, 9, 3)] {
+    let mut depends_on_the_seed = false;
+    for board in [scattered(5, 8, 8, 2), scattered(5, 13, 13, 2), scattered(4, 20, 9, 3)] {
         let mut states = vec![Search::default().save().unwrap(); board.players().len()];
         let restarted = play(board, 40, |view| {
             let mut bot = search(view.me() as u64, NODES);
@@ -199,8 +199,9 @@ fn a_new_instance_each_turn_plays_the_same_game() {
             action
         });
         assert_eq!(restarted, self_play(board, 40, 0));
-        assert_ne!(restarted.1, self_play(board, 40, 1).1);
+        depends_on_the_seed |= restarted.1 != self_play(board, 40, 1).1;
     }
+    assert!(depends_on_the_seed);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! A table of the positions that one of two players wins by force, for the current walls.
 //!
-//! It is worked backwards from the [`finishes`](super::finishes) for all pairs of states at once,
+//! It is worked backwards from the [`finishes`] for all pairs of states at once,
 //! so it has wins that are far beyond the search's depth. Many are forks: the builder walks towards
 //! two finishes, and picks the one that the blocker has not covered. Others begin by shutting one of
-//! the [`doors`](super::doors), which is no part of the cut but sends the blocker a long way round.
+//! the [`doors`], which is no part of the cut but sends the blocker a long way round.
 //!
 //! The table assumes that the blocker sees each action coming, but builds no wall of its own.
 

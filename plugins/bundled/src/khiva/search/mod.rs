@@ -104,7 +104,6 @@ impl Strategy<Khiva> for Search {
             ambush: duel
                 .and_then(|duel| Ambush::choose(view, &duel, rival, &mut plan_sets[0], params)),
             goal: WallGoal::choose(view, pair, &mut plan_sets[0], params, self.seed),
-            idling: self.history.idling(view, params),
         };
         let mut alpha_beta =
             AlphaBeta::new(view, pair, plan_sets, steering, params, &mut self.table, budget);

@@ -33,8 +33,6 @@ pub(super) struct Params {
     pub(super) crowd_defence_turns: f32,
     /// The cost of each repeat of an action in one position.
     pub(super) repeat: f32,
-    /// The cost of ending a line on a square, for each recent turn that we stood there.
-    pub(super) idle: f32,
     /// The reward for each turn by which we come nearer to the wall that is our goal.
     pub(super) goal: f32,
     /// No goal is set before this turn, because early on one wasted turn can lose a race.
@@ -64,7 +62,6 @@ impl Default for Params {
             defence_turns: 3.0,
             crowd_defence_turns: 1.15,
             repeat: 0.04,
-            idle: 0.0,
             goal: 0.02,
             goal_from: 24,
             ambush: 0.05,
@@ -88,7 +85,6 @@ impl Params {
             ("defence_turns", params.defence_turns, 1.0..=100.0),
             ("crowd_defence_turns", params.crowd_defence_turns, 1.0..=100.0),
             ("repeat", params.repeat, 0.0..=1.0),
-            ("idle", params.idle, 0.0..=1.0),
             ("goal", params.goal, 0.0..=1.0),
             ("ambush", params.ambush, 0.0..=1.0),
             ("pressure", params.pressure, 0.0..=1.0),

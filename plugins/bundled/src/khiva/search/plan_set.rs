@@ -4,6 +4,8 @@
 //! That is fast, but it misses any detour that the wall causes and any new cut that it makes
 //! possible. So each of the few walls that could be built at once gets a plan set of its own.
 
+use std::cell::OnceCell;
+
 use turncoat_plugin_api::khiva::{Board, Distances, Player, Square, Squares, View};
 
 use super::budget::{Budget, Phase};
@@ -76,16 +78,13 @@ impl<'a> PlanSet<'a> {
         budget: &Budget,
     ) -> Self {
         let (area, players) = (&enclosures.area, board.players());
-        let [mine, theirs] = [me, opponent].map(|i| Distances::from_player(area, players[i]));
+        let walks = vec![OnceCell::new(); players.len()];
+        let walk = |i: usize| walks[i].get_or_init(|| Distances::from_player(area, players[i]));
         let sharing = || (0..players.len()).filter(|&i| area.contains(players[i].square));
         let is_crowd = params.is_crowd(scores.shares[me].players);
         let defence_turns =
             if is_crowd { params.crowd_defence_turns } else { params.defence_turns };
-        let far_walks = |bystanders: &[usize]| {
-            let counted = bystanders.iter().filter(|_| is_crowd);
-            counted.map(|&i| Distances::from_player(area, players[i])).collect()
-        };
-        let evaluator = |builder, blocker, walks: [&Distances; 2]| {
+        let evaluator = |builder, blocker| {
             let bystanders: &Vec<usize> =
                 &sharing().filter(|&i| i != builder && i != blocker).collect();
             let planner = Planner {
@@ -96,22 +95,20 @@ impl<'a> PlanSet<'a> {
                 builder,
                 blocker,
                 bystanders,
-                walks,
-                far_walks: far_walks(bystanders),
+                walks: [builder, blocker].map(walk),
+                far_walks: bystanders.iter().filter(|_| is_crowd).map(|&i| walk(i)).collect(),
             };
             let decay_turns = if builder == me { params.attack_turns } else { defence_turns };
             PlanEvaluator::new(planner.plans(enclosures, budget), decay_turns)
         };
         // Defence comes first, in case there is no time for both.
-        let defence = evaluator(opponent, me, [&theirs, &mine]);
-        let attack = evaluator(me, opponent, [&mine, &theirs]);
+        let defence = evaluator(opponent, me);
+        let attack = evaluator(me, opponent);
         let has_far = wall.is_none() && is_crowd;
         let mut far: Vec<usize> =
             sharing().filter(|&i| has_far && i != me && i != opponent).collect();
-        far.sort_by_key(|&i| mine.least(players[i].square));
-        let plans_of = |i: usize| {
-            (players[i], evaluator(i, me, [&Distances::from_player(area, players[i]), &mine]))
-        };
+        far.sort_by_key(|&i| walk(me).least(players[i].square));
+        let plans_of = |i: usize| (players[i], evaluator(i, me));
         let far = far.into_iter().take(MAX_FAR_OPPONENTS).map(plans_of).collect();
         Self { wall, area, attack, defence, far }
     }

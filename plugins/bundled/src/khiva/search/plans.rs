@@ -88,7 +88,7 @@ pub(super) struct Planner<'a> {
     /// The distances from the builder, and from the blocker.
     pub(super) walks: [&'a Distances; 2],
     /// The distances from each bystander, or none if they are not reckoned with.
-    pub(super) far_walks: Vec<Distances>,
+    pub(super) far_walks: Vec<&'a Distances>,
 }
 
 impl Planner<'_> {
@@ -210,7 +210,7 @@ impl Planner<'_> {
         let blocker = (!self.is_shared(enclosure)).then_some(self.walks[1]);
         let bystanders = self.bystanders.iter().zip(&self.far_walks);
         let outsiders = bystanders.filter(|&(&i, _)| !self.is_inside(enclosure, i));
-        let blockers = outsiders.map(|(_, walk)| walk).chain(blocker);
+        let blockers = outsiders.map(|(_, &walk)| walk).chain(blocker);
         for &wall in enclosure.walls.iter() {
             let build = turns(self.walks[0].least(wall));
             let stop = turns(blockers.clone().filter_map(|walk| walk.least(wall)).min());

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use turncoat_plugin_api::khiva::{Action, MAX_SIZE, Player, View};
+use turncoat_plugin_api::khiva::{Action, View};
 
 use super::hash::{mix, pack_player};
 use super::params::{self, Params};
@@ -18,12 +18,8 @@ const HISTORY_TURNS: usize = 64;
 /// This is less than the value of a plan that cannot be blocked. So an action that keeps the
 /// opponent from such a plan is repeated for as long as necessary.
 const MAX_PENALTY: i32 = WIN * 3 / 10;
-const MAX_IDLE_COST: i32 = WIN / 4;
 
-/// The bits of an entry that hold our square.
-const SQUARE_BITS: u64 = (MAX_SIZE * MAX_SIZE - 1) as u64;
-
-/// For each of the latest turns, our square and a hash of the position and the action.
+/// For each of the latest turns, a hash of the position and the action.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct RepetitionHistory(VecDeque<u64>);
 
@@ -37,17 +33,6 @@ impl RepetitionHistory {
         })
     }
 
-    /// What it costs to end a line on each square.
-    pub(super) fn idling(&self, view: &View, params: &Params) -> Idling {
-        let opponents = view.board().players().len() as i32 - 1;
-        let mut costs = vec![0; MAX_SIZE * MAX_SIZE];
-        for entry in &self.0 {
-            let cost = &mut costs[(entry & SQUARE_BITS) as usize];
-            *cost = (*cost + params::value(params.idle) / opponents).min(MAX_IDLE_COST / opponents);
-        }
-        Idling(costs)
-    }
-
     pub(super) fn add(&mut self, view: &View, action: Action) {
         self.0.push_front(key(view, action));
         self.0.truncate(HISTORY_TURNS);
@@ -57,17 +42,5 @@ impl RepetitionHistory {
 /// Walls are never removed, so within one game the number of open squares identifies the walls.
 fn key(view: &View, action: Action) -> u64 {
     let start = mix((view.board().floor().len() as u64) << 2 | action as u64);
-    let hash =
-        view.board().players().iter().fold(start, |key, &player| mix(key ^ pack_player(player)));
-    hash & !SQUARE_BITS | pack_player(view.player()) & SQUARE_BITS
-}
-
-/// A cost for each square, which drives us from where nothing has happened for long.
-pub(super) struct Idling(Vec<i32>);
-
-impl Idling {
-    #[inline]
-    pub(super) fn cost(&self, me: Player) -> i32 {
-        self.0[(pack_player(me) & SQUARE_BITS) as usize]
-    }
+    view.board().players().iter().fold(start, |key, &player| mix(key ^ pack_player(player)))
 }

@@ -3,25 +3,22 @@
 use turncoat_plugin_api::khiva::{Board, Player};
 
 use super::ambush::Ambush;
-use super::repetition::Idling;
 use super::wall_goal::WallGoal;
 
 pub(super) struct Steering {
     pub(super) ambush: Option<Ambush>,
     /// It is followed only where there is no ambush.
     pub(super) goal: Option<WallGoal>,
-    pub(super) idling: Idling,
 }
 
 impl Steering {
     /// The reward for a line of play that leaves `me` on `board`.
     #[inline]
     pub(super) fn reward(&self, board: &Board, me: Player) -> i32 {
-        let progress = match (&self.ambush, &self.goal) {
+        match (&self.ambush, &self.goal) {
             (Some(ambush), _) => ambush.reward(me),
             (None, Some(goal)) => goal.reward(board, me),
             (None, None) => 0,
-        };
-        progress - self.idling.cost(me)
+        }
     }
 }
