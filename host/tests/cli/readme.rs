@@ -40,5 +40,5 @@ fn the_readmes_commands_work_in_a_fresh_clone() {
     for kind in ["crash", "panic", "illegal"] {
         assert!(records.iter().all(|it| crate::harness::events(it, kind).is_empty()), "{played}");
     }
-    start("cargo build --release --locked").finish().ok();
+    start("cargo build --workspace --locked").finish().ok();
 }

@@ -3,6 +3,7 @@
 use rustix::process::Signal;
 
 use crate::folder::Folder;
+use crate::harness::Sandbox;
 use crate::pty::{DOWN, RIGHT, Terminal};
 
 /// A game that only the step key moves on, between programs that turn on the spot.
@@ -112,7 +113,11 @@ fn a_watched_match_shows_reloads_compiler_errors_and_its_result() {
 fn the_terminal_is_restored_on_every_way_out() {
     let folder = folder();
     for signal in [None, Some(Signal::TERM), Some(Signal::INT), Some(Signal::HUP)] {
-        let mut terminal = folder.open(STILL);
+        // The host leaves a hang-up ignored, as it would be if the tests ran under `nohup`.
+        let (host, mut command) = (folder.command(STILL), Sandbox::program(&folder, "env"));
+        command.arg("--default-signal").arg(host.get_program()).args(host.get_args());
+        command.env("TERM", "xterm-256color");
+        let mut terminal = Terminal::open(command);
         assert!(terminal.see("turn 0 of").screen().alternate_screen());
         match signal {
             Some(signal) => terminal.signal(signal),
