@@ -10,7 +10,6 @@ use super::builder::Builder;
 use super::exit_status::Status;
 use super::play::check_game_flags;
 use super::tune_setup::{self, Subject};
-use crate::base::rng::Rng;
 use crate::base::settings::Parsed;
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
@@ -152,7 +151,7 @@ fn closing_test(subject: &Subject, values: &Params, bounds: Bounds, id: &str) ->
     let Subject { matchup, build, tuning, plan, .. } = subject;
     let mut plan = plan.clone();
     let settings = &mut plan.settings;
-    settings.seed = Rng::new(&format!("closing test of {id}"), &[]).seed();
+    settings.seed = TuningRun::test_seed(id);
     (settings.sprt, settings.games) = (Some(bounds), Some(tuning.games()));
     (settings.schedule, settings.jobs) = (ScheduleKind::RoundRobin, Some(matchup.jobs as u64));
     settings.seats = Some(matchup.boards.seats() as u64);

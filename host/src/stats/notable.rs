@@ -131,6 +131,11 @@ impl Notable {
         }
     }
 
+    /// Whether it is `lopsided` only beside closer games: in a duel, by less than two to one.
+    pub fn is_narrow(&self) -> bool {
+        self.reason == "lopsided" && self.weight * (self.record.seats.len() as f64) < 2.0 / 3.0
+    }
+
     /// Within a reason, the game to look at first is the least. In a ladder, the latest run leads.
     fn order(&self, other: &Self) -> Ordering {
         (other.reason, other.date(), other.every_seat)

@@ -14,6 +14,8 @@ pub struct Standings {
     #[serde(rename = "match")]
     pub match_id: String,
     pub name: Option<String>,
+    #[serde(skip)]
+    pub seed: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ladder: bool,
     /// The matches that were counted together, if several. `match_id` is then their conditions.

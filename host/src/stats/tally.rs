@@ -102,6 +102,7 @@ impl Tally {
             let conditions = record.conditions.as_ref().filter(|_| self.merges);
             self.head.match_id = conditions.unwrap_or(&record.match_id).clone();
             (self.head.game, self.head.name) = (record.game.clone(), record.name.clone());
+            self.head.seed = record.seed;
             self.head.solo = record.is_solo();
             self.head.higher_is_better = record.higher_is_better || !record.is_solo();
         }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Spsa;
+use super::{Spsa, Standings};
+use crate::base::rng::Rng;
 use crate::contracts::{Range, Record};
 
 /// A course is thinned to about this many values.
@@ -67,6 +68,17 @@ impl TuningRun {
 
     pub fn is_complete(&self) -> bool {
         self.games == self.planned_games
+    }
+
+    /// The seed of a run's closing test. It gives fresh boards, and ties the test to its run.
+    pub fn test_seed(match_id: &str) -> u64 {
+        Rng::new(&format!("closing test of {match_id}"), &[]).seed()
+    }
+
+    /// The latest of its closing tests among `matches`.
+    pub fn closing_test<'a>(&self, matches: &'a [Standings]) -> Option<&'a Standings> {
+        let seed = Self::test_seed(&self.match_id);
+        matches.iter().filter(|it| it.seed == seed && it.sprt.is_some()).max_by_key(|it| it.order)
     }
 }
 

@@ -136,7 +136,7 @@ pub fn reason(game: &Notable) -> String {
         2 => " from both seats",
         _ => " from every seat",
     };
-    format!("{}{seats}", game.reason)
+    format!("{}{seats}", if game.is_narrow() { "widest" } else { game.reason })
 }
 
 /// The command that shows a game.

@@ -37,6 +37,9 @@ pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
             format!("{first} is ahead of {second}: {between}")
         }
         (_, Some(Finding::Between)) => format!("{first} is about level with {second}: {between}"),
+        (_, Some(Finding::Low)) if verdict.worse && *llr > -Verdict::THRESHOLD => {
+            format!("{first} is worse than {second}, so plainly that the test ended early")
+        }
         _ if verdict.worse => format!("{first} is worse than {second}"),
         (_, Some(Finding::Low)) => format!(
             "{first} is not better than {second} by {high} {unit}: the evidence is for a gain of {low} or less"

@@ -137,6 +137,13 @@ fn scores_that_only_say_who_won_are_not_lopsided() {
 }
 
 #[test]
+fn a_close_result_is_not_shown_as_lopsided() {
+    for (scores, reason) in [([34.0, 32.0], "widest  "), ([50.0, 16.0], "lopsided  ")] {
+        assert_has(&with_games(&[scores; 2], |_, _| {}).run("report r").ok().stdout, &[reason]);
+    }
+}
+
+#[test]
 fn each_bots_fault_is_shown() {
     let sandbox = with_games(&[[1.0, 1.0]; 6], |index, record| match index {
         5 => record["seats"][0]["faults"] = 1.into(),

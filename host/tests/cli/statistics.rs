@@ -143,7 +143,10 @@ fn a_worse_bot_is_called_so_and_early() {
     assert_eq!(json!([worse["verdict"], worse["worse"]]), json!(["not-better", true]));
     assert!(worse["games"].as_u64().unwrap() * 4 < level["games"].as_u64().unwrap());
     let table = sandbox.run("report r --require-better").fails(3, &[]).stdout;
-    assert_has(&table, &["a is worse than b", "100.0 (95.4 to 100.0)"]);
+    assert_has(
+        &table,
+        &["a is worse than b, so plainly that the test ended early", "100.0 (95.4 to 100.0)"],
+    );
 }
 
 #[test]

@@ -186,6 +186,8 @@ fn a_tuning_run_is_drawn_above_its_closing_test(browser: &mut Browser, sandbox: 
     browser.open(&page(sandbox, "report", &records), "");
     let headings = browser.texts("h2");
     assert!(headings[0].starts_with("tuning ") && headings[1] == "closing test", "{headings:?}");
+    let verdicts = browser.texts(".answer .detail");
+    assert!(verdicts.len() == 2 && verdicts[0] == verdicts[1], "{verdicts:?}");
     assert!(browser.text(".warning").starts_with("e ended at the high edge"));
     let mut printed = printed_table(&print(sandbox, "report", &records), "parameter");
     printed.iter_mut().for_each(|row| row.truncate(4));

@@ -1,5 +1,7 @@
 //! The data of a match's section and of a tuning run's, in a report and in a site alike.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::links::Links;
@@ -17,7 +19,7 @@ const COURSE_POINTS: usize = 400;
 /// The data of a page with a section for each tuning run and each match.
 pub fn report(matches: &[Standings], tunings: &[TuningRun], links: &Links) -> Value {
     let sections: Vec<Value> = matches.iter().map(|it| of_match(it, links)).collect();
-    let tunings: Vec<Value> = tunings.iter().map(of_tuning).collect();
+    let tunings: Vec<Value> = tunings.iter().map(|run| of_tuning(run, matches)).collect();
     json!({ "report": { "tunings": tunings, "sections": sections } })
 }
 
@@ -180,7 +182,9 @@ fn course(test: &Verdict) -> Value {
     })
 }
 
-fn of_tuning(run: &TuningRun) -> Value {
+fn of_tuning(run: &TuningRun, matches: &[Standings]) -> Value {
+    // The games are linked from the test's own section, which is where they open.
+    let no_links = Links::Within(&HashMap::new());
     let table = tuning::values(run);
     let courses = run.parameters.iter().zip(&table.rows).map(|(parameter, cells)| {
         let (low, high) = (parameter.range.low, parameter.range.high);
@@ -195,6 +199,7 @@ fn of_tuning(run: &TuningRun) -> Value {
     json!({
         "title": format!("tuning {}", run.bot),
         "facts": format!("{} · match {} · {}", run.game, run.match_id, tuning::headline(run)),
+        "answer": run.closing_test(matches).and_then(|test| answer(test, &no_links)),
         "warnings": tuning::edges(run),
         "courses": courses.collect::<Vec<_>>(),
         "table": table,

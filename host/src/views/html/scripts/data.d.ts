@@ -120,6 +120,8 @@ export interface Course {
 export interface TuningSection {
   title: string;
   facts: string;
+  /** The verdict of its closing test. */
+  answer: Answer | null;
   warnings: string[];
   table: Table;
   courses: Course[];

@@ -79,7 +79,8 @@ export function matchSection({ title, facts, answer, test, warnings, problems, b
 }
 
 /** @param {TuningSection} section */
-export function tuningSection({ title, facts, warnings, table, courses }) {
+export function tuningSection({ title, facts, answer, warnings, table, courses }) {
   const charts = html("div", { class: "courses" }, courses.map(courseChart));
-  return html("section", { class: "match" }, masthead("h2", title, facts), warnings.map(warning), tableCard(table, { style: "tuned" }), charts);
+  const verdict = answer && html("div", { class: "summary" }, answerCard(answer));
+  return html("section", { class: "match" }, masthead("h2", title, facts), verdict, warnings.map(warning), tableCard(table, { style: "tuned" }), charts);
 }
