@@ -18,7 +18,11 @@ impl Host {
     /// The first release and today's.
     pub fn both(sandbox: impl Fn() -> Sandbox) -> [Self; 2] {
         static FIRST: LazyLock<PathBuf> = LazyLock::new(build);
-        [FIRST.clone(), TURNCOAT.into()].map(|binary| Self { binary, sandbox: sandbox() })
+        [Self { binary: FIRST.clone(), sandbox: sandbox() }, Self::today(sandbox())]
+    }
+
+    pub fn today(sandbox: Sandbox) -> Self {
+        Self { binary: TURNCOAT.into(), sandbox }
     }
 
     pub fn spawn(&self, arguments: &str) -> Running {

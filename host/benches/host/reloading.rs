@@ -43,7 +43,7 @@ pub fn swap() {
 }
 
 pub fn leaks() {
-    let [_, today] = Host::both(|| with_bot(""));
+    let today = Host::today(with_bot(""));
     let (mut host, sandbox) = (swapping(&today), today.sandbox);
     let process = Path::new("/proc").join(host.id().to_string());
     let entries = |folder: &str| std::fs::read_dir(process.join(folder)).unwrap().flatten();
