@@ -1,6 +1,6 @@
 // Draws a position: its grid with a legend, and its text.
 
-import { fill, html, svg } from "./dom.js";
+import { fill, html, svg, update } from "./dom.js";
 import { groundView } from "./ground.js";
 import { fillSample, pieceGroup } from "./shapes.js";
 import { squarePicker } from "./squares.js";
@@ -78,8 +78,8 @@ export function boardView(game, heat) {
       if (grid !== shown) layOut((shown = grid));
       ground.show(position, values);
       picker.show(grid, values);
-      fill(pieces, position.pieces.map((piece) => pieceGroup(piece, grid.lines[piece.y], game.seats.length)));
-      status.textContent = position.status;
+      update(pieces, position.pieces.map((piece) => pieceGroup(piece, grid.lines[piece.y], game.seats.length)));
+      update(status, [position.status]);
       if (text.textContent !== position.text) text.textContent = position.text;
     },
   };

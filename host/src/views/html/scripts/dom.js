@@ -13,6 +13,22 @@ export function fill(element, children) {
 }
 
 /**
+ * As `fill`, but keeps each child that would look the same, which spares its layout and painting.
+ * The children must have no listeners.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function update(element, children) {
+  const wanted = children.flatMap((child) => (child ? [typeof child === "string" ? new Text(child) : child] : []));
+  for (const [place, node] of wanted.entries()) {
+    const old = element.childNodes[place];
+    if (!old) element.append(node);
+    else if (!old.isEqualNode(node)) old.replaceWith(node);
+  }
+  while (element.childNodes.length > wanted.length) element.lastChild?.remove();
+}
+
+/**
  * A name that starts with `--` sets a CSS variable: the page's policy forbids `style` attributes.
  * @template {HTMLElement | SVGElement} E
  * @param {E} element

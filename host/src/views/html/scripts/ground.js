@@ -106,10 +106,19 @@ export function groundView() {
     const [across, down] = [canvas.width / grid.columns.length, canvas.height / grid.rows.length];
     const figured = heat.graded && across >= FIGURED_SIDE * devicePixelRatio;
     Object.assign(pen, { font: `${Math.round(across * 0.32)}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+    // This loop runs for every square on every step, so it allocates only for those that change.
+    let [last, shade, figure] = [NaN, NaN, ""];
     for (let index = 0; index < fills.length; index++) {
-      const [x, y] = [index % grid.columns.length, Math.floor(index / grid.columns.length)];
-      const [code, value, old] = [fills[index], heat.at(x, y), painted[index]];
-      const [shade, figure] = Number.isNaN(value) ? [NaN, ""] : [heat.shade(value), figured ? shortFigure(value) : ""];
+      const x = index % grid.columns.length;
+      const y = Math.floor(index / grid.columns.length);
+      const value = heat.at(x, y);
+      if (!Object.is(value, last)) {
+        last = value;
+        shade = Number.isNaN(value) ? NaN : heat.shade(value);
+        figure = figured && !Number.isNaN(value) ? shortFigure(value) : "";
+      }
+      const code = fills[index];
+      const old = painted[index];
       if (old?.code === code && Object.is(old.shade, shade) && old.figure === figure) continue;
       const [left, top] = [Math.round(x * across), Math.round(grid.lines[y] * down)];
       const box = [left, top, Math.round((x + 1) * across) - left, Math.round((grid.lines[y] + 1) * down) - top];

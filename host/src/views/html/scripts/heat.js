@@ -1,6 +1,6 @@
 // A bot's values for squares: whose are shown, how strongly each is shaded, and the key.
 
-import { fill, html } from "./dom.js";
+import { html, update } from "./dom.js";
 import { extent } from "./extent.js";
 import { track } from "./track.js";
 
@@ -39,6 +39,17 @@ function valuesOf({ events }, seat) {
     }
   });
   return (/** @type {number} */ turn) => (steps.has(turn) ? after(steps.get(turn) ?? 0) : undefined);
+}
+
+/**
+ * The different values, in order.
+ * @param {Float64Array} values
+ */
+function levelsOf(values) {
+  const levels = new Set();
+  // Neighbours are mostly equal, and comparing them is far cheaper than hashing them.
+  for (let at = 0; at < values.length; at++) if (values[at] !== values[at - 1] && !Number.isNaN(values[at])) levels.add(values[at]);
+  return [...levels].sort((a, b) => a - b);
 }
 
 /**
@@ -107,12 +118,12 @@ export function heatMap(game, changed) {
     show(turn) {
       const seat = Number(choice.value);
       const values = tracks.get(seat)?.(turn) ?? new Float64Array();
-      const levels = [...new Set(values)].filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
+      const levels = levelsOf(values);
       const names = new Map(namings.findLast((event) => event.seat === seat && event.turn <= turn)?.names);
       const graded = !levels.every((value) => names.has(value)) && (levels.length > MOST_CLASSES || !levels.every(Number.isInteger));
       const at = (/** @type {number} */ x, /** @type {number} */ y) => (x < VALUE_SIDE ? (values[y * VALUE_SIDE + x] ?? NaN) : NaN);
       const heat = { at, shade: shading(graded ? levels : [...levels, ...names.keys()], graded), names, graded };
-      fill(key, levels.length > 0 ? heatKey(levels, heat) : [seat >= 0 && "no values in this turn"]);
+      update(key, levels.length > 0 ? heatKey(levels, heat) : [seat >= 0 && "no values in this turn"]);
       return heat;
     },
   };

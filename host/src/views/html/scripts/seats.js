@@ -1,6 +1,6 @@
 // A card for each seat: who sits there, and what they did and said in this position.
 
-import { fill, html } from "./dom.js";
+import { html, update } from "./dom.js";
 import { extent } from "./extent.js";
 import { seatKey, seatStyle } from "./seat_style.js";
 
@@ -52,8 +52,8 @@ export function seatCard(game, seat) {
       const events = all.filter((event) => event.seat === seat);
       const current = (/** @type {"bot" | "build"} */ field) => reloads.findLast((event) => event.turn <= turn && event[field])?.[field];
       const title = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot") ?? name);
-      fill(heading, [seatKey(seat), title, html("code", {}, current("build") ?? build), result && html("span", { class: "faint" }, result)]);
-      fill(measures, charts.map(([chart, figures]) => {
+      update(heading, [seatKey(seat), title, html("code", {}, current("build") ?? build), result && html("span", { class: "faint" }, result)]);
+      update(measures, charts.map(([chart, figures]) => {
         const figure = figures[seat] ?? null;
         return figure !== null && html("span", { class: "measure" }, `${game.charts[chart]} `, html("b", {}, game.figures[figure][1]));
       }));
@@ -63,9 +63,9 @@ export function seatCard(game, seat) {
       const idle = out ? "is out" : time === null ? unasked : "plays nothing";
       const did = html("span", { class: "action" }, action === null ? idle : ["plays ", html("kbd", {}, action)]);
       const isLate = events.some((event) => event.kind === "timeout");
-      fill(play, [did, ...(time === null ? [] : thinkTime(game.figures[time], game.budget, isLate))]);
-      fill(incidents, events.filter((event) => event.kind !== "log").map(incident));
-      fill(log, events.map(({ kind, text }) => kind === "log" && text && html("div", {}, text.trimEnd())));
+      update(play, [did, ...(time === null ? [] : thinkTime(game.figures[time], game.budget, isLate))]);
+      update(incidents, events.filter((event) => event.kind !== "log").map(incident));
+      update(log, events.map(({ kind, text }) => kind === "log" && text && html("div", {}, text.trimEnd())));
     },
   };
 }

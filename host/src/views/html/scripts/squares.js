@@ -1,6 +1,6 @@
 // Lets the reader pick a square by mouse, touch or keys, and tells its name and exact value.
 
-import { html, svg } from "./dom.js";
+import { html, svg, update } from "./dom.js";
 
 /** @import { Grid } from "./data.js" */
 /** @import { Heat } from "./heat.js" */
@@ -25,7 +25,7 @@ export function squarePicker(board) {
     const value = isOn ? heat.at(x, grid.lines[line]) : NaN;
     const name = grid.axes === "chess" ? `${column}${row}` : `(${column}, ${row})`;
     const meaning = heat.names.has(value) ? `, ${heat.names.get(value)}` : "";
-    readout.textContent = isOn ? name + (Number.isNaN(value) ? "" : ` = ${value}${meaning}`) : "";
+    update(readout, [isOn && name + (Number.isNaN(value) ? "" : ` = ${value}${meaning}`)]);
     for (const [attribute, to] of Object.entries({ x, y: line, visibility: isOn ? "visible" : "hidden" })) frame.setAttribute(attribute, String(to));
   }
 
