@@ -188,7 +188,6 @@ fn it_leaves_a_stand_off_but_holds_a_door_for_as_long_as_it_takes() {
 
 #[test]
 fn a_new_instance_each_turn_plays_the_same_game() {
-    let mut depends_on_the_seed = false;
     for board in [scattered(5, 8, 8, 2), scattered(5, 13, 13, 2), scattered(4, 20, 9, 3)] {
         let mut states = vec![Search::default().save().unwrap(); board.players().len()];
         let restarted = play(board, 40, |view| {
@@ -199,9 +198,8 @@ fn a_new_instance_each_turn_plays_the_same_game() {
             action
         });
         assert_eq!(restarted, self_play(board, 40, 0));
-        depends_on_the_seed |= restarted.1 != self_play(board, 40, 1).1;
+        assert_ne!(restarted.1, self_play(board, 40, 1).1);
     }
-    assert!(depends_on_the_seed);
 }
 
 #[test]
