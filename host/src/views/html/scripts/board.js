@@ -80,7 +80,7 @@ export function boardView(game, heat) {
       picker.show(grid, values);
       update(pieces, position.pieces.map((piece) => pieceGroup(piece, grid.lines[piece.y], game.seats.length)));
       update(status, [position.status]);
-      if (text.textContent !== position.text) text.textContent = position.text;
+      update(text, [position.text]);
     },
   };
 }
