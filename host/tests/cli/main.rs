@@ -72,3 +72,14 @@ fn script(sandbox: &Sandbox, name: &str, turn: u32, mischief: &str) {
         format!("{read_turn}\nif [ $turn = {turn} ]; then\n{mischief}\nfi\necho C > {name}.out\n");
     sandbox.write(&format!("{name}.sh"), text);
 }
+
+/// A sandbox with the game `lab`, and its program `bot.py`.
+#[allow(dead_code)]
+fn with_lab() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("liblab.so", harness::library("lab"))
+        .write("bot.py", include_str!("../plugins/lab/bot.py"))
+        .write("config.toml", "[games.lab]\nplugin = 'liblab.so'\n");
+    sandbox
+}
