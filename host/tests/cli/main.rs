@@ -8,7 +8,6 @@ mod board_lists;
 mod breakdown;
 mod config;
 mod contest;
-mod crates;
 mod every_game;
 mod export;
 mod faults;
@@ -22,7 +21,6 @@ mod line_programs;
 mod manual;
 mod metrics;
 mod new;
-mod new_games;
 mod own_games;
 mod parameters;
 mod platforms;
@@ -31,9 +29,9 @@ mod processes;
 mod profiling;
 mod programs;
 mod quick_calls;
-mod readme;
 mod records;
 mod reload;
+mod revisions;
 mod rules_reload;
 mod saved_files;
 mod statistics;
@@ -42,10 +40,7 @@ mod tron;
 mod tuning;
 mod void;
 
-use harness::{Sandbox, flavour};
-
-/// Flags for a game in which no bot should be late, however busy the machine.
-const CALM: &str = "--budget-ms 60000 --setup-ms 60000";
+use harness::{CALM, Sandbox, flavour};
 
 /// A sandbox with the `unruly` plugin configured as `bot` with `params`, a plugin `still` that
 /// only rotates, and a small map `m`.

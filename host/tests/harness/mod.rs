@@ -16,6 +16,8 @@ use serde_json::Value;
 pub use shell::{SharedTarget, code_blocks, target};
 
 pub const TURNCOAT: &str = env!("CARGO_BIN_EXE_turncoat");
+/// Flags for a game in which no bot should be late, however busy the machine.
+pub const CALM: &str = "--budget-ms 60000 --setup-ms 60000";
 /// How long any event may take on a machine that is busy compiling.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -170,6 +172,12 @@ pub fn letters(record: &Value, seat: usize) -> String {
         .iter()
         .map(|turn| &turn.as_str().unwrap()[seat..=seat])
         .collect()
+}
+
+/// One text field of each of a record's seats.
+pub fn seats(record: &Value, field: &str) -> Vec<String> {
+    let seats = record["seats"].as_array().unwrap();
+    seats.iter().map(|seat| seat[field].as_str().unwrap().to_owned()).collect()
 }
 
 /// A record or a report without what depends on the clock.

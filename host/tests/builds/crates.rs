@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::CALM;
-use crate::harness::{Running, Sandbox, SharedTarget, assert_has, code_blocks, events, letters};
+use crate::harness::{Sandbox, SharedTarget, assert_has, code_blocks, events, letters};
 
 fn tutorial(language: &str) -> Vec<String> {
     code_blocks("docs/tutorial.md", language)
@@ -120,22 +120,4 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
     let record = host.record();
     assert_eq!((letters(&record, 0), events(&record, "fault")), ("B".into(), vec![]));
     host.interrupt().ok();
-}
-
-#[test]
-fn a_program_plays_as_it_was_at_a_revision() {
-    let sandbox = Sandbox::new();
-    let run = |script: &str| Running::new(&mut sandbox.typed(script)).finish();
-    sandbox.write("p.sh", "echo C > p.out");
-    run("git init -q; turncoat play khiva p.sh@HEAD greedy")
-        .fails(1, &["nothing is committed there yet"]);
-    run("git add p.sh; git commit -qm first; echo 'echo A > p.out' > p.sh").ok();
-    assert_eq!(
-        sandbox.record(&format!("play khiva p.sh p.sh@HEAD --max-turns 1 {CALM}"))["actions"][0],
-        "AC"
-    );
-    sandbox
-        .run("play khiva p.sh@nowhere greedy")
-        .fails(1, &["nowhere is neither a kept build nor a revision"]);
-    sandbox.run("play khiva greedy@HEAD greedy").fails(1, &["no revisions"]);
 }

@@ -1,0 +1,76 @@
+//! Plugins built against earlier releases still play.
+
+use std::path::Path;
+
+use crate::CALM;
+use crate::harness::{Sandbox, assert_has, events, letters, workspace};
+
+/// A sandbox with the libraries of `frozen/`.
+fn frozen_sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("frozen");
+    sandbox.shell(&format!(
+        "cp -r {root:?}/host/tests/frozen/v1 v1; cp {root:?}/Cargo.lock v1
+         cp -r {root:?}/host/tests/frozen/game-v1 v1/game; sed -i 's/\"abi\"/&, \"game\"/' v1/Cargo.toml.in
+         for manifest in v1/Cargo.toml.in v1/*/Cargo.toml.in; do mv $manifest ${{manifest%.in}}; done
+         {cargo:?} build --offline --manifest-path v1/Cargo.toml --target-dir {target:?}
+         cp {target:?}/debug/libfrozen_*.so .",
+        root = workspace(),
+        cargo = env!("CARGO"),
+    ));
+    sandbox
+}
+
+#[test]
+fn plugins_on_the_frozen_abis_play() {
+    let sandbox = frozen_sandbox();
+    strategies_play_both_games(&sandbox);
+    rules_referee_a_game(&sandbox);
+}
+
+fn rules_referee_a_game(sandbox: &Sandbox) {
+    let game = "./libfrozen_game.so";
+    sandbox
+        .write("start", "3\n")
+        .write("adder.sh", "while read -r _ _ _ total; do echo add $((total % 3)); done");
+    let record = sandbox
+        .record(&format!("play {game} adder.sh random --map start --set goal=12 --out race"));
+    assert_eq!((&record["game"], &record["budget_ms"]), (&"race".into(), &60_000.into()));
+    assert_eq!(events(&record, "illegal")[0], (0, "add 1 or 2".into()));
+    let shown = sandbox.run("replay race --turn 0").ok();
+    assert_has(&shown.stdout, &["the total is 3", "first to the goal wins"]);
+    assert_eq!(sandbox.run("replay race --turn 0 --position").ok().stdout, "3\n");
+    assert_has(&sandbox.run(&format!("check {game}")).ok().stdout, &["no faults"]);
+
+    let stored = workspace().join("host/tests/data/plugin-game.jsonl");
+    assert_has(&sandbox.run(&format!("report {stored:?}")).ok().stdout, &["adder", "random"]);
+    let replayed = sandbox.run(&format!("replay {stored:?} --game {game}")).ok();
+    assert!(!replayed.stderr.contains("differs"), "{replayed:?}");
+}
+
+fn strategies_play_both_games(sandbox: &Sandbox) {
+    sandbox.write(
+        "config.toml",
+        "[bots.old]\nplugin = 'libfrozen_khiva.so'\nparams = { script = 'M X panic C A B' }",
+    );
+    sandbox.write("m", "v#.......\n........<\n");
+    let record = sandbox.record(&format!("play khiva old greedy --map m --max-turns 6 {CALM}"));
+    assert_eq!(letters(&record, 0), "M--CAB");
+    assert_eq!(
+        (events(&record, "illegal")[0].0, events(&record, "panic")),
+        (1, vec![(2, "as scripted".into())])
+    );
+    let logs = events(&record, "log");
+    let seen = "9x2 [253, 1, 255, 1] [0, 0, 2, 8, 1, 3] me 0 of 6";
+    assert_eq!(
+        logs[0].1,
+        format!("{seen}; count 1, seed {}, timed true", record["seats"][0]["seed"])
+    );
+    assert_has(&logs.last().unwrap().1, &["count 4,"]);
+    assert_eq!(record["events"][0]["values"].to_string(), "[[null,0.5]]");
+
+    let record = sandbox
+        .record(&format!("play radio-spies ./libfrozen_radio_spies.so --size 2 --spies 4 {CALM}"));
+    assert_eq!((&record["won"], &record["probes"][1]["square"]), (&true.into(), &"b1".into()));
+    assert_has(&events(&record, "log")[2].1, &["2 4 0 [0, 0, 1, 4, 1, 0, 1, 4]"]);
+}

@@ -1,0 +1,15 @@
+//! The tests that compile crates with the real cargo. `cargo test --workspace` leaves them out; run
+//! them with `cargo test --workspace --test builds`.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod crates;
+mod export;
+mod frozen;
+mod identity;
+mod new_games;
+mod readme;
+mod rules_reload;
+
+use harness::CALM;
