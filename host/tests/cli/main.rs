@@ -34,6 +34,7 @@ mod reload;
 mod revisions;
 mod rules_reload;
 mod saved_files;
+mod second_release;
 mod statistics;
 mod tournaments;
 mod tron;
