@@ -7,7 +7,7 @@ use super::plugin_seat::{PluginSeat, Prepared};
 use super::program_folder::ProgramFolder;
 use super::program_seat::ProgramSeat;
 use super::random_seat::RandomSeat;
-use super::{Build, Code, revision};
+use super::{BotSource, Build, Code, git};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
     Answer, Budget, Notes, Origin, Params, Player, ProgramProtocol, Referee, Reload, Seat, Version,
@@ -69,10 +69,15 @@ impl Player for Bot {
 
     fn origin(&self) -> Origin {
         let spec = &self.newest().spec;
-        let suffix = spec.revision.as_ref().map(|revision| format!("@{revision}"));
+        let suffix = spec.revision.as_ref().map(|revision| format!("@{}", revision.name));
         let halves = suffix.and_then(|suffix| self.name.rsplit_once(&suffix));
         let name = halves.map_or_else(|| self.name.clone(), |(left, right)| [left, right].concat());
-        let (revision, dirty) = revision::of(spec).unzip();
+        let commit = match (&spec.revision, spec.source.path()) {
+            (Some(revision), Some(_)) => revision.commit().map(|commit| (commit.id.clone(), false)),
+            (None, Some(path)) => git::state_of(path, matches!(spec.source, BotSource::Crate(_))),
+            (_, None) => None,
+        };
+        let (revision, dirty) = commit.unzip();
         Origin { name, revision, dirty: dirty == Some(true) }
     }
 

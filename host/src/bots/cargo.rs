@@ -167,11 +167,12 @@ impl Cargo<'_> {
             "--message-format=json-render-diagnostics",
             "--config=build.dep-info-basedir='/'",
         ];
-        let messages = self.tool("build", &options).stream(|line| {
+        let (messages, outcome) = self.tool("build", &options).stream(|line| {
             if !line.trim_start().starts_with("Finished") {
                 notice::say(line);
             }
-        })?;
+        });
+        outcome?;
         let mut compiled = Compiled::default();
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             match message {

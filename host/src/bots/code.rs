@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::program::Program;
-use super::revision::{self, Revision};
-use super::{BotSettings, BotSource, BotSpec, Library, cache};
+use super::revision::{Content, Revision};
+use super::{BotSettings, BotSource, BotSpec, Checkout, Library, cache};
 use crate::base::{Error, Result};
 use crate::contracts::{GameInfo, ProgramProtocol};
 
@@ -20,22 +20,31 @@ pub enum Code {
 impl Code {
     /// Builds or copies what `spec` names. A crate or a library need not know its `game`.
     pub fn obtain(spec: &BotSpec, game: Option<&GameInfo>, settings: &BotSettings) -> Result<Self> {
-        let obtain =
-            || match spec.revision.as_ref().map(|it| revision::find(&spec.source, it, settings)) {
-                None => Self::from_source(&spec.source, game, settings),
-                Some(revision) => match revision? {
-                    Revision::Library(library) => Ok(Self::Library(library)),
-                    Revision::CheckedOut { source, _lock } => {
-                        Self::from_source(&source, game, settings)
-                    }
-                },
-            };
-        let code =
-            obtain().map_err(|it| it.under(format!("bot {:?} cannot be built", spec.name)))?;
+        let code = match &spec.revision {
+            Some(revision) => Self::at_revision(&spec.source, revision, game, settings),
+            None => Self::from_source(&spec.source, game, settings),
+        };
+        let code = code.map_err(|it| it.under(format!("bot {:?} cannot be built", spec.name)))?;
         if let (Some(path), Some(library)) = (spec.source.path(), code.library()) {
             cache::keep_build(path, library);
         }
         Ok(code)
+    }
+
+    fn at_revision(
+        source: &BotSource,
+        revision: &Revision,
+        game: Option<&GameInfo>,
+        settings: &BotSettings,
+    ) -> Result<Self> {
+        match (&revision.content, source.path()) {
+            (_, None) => Self::from_source(source, game, settings),
+            (Content::KeptBuild(library), _) => Library::copy(library).map(Self::Library),
+            (Content::Commit(commit), Some(path)) => {
+                let checkout = Checkout::new(commit, path)?;
+                Self::from_source(&source.moved_to(checkout.path.clone()), game, settings)
+            }
+        }
     }
 
     fn from_source(

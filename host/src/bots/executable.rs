@@ -128,7 +128,9 @@ impl Linker<'_> {
         all.extend(["--manifest-path".into(), package.join("Cargo.toml").into()]);
         all.extend(words.iter().map(OsString::from));
         let tool = Tool::new(self.plugin.unwrap_or(self.package), all);
-        tool.variables(&variables).limit(self.settings.build_time()).stream(show)
+        let tool = tool.variables(&variables).limit(self.settings.build_time());
+        let (messages, outcome) = tool.stream(show);
+        outcome.map(|()| messages)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::revision::Revision;
 use crate::base::Location;
 use crate::contracts::Params;
 
@@ -11,8 +12,7 @@ pub struct BotSpec {
     pub name: String,
     pub source: BotSource,
     pub strategy: Option<String>,
-    /// A git revision, or the hash of an earlier build.
-    pub revision: Option<String>,
+    pub revision: Option<Revision>,
     pub params: Params,
     /// Where each parameter was written.
     pub locations: BTreeMap<String, Location>,
@@ -42,16 +42,15 @@ pub struct ProgramSpec {
 
 impl BotSpec {
     pub fn new(name: String, source: BotSource) -> Self {
-        let (params, locations, typed) = Default::default();
         Self {
             name,
             source,
             strategy: None,
             revision: None,
-            params,
-            locations,
+            params: Params::new(),
+            locations: BTreeMap::new(),
             borrowed_params: false,
-            typed,
+            typed: BTreeSet::new(),
         }
     }
 
@@ -112,12 +111,12 @@ impl BotSource {
         }
     }
 
-    /// The same kind of source at another path.
+    /// The same source in a checkout, where a crate's folder may hold a program instead.
     pub(super) fn moved_to(&self, path: PathBuf) -> Self {
         match self {
             Self::Bundled => Self::Bundled,
-            Self::Library(_) => Self::Library(path),
-            Self::Crate(_) => Self::Crate(path),
+            Self::Library(_) => Self::plugin_at(path),
+            Self::Crate(_) => Self::at(path),
             Self::Program(program) => Self::Program(ProgramSpec { path, ..program.clone() }),
         }
     }

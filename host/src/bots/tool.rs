@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
+use super::compile_errors::CompileErrors;
 use crate::base::{Error, Result, interrupt, text};
 use crate::platform::{
     Exit, Launch, Output, Process, SocketStream, SpawnError, Timestamp, WaitError,
@@ -41,29 +42,42 @@ impl<'a> Tool<'a> {
         self
     }
 
-    /// The tool's standard output. If it fails, the error holds what it printed.
+    /// The tool's standard output as text, without blanks around it.
     pub fn run(self) -> Result<String> {
-        let mut output = Output::default();
-        let (answer, outcome) = self.exchange(&mut |bytes| output.push(bytes));
-        outcome.map(|()| answer.trim().to_owned()).map_err(|error| {
-            output.push_line(&answer);
-            output.text().lines().take(SHOWN_LINES).fold(error, Error::detail)
-        })
+        Ok(String::from_utf8_lossy(&self.bytes()?).trim().to_owned())
     }
 
-    /// The tool's standard output. Its standard error goes to `show`, line by line as it comes.
-    pub fn stream(self, show: impl Fn(&str)) -> Result<String> {
+    /// The tool's standard output. If it fails, the error holds what it printed.
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        let mut output = Output::default();
+        let (answer, outcome) = self.exchange(&mut |bytes| output.push(bytes));
+        let Err(error) = outcome else { return Ok(answer) };
+        output.push_line(&String::from_utf8_lossy(&answer));
+        Err(output.text().lines().take(SHOWN_LINES).fold(error, Error::detail))
+    }
+
+    /// Runs a compiler, and gives `errors` what it prints on either stream.
+    pub fn compile(self, errors: &mut CompileErrors) -> Result<()> {
+        let (answer, outcome) = self.stream(|line| errors.push(line));
+        answer.lines().for_each(|line| errors.push(line));
+        outcome
+    }
+
+    /// The tool's standard output, even if it fails. Its standard error goes to `show`, line by
+    /// line as it comes.
+    pub fn stream(self, mut show: impl FnMut(&str)) -> (String, Result<()>) {
         let mut pending = Vec::new();
         let (answer, outcome) = self.exchange(&mut |bytes| {
             pending.extend(bytes);
             let whole = pending.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
             let ready = if pending.len() > 64 * 1024 { pending.len() } else { whole };
-            String::from_utf8_lossy(pending.drain(..ready).as_slice()).lines().for_each(&show);
+            String::from_utf8_lossy(pending.drain(..ready).as_slice()).lines().for_each(&mut show);
         });
-        outcome.map(|()| answer)
+        String::from_utf8_lossy(&pending).lines().for_each(show);
+        (String::from_utf8_lossy(&answer).into_owned(), outcome)
     }
 
-    fn exchange(&self, log: &mut dyn FnMut(&[u8])) -> (String, Result<()>) {
+    fn exchange(&self, log: &mut dyn FnMut(&[u8])) -> (Vec<u8>, Result<()>) {
         let tool =
             self.launch.arguments.first().map(|name| name.to_string_lossy()).unwrap_or_default();
         let mut answer = Vec::new();
@@ -95,6 +109,6 @@ impl<'a> Tool<'a> {
                 }
             }
         };
-        (String::from_utf8_lossy(&answer).into_owned(), outcome)
+        (answer, outcome)
     }
 }

@@ -66,7 +66,7 @@ impl Check<'_> {
         let Self { config, settings, .. } = self;
         let bundled = game.as_ref().map(|game| game.info().bundled);
         let spec = config::resolve(text, Path::new(""), config, bundled);
-        let is_a_games_name = config.games.iter().any(|(name, _)| name == text)
+        let is_a_games_name = config.configured_game(text, Path::new("")).is_some()
             && !config.bots.iter().any(|(spec, _)| spec.name == text);
         if game.is_none() && (is_a_games_name || spec.is_err() && games::built_in(text).is_some()) {
             return self.rules(&config.game(text, Path::new(""))?);

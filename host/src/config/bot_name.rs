@@ -6,7 +6,7 @@ use turncoat_plugin_api::export::Export;
 
 use super::{Config, typed_params};
 use crate::base::{Error, Result};
-use crate::bots::{BotSource, BotSpec, bundled_names, spelling};
+use crate::bots::{BotSource, BotSpec, Revision, bundled_names, spelling};
 use crate::contracts::HUMAN;
 use crate::games;
 
@@ -38,9 +38,12 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Resul
             return Err(Error::new(format!("{text:?} ends too soon"))
                 .hint("SOURCE, SOURCE:STRATEGY or SOURCE@REV"));
         }
+        if let Some(revision) = revision {
+            let refuse = |error: Error| error.under(format!("bot {text:?} cannot be found"));
+            spec = at_revision(spec, source, revision, config).map_err(refuse)?;
+        }
         spec.name += suffix;
         spec.strategy = strategy.strip_prefix(':').map(str::to_owned).or(spec.strategy);
-        (spec.revision, spec.borrowed_params) = (revision.map(str::to_owned), revision.is_some());
         typed_params::apply(&mut spec, params)?;
         return Ok(spec);
     }
@@ -63,6 +66,27 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Resul
     Err(error
         .detail("it is not in the config, not bundled, and no file or folder")
         .suggest(source, names.chain([HUMAN])))
+}
+
+/// The bot `today`, which `source` names, as of `revision`. One from the config has the entry that
+/// the config had then.
+fn at_revision(today: BotSpec, source: &str, revision: &str, config: &Config) -> Result<BotSpec> {
+    let is_entry = |(entry, _): &(BotSpec, _)| {
+        entry.name.to_lowercase() == source.to_lowercase()
+            && (&entry.name, &entry.source) == (&today.name, &today.source)
+    };
+    let file = config.path.as_deref().filter(|_| config.bots.iter().any(is_entry));
+    let path = today.source.path().or(file);
+    let path = path.ok_or_else(|| Error::new("a bundled strategy has no revisions"))?;
+    let revision = Revision::find(path, revision)?;
+    let entry = match file {
+        Some(file) => config.entry_at(&revision, file, &today)?,
+        None => None,
+    };
+    if entry.is_none() && today.source == BotSource::Bundled {
+        return Err(Error::new(format!("the config has no entry for it at {}", revision.name)));
+    }
+    Ok(BotSpec { revision: Some(revision), borrowed_params: true, ..entry.unwrap_or(today) })
 }
 
 fn bundled(game: Bundled) -> impl Iterator<Item = &'static str> + use<> {

@@ -9,8 +9,8 @@ use super::entry::Entry;
 use super::ranges::Ranges;
 use super::{GivenSettings, MatchRequest};
 use crate::base::settings::{Origins, Parsed, Table, Text, Words};
-use crate::base::{Error, Location, Result, limits};
-use crate::bots::{BotSource, BotSpec, GivenBotSettings, ProgramSpec};
+use crate::base::{Error, Location, Result, limits, text};
+use crate::bots::{BotSource, BotSpec, GivenBotSettings, ProgramSpec, Revision};
 use crate::contracts::HUMAN;
 use crate::games::{self, GameSource, SECRET_KEYS};
 use crate::matches::GivenMatchSettings;
@@ -94,6 +94,40 @@ impl Config {
         Ok(())
     }
 
+    /// The entry that this config's `file` had for the bot `today` at `revision`, if any. Nothing
+    /// else in the file is read, since its matches may name what is long gone.
+    pub(super) fn entry_at(
+        &self,
+        revision: &Revision,
+        file: &Path,
+        today: &BotSpec,
+    ) -> Result<Option<BotSpec>> {
+        let Some(content) = revision.read(file)? else { return Ok(None) };
+        let title = format!("{}@{}", file.display(), revision.name);
+        Entry::parse(Path::new(&title), &content, |root| {
+            let tables = root.get("bots").map_or(Ok(Vec::new()), Entry::entries)?;
+            if let Some(&table) = tables.iter().find(|table| table.key == today.name) {
+                return Ok(Some(self.read_bot(table)?.0));
+            }
+            // An entry for the same code whose name has gone since is this one, renamed.
+            let entries = tables.iter().flat_map(|&table| self.read_bot(table));
+            let mut former: Vec<BotSpec> = entries.map(|(spec, _)| spec).collect();
+            former.retain(|old| {
+                (old.source.path(), &old.strategy) == (today.source.path(), &today.strategy)
+                    && self.bots.iter().all(|(spec, _)| spec.name != old.name)
+            });
+            match former.as_slice() {
+                [] => Ok(None),
+                [old] => Ok(Some(BotSpec { name: today.name.clone(), ..old.clone() })),
+                [one, other, ..] => Err(Error::new(format!(
+                    "{title} has no entry `{}`, which may have been `{}` or `{}`",
+                    today.name, one.name, other.name
+                ))
+                .hint("name the bot by its path, and type its parameters")),
+            }
+        })
+    }
+
     fn read_bot(&self, table: Entry) -> Result<(BotSpec, Location)> {
         table.check_keys(&[PLUGIN_KEYS, &["params"], PROGRAM_KEYS].concat())?;
         let (kind, foreign) = match table.get("program") {
@@ -172,10 +206,9 @@ impl Config {
 
     /// The game that GAME names: a built-in one, one of the config's, or a path from `base`.
     pub fn game(&self, name: &str, base: &Path) -> Result<GameSource> {
-        let configured = self.games.iter().find(|(known, _)| known == name);
-        match (games::built_in(name), configured) {
+        match (games::built_in(name), self.configured_game(name, base)) {
             (Some(game), _) => Ok(GameSource::BuiltIn(game)),
-            (None, Some((_, path))) => Ok(GameSource::Plugin(path.clone())),
+            (None, Some(path)) => Ok(GameSource::Plugin(path.to_owned())),
             (None, None) if base.join(name).exists() => Ok(GameSource::Plugin(base.join(name))),
             (None, None) => {
                 let built_in = games::BUILT_IN.iter().map(|game| &*game.info.id);
@@ -184,6 +217,20 @@ impl Config {
                     .detail("it is not built in, not in the config, and no crate or library")
                     .suggest(name, names))
             }
+        }
+    }
+
+    /// The rules of the config's game `name`. Another spelling counts unless it is a path from
+    /// `base`, or could mean two games.
+    pub fn configured_game(&self, name: &str, base: &Path) -> Option<&Path> {
+        if let Some((_, path)) = self.games.iter().find(|(known, _)| known == name) {
+            return Some(path);
+        }
+        let is_alike = |known: &str| text::canonical(known) == text::canonical(name);
+        let alike: Vec<_> = self.games.iter().filter(|(known, _)| is_alike(known)).collect();
+        match alike.as_slice() {
+            [(_, path)] if !base.join(name).exists() => Some(path),
+            _ => None,
         }
     }
 

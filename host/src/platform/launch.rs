@@ -9,6 +9,28 @@ use serde::{Deserialize, Serialize};
 
 use super::{back_end, shortage};
 
+/// What git and its front ends set for a hook. No child inherits them, since any git that it ran
+/// would take the hook's repository, folder and index for those of the folder that it runs in.
+pub(super) const GIT_HOOK_VARIABLES: [&str; 17] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
 /// Which standard stream of the process, if any, is a socket to the host. The log gets the rest.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum SocketStream {

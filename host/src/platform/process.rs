@@ -13,6 +13,7 @@ use rustix::io::Errno;
 use rustix::net::{self, RecvFlags};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::launch::GIT_HOOK_VARIABLES;
 use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
 use super::{
@@ -84,6 +85,9 @@ impl Process {
             if name.as_encoded_bytes().starts_with(PRIVATE_VARIABLES) {
                 command.env_remove(name);
             }
+        }
+        for name in GIT_HOOK_VARIABLES {
+            command.env_remove(name);
         }
         command.envs(launch.variables.iter().copied());
         if let Some(folder) = launch.folder {

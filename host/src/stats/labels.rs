@@ -22,7 +22,14 @@ pub fn note_entry(row: &mut Row, seat: &SeatResult) {
     known.date = date;
 }
 
-/// Gives each row a label of its own: its name, with what tells it from its namesakes.
+/// Whether the names are equal, or one is the other at a revision.
+fn is_same_bot(one: &str, other: &str) -> bool {
+    let source = |name| str::split(name, ['@', ',']).next();
+    one == other || source(one) == source(other) && (one.contains('@') || other.contains('@'))
+}
+
+/// Gives each row a label of its own: its name, with what tells it from its namesakes, and the
+/// parameters in which it differs from the same bot at another revision.
 pub fn label(rows: &mut [(usize, Row)]) {
     let label = |(place, (_, row)): (usize, &(usize, Row))| {
         let namesakes = || rows.iter().enumerate().filter(|(_, (_, it))| it.bot == row.bot);
@@ -32,8 +39,14 @@ pub fn label(rows: &mut [(usize, Row)]) {
         if twins().count() < namesakes().count() {
             marks.push(row.builds.join("+"));
         }
-        if alike().count() < twins().count() {
-            marks.extend(row.params.iter().flatten().map(|(key, value)| format!("{key}={value}")));
+        let versions = || rows.iter().map(|(_, it)| it).filter(|it| is_same_bot(&it.bot, &row.bot));
+        for (key, value) in row.params.iter().flatten() {
+            let differs = |other: &Row| {
+                other.params.as_ref().is_some_and(|params| params.get(key) != Some(value))
+            };
+            if versions().any(differs) && !row.bot.contains(&format!(",{key}=")) {
+                marks.push(format!("{key}={value}"));
+            }
         }
         if alike().count() > 1 {
             marks.push(format!("#{}", alike().filter(|&(other, _)| other <= place).count()));

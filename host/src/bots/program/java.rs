@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::{Language, read_source, tokens};
 use super::listing::is_authored;
-use super::project::{Project, Recipe, arguments, relative, words};
+use super::project::{Command, Project, Recipe, arguments, relative, words};
 
 pub fn recipe(project: &Project) -> Recipe {
     let outline = Outline::of(&read_source(&project.folder.join(project.main)));
@@ -47,12 +47,20 @@ pub fn recipe(project: &Project) -> Recipe {
         _ => project.name,
     };
     let class = format!("{}{class}", outline.package);
-    let mut run = words(&["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", ".", &class]);
+    Recipe { attempts, run: java(project, &["-cp", ".", &class]) }
+}
+
+pub fn jar_recipe(project: &Project) -> Recipe {
+    Recipe { attempts: Vec::new(), run: java(project, &["-jar", &relative(project.main)]) }
+}
+
+fn java(project: &Project, arguments: &[&str]) -> Command {
+    let mut run = words(&["java", "-XX:+UseSerialGC", "-XX:-UsePerfData"]);
     if project.is_run_per_turn {
         // The optimising compiler would not pay for itself within one turn.
         run.insert(1, "-XX:TieredStopAtLevel=1".into());
     }
-    Recipe { attempts, run }
+    [run, words(arguments)].concat()
 }
 
 #[derive(Debug, Default, PartialEq)]

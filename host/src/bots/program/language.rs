@@ -12,8 +12,17 @@ pub enum Language {
     Java,
     Python,
     JavaScript,
+    Perl,
+    Ruby,
     Shell,
 }
+
+/// The extensions of source that the host has no recipe for, and that may yet be a bot's main file.
+const OTHER_SOURCES: &[&str] = &[
+    "adb", "awk", "bas", "clj", "coffee", "cr", "cs", "d", "dart", "erl", "ex", "exs", "f90", "fs",
+    "go", "groovy", "hs", "jl", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas", "php", "ps1",
+    "pyc", "pyz", "r", "rkt", "scala", "scm", "swift", "tcl", "ts", "vb", "zig",
+];
 
 impl Language {
     pub fn of(file: &Path) -> Option<Self> {
@@ -26,6 +35,8 @@ impl Language {
                 "java" => Self::Java,
                 "py" => Self::Python,
                 "js" | "mjs" | "cjs" => Self::JavaScript,
+                "pl" => Self::Perl,
+                "rb" => Self::Ruby,
                 "sh" | "bash" => Self::Shell,
                 _ => return None,
             },
@@ -37,6 +48,15 @@ impl Language {
     }
 }
 
+pub fn is_other_source(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|it| OTHER_SOURCES.iter().any(|known| it.eq_ignore_ascii_case(known)))
+}
+
+pub fn is_jar(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar"))
+}
+
 pub fn how_to_flush(language: Option<Language>) -> &'static str {
     match language {
         Some(Language::C) => "`fflush(stdout)`",
@@ -45,6 +65,8 @@ pub fn how_to_flush(language: Option<Language>) -> &'static str {
         Some(Language::Java) => "`System.out.flush()`, or `flush()` on the writer",
         Some(Language::Python) => "`print(..., flush=True)` or `sys.stdout.flush()`",
         Some(Language::JavaScript) => "`fs.writeSync(1, ...)` writes at once",
+        Some(Language::Perl) => "`$| = 1`",
+        Some(Language::Ruby) => "`$stdout.sync = true`",
         Some(Language::Shell) => "`stdbuf -oL` before a command that prints it",
         None => "output to a pipe is usually held back",
     }

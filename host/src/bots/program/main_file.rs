@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::language::{Language, defines_main, read_source};
+use super::language::{Language, defines_main, is_jar, is_other_source, read_source};
 use super::listing::is_authored;
 use crate::base::{Error, Result};
 use crate::bots::ProgramSpec;
 use crate::contracts::ProgramProtocol;
 use crate::platform::files;
+
+/// How an executable starts: in ELF and in Mach-O. Its permissions say nothing, since
+/// unzipping can lose them, and files from Windows disks all have them.
+const BINARY_STARTS: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
 /// The main file among `sources`.
 pub fn find(
@@ -35,40 +39,34 @@ pub fn find(
         words.any(|word| Path::new(word.trim_start_matches("./")) == file)
     };
     let imported = imported_names(root, sources);
-    let has_entry_point = |file: &Path| match Language::of(file) {
-        Some(language) if language.is_compiled() => defines_main(&root.join(file)),
-        Some(_) => match protocol.files() {
-            Some(files) => {
-                files.input_file().is_some_and(|name| read_source(&root.join(file)).contains(name))
-            }
-            None => !imported.iter().any(|name| stem_is(file, name.as_ref())),
-        },
-        None => false,
+    let mut candidates = candidates(root, sources, &mentioned);
+    let depth = |file: &Path| file.components().count();
+    let top = candidates.iter().map(|file| depth(file)).min();
+    let input_file = protocol.files().and_then(|files| files.input_file());
+    let has_entry_point = |file: &Path| match (Language::of(file), input_file) {
+        (Some(language), _) if language.is_compiled() => defines_main(&root.join(file)),
+        // One further down is a library, or the contest's own engine.
+        _ if is_jar(file) => Some(depth(file)) == top,
+        (_, Some(name)) => read_source(&root.join(file)).contains(name),
+        (_, None) => !imported.iter().any(|name| stem_is(file, name.as_ref())),
     };
     // The starter packs of contests come with sample bots beside a `MyBot` or a `MyGameBot`.
     let is_my_bot = |file: &Path| {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        protocol.files().is_none() && stem.starts_with("my") && stem.ends_with("bot")
+        stem.starts_with("my") && stem.ends_with("bot")
     };
+    let has_my_bot = candidates.iter().any(|file| is_my_bot(file));
     // Each clue narrows the candidates, unless it would leave none.
-    let clues: [&dyn Fn(&Path) -> bool; 7] = [
+    let clues: [&dyn Fn(&Path) -> bool; 8] = [
         &mentioned,
         &|file| is_authored(root, file),
-        &|file| Language::of(file).is_some(),
-        &is_my_bot,
+        &|file| input_file.is_none() && is_my_bot(file),
         &|file| stem_is(file, folder.file_name().unwrap_or_default()),
         &|file| stem_is(file, "main".as_ref()),
+        &|file| !has_my_bot || is_my_bot(file) || !is_shell_script(file),
         &has_entry_point,
+        &|file| !is_source_of_another(file, sources),
     ];
-    let playable = |file: &&PathBuf| {
-        let path = root.join(file);
-        Language::of(file).is_some() || files::is_executable(&path) || mentioned(file)
-    };
-    let mut candidates: Vec<&PathBuf> = sources.iter().filter(playable).collect();
-    if candidates.is_empty() {
-        // Unzipping can lose a script's permission to run.
-        candidates.extend(sources.iter().filter(|file| files::start(&root.join(file), 2) == b"#!"));
-    }
     for clue in clues {
         if candidates.iter().any(|file| clue(file)) {
             candidates.retain(|file| clue(file));
@@ -89,6 +87,8 @@ pub fn find(
     };
     match candidates.as_slice() {
         [only] => Ok((*only).clone()),
+        // Only a program that plays through files goes by its main file's name.
+        [first, ..] if spec.run.is_some() && input_file.is_none() => Ok((*first).clone()),
         [] => Err(error("holds no Cargo.toml, source file or executable".into())),
         several => {
             let names: Vec<_> = several.iter().take(8).map(|file| file.to_string_lossy()).collect();
@@ -100,12 +100,57 @@ pub fn find(
     }
 }
 
+/// The files that a program could start in. Those that the host cannot run are among them, so that
+/// no helper plays just for being the one file that it can.
+fn candidates<'a>(
+    root: &Path,
+    sources: &'a [PathBuf],
+    mentioned: &dyn Fn(&Path) -> bool,
+) -> Vec<&'a PathBuf> {
+    let authored = || sources.iter().filter(|file| is_authored(root, file));
+    let has_java = authored().any(|file| Language::of(file) == Some(Language::Java));
+    let has_program = authored().any(|file| Language::of(file).is_some() && !is_shell_script(file));
+    let starts = |file: &Path, start: &[u8]| files::start(&root.join(file), 4).starts_with(start);
+    let is_binary =
+        |file: &Path| !is_library(file) && BINARY_STARTS.iter().any(|start| starts(file, start));
+    let is_built = !has_program && authored().any(|file| is_binary(file));
+    let is_candidate = |file: &&PathBuf| {
+        mentioned(file)
+            || Language::of(file).is_some()
+            || is_other_source(file) && !is_built
+            || is_jar(file) && !has_java
+            // Beside a program's source, these are what was built from it, or its tools.
+            || !has_program && (starts(file, b"#!") || is_binary(file))
+    };
+    let candidates: Vec<&PathBuf> = sources.iter().filter(is_candidate).collect();
+    if candidates.is_empty() {
+        return sources.iter().filter(|file| files::is_executable(&root.join(file))).collect();
+    }
+    candidates
+}
+
+fn is_shell_script(file: &Path) -> bool {
+    Language::of(file) == Some(Language::Shell)
+}
+
+fn is_library(file: &Path) -> bool {
+    file.extension().is_some_and(|it| ["so", "dylib", "o"].iter().any(|known| it == *known))
+}
+
+/// Whether `file` is source that the host cannot build, beside what it can run under the same name.
+fn is_source_of_another(file: &Path, sources: &[PathBuf]) -> bool {
+    let is_built = |other: &PathBuf| {
+        other.file_stem() == file.file_stem() && (is_jar(other) || Language::of(other).is_some())
+    };
+    is_other_source(file) && sources.iter().any(is_built)
+}
+
 /// The words in those lines of scripts that load another script.
 fn imported_names(root: &Path, sources: &[PathBuf]) -> BTreeSet<String> {
     let is_script = |file: &&PathBuf| Language::of(file).is_some_and(|it| !it.is_compiled());
     let is_import = |line: &&str| {
-        ["import ", "from ", "source ", ". "].iter().any(|it| line.trim_start().starts_with(it))
-            || line.contains("require(")
+        let starts = ["import ", "from ", "source ", ". ", "require ", "require_relative", "load "];
+        starts.iter().any(|it| line.trim_start().starts_with(it)) || line.contains("require(")
     };
     let mut names = BTreeSet::new();
     for file in sources.iter().filter(is_script).filter(|file| is_authored(root, file)) {

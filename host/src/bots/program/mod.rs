@@ -6,6 +6,7 @@ mod language;
 mod listing;
 mod main_file;
 mod project;
+mod python;
 mod recipe;
 mod script;
 
@@ -162,7 +163,9 @@ fn fix_encoding(file: &Path, is_main: bool) -> io::Result<()> {
     let needs_fixing = match language {
         _ if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") => true,
         Some(Language::Java) => is_marked || !is_utf8,
-        Some(Language::Shell) | None => is_utf8 && (is_marked || first_line.ends_with(b"\r")),
+        Some(Language::Shell | Language::Perl | Language::Ruby) | None => {
+            is_utf8 && (is_marked || first_line.ends_with(b"\r"))
+        }
         Some(_) => false,
     };
     if needs_fixing { fs::write(file, text::decode(&bytes)) } else { Ok(()) }

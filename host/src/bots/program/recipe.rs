@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::language::Language;
+use super::language::{Language, is_jar, is_other_source};
 use super::project::{Attempt, Command, Project, Recipe, relative, words};
-use super::{c_family, java, script};
+use super::{c_family, java, python, script};
 use crate::base::{Error, Result, interrupt};
 use crate::bots::Tool;
+use crate::bots::compile_errors::CompileErrors;
 use crate::platform::files;
 
 pub fn choose(project: &Project) -> Result<Recipe> {
@@ -17,10 +18,14 @@ pub fn choose(project: &Project) -> Result<Recipe> {
     let rustc = |version| {
         vec![words(&["rustc", version, "-O", "--crate-name=bot", "-o", project.binary, &file])]
     };
-    if let Some(python) = python_2(project) {
+    if let Some(python) = python::older_interpreter(project)? {
         return Ok(interpreted(&[&python, &file]));
     }
     let shebang = script::shebang(&path);
+    let given_to = |interpreter: Command| Recipe {
+        attempts: Vec::new(),
+        run: [interpreter, vec![file.clone()]].concat(),
+    };
     Ok(match Language::of(project.main) {
         // Files from Windows disks are all marked executable, so that alone says nothing.
         _ if shebang.is_some() && files::is_executable(&path) => interpreted(&[&file]),
@@ -29,42 +34,57 @@ pub fn choose(project: &Project) -> Result<Recipe> {
             compiled(["--edition=2021", "--edition=2015", "--edition=2024"].map(rustc).into())
         }
         Some(Language::Java) => java::recipe(project),
-        Some(Language::Python) => interpreted(&[
-            &interpreter(["python3", "-c", "import sys; print(sys.executable)"])?,
-            &file,
-        ]),
+        Some(Language::Python) => interpreted(&[&python::interpreter("python3")?, &file]),
         Some(Language::JavaScript) => {
-            interpreted(&[&interpreter(["node", "-p", "process.execPath"])?, &file])
+            interpreted(&[&script::interpreter(["node", "-p", "process.execPath"])?, &file])
         }
         Some(Language::Shell) => interpreted(&["bash", &file]),
+        Some(Language::Perl) => given_to(shebang.unwrap_or_else(|| words(&["perl"]))),
+        Some(Language::Ruby) => given_to(shebang.unwrap_or_else(|| words(&["ruby"]))),
+        None if is_jar(project.main) => java::jar_recipe(project),
+        None if is_other_source(project.main) && shebang.is_none() => {
+            return Err(Error::new(format!(
+                "the host knows no way to build and run {}",
+                project.main.display()
+            ))
+            .hint("set `build` and `run` in the config, or `main` if it starts in another file"));
+        }
         None if files::is_executable(&path) => interpreted(&[&file]),
         None => {
             let run = shebang.ok_or_else(|| {
                 let main = project.main.display();
                 Error::new(format!("{main} is not executable, and its extension names no language"))
                     .hint(
-                        "chmod +x, or one of .c .cpp .rs .java .py .js .sh, or `run` in the config",
+                        "`run` in the config, or chmod +x, or one of \
+                         .c .cpp .rs .java .jar .py .js .pl .rb .sh",
                     )
             })?;
-            Recipe { attempts: Vec::new(), run: [run, vec![file]].concat() }
+            given_to(run)
         }
     })
 }
 
-/// Runs `attempts` until one succeeds. The last one's complaint is given, as it allows the most.
+/// Runs `attempts` until one succeeds. If none does, the one with the fewest errors came nearest to
+/// the standard that the source was written for.
 pub fn build(folder: &Path, attempts: &[Attempt], limit: Duration) -> Result<()> {
-    let (began, mut outcome) = (Instant::now(), Ok(()));
+    let began = Instant::now();
+    let mut failures = Vec::new();
     for (index, attempt) in attempts.iter().enumerate() {
         if attempts[..index].contains(attempt) {
             continue;
         }
-        outcome =
-            attempt.iter().try_for_each(|it| Tool::new(folder, it).limit(limit).run().map(drop));
-        if outcome.is_ok() || began.elapsed() >= limit || interrupt::is_raised() {
-            break;
+        let mut errors = CompileErrors::default();
+        let compile = |command| Tool::new(folder, command).limit(limit).compile(&mut errors);
+        let Err(failure) = attempt.iter().try_for_each(compile) else { return Ok(()) };
+        if began.elapsed() >= limit || interrupt::is_raised() {
+            return Err(failure);
         }
+        failures.push((errors, failure));
     }
-    outcome
+    match failures.into_iter().rev().min_by_key(|(errors, _)| errors.count()) {
+        Some((errors, failure)) => Err(errors.explain(failure)),
+        None => Ok(()),
+    }
 }
 
 /// Tells a runtime that collects garbage how much memory there is. It would go by the machine's.
@@ -89,28 +109,4 @@ pub fn limit_heap(run: &mut Command, memory_mb: u64) {
         _ => return,
     };
     run.splice(1..1, options);
-}
-
-/// Python 2, for a program from an old contest that only it can read.
-fn python_2(project: &Project) -> Option<String> {
-    if project.is_run_per_turn || Language::of(project.main) != Some(Language::Python) {
-        return None;
-    }
-    let python = interpreter(["python2", "-c", "import sys; print(sys.executable)"]).ok()?;
-    let mut files = project.files_in(&[Language::Python]);
-    files.retain(|file| file.parent() == project.main.parent());
-    let can_read = |python: &str| {
-        let parse = "import ast, sys; [ast.parse(open(it, 'rb').read()) for it in sys.argv[1:]]";
-        let files = files.iter().map(|file| relative(file));
-        Tool::new(project.folder, words(&[python, "-c", parse]).into_iter().chain(files))
-            .run()
-            .is_ok()
-    };
-    (!can_read("python3") && can_read(&python)).then_some(python)
-}
-
-/// The interpreter itself. A version manager's shim in front of it can take a whole budget.
-fn interpreter(question: [&str; 3]) -> Result<String> {
-    let path = Tool::new(Path::new("."), question).run()?;
-    Ok(if Path::new(&path).is_file() { path } else { question[0].to_owned() })
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::project::Command;
 use crate::base::{Error, Result};
+use crate::bots::Tool;
 use crate::platform::files;
 
 /// As much of a `#!` line as the kernel reads.
@@ -16,6 +17,13 @@ pub fn shebang(file: &Path) -> Option<Command> {
     let line = text.split('\n').next()?;
     let words: Command = line.split_whitespace().map(str::to_owned).collect();
     (!text.contains('\r') && !words.is_empty()).then_some(words)
+}
+
+/// The interpreter itself, as it answers `question`. A version manager's shim in front of it can
+/// take a whole budget.
+pub fn interpreter(question: [&str; 3]) -> Result<String> {
+    let path = Tool::new(Path::new("."), question).run()?;
+    Ok(if Path::new(&path).is_file() { path } else { question[0].to_owned() })
 }
 
 pub fn check_runnable(folder: &Path, command: &str) -> Result<()> {

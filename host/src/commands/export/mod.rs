@@ -3,7 +3,7 @@
 mod comparison;
 mod package;
 
-use std::fs::{self, File};
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,9 @@ use super::bots_game;
 use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use crate::base::{Error, Result, limits, notice};
-use crate::bots::{self, Bot, BotSource, BotSpec, Build, Code, GivenBotSettings, Library, Linker};
+use crate::bots::{
+    self, Bot, BotSource, BotSpec, Build, Checkout, Code, GivenBotSettings, Library, Linker,
+};
 use crate::config::{self, Config};
 use crate::contracts::{GameInfo, ProgramProtocol};
 use crate::platform::files;
@@ -141,20 +143,17 @@ fn protocol(game: &GameInfo, code: &Code, out: &Path) -> Result<ProgramProtocol>
     }
 }
 
-/// The bot's crate unless it is bundled, and the hold on its checkout if it has a revision.
-fn crate_folder(spec: &BotSpec) -> Result<(Option<PathBuf>, Option<File>)> {
+/// The bot's crate unless it is bundled, and its checkout if it has a revision.
+fn crate_folder(spec: &BotSpec) -> Result<(Option<PathBuf>, Option<Checkout>)> {
     let Some(path) = spec.source.path() else { return Ok((None, None)) };
     let whole = |path: &Path| path.canonicalize().map_err(|error| Error::file("read", path, error));
     let Some(revision) = &spec.revision else { return Ok((Some(whole(path)?), None)) };
-    if bots::cache::kept_builds(path)
-        .iter()
-        .any(|(hash, _)| revision.len() >= 4 && hash.starts_with(revision))
-    {
-        return Err(Error::new(format!("{revision} is a kept build, which has no source"))
-            .hint("a git revision"));
-    }
-    let (folder, lock) = bots::check_out(path, revision)?;
-    Ok((Some(whole(&folder)?), Some(lock)))
+    let commit = revision.commit().ok_or_else(|| {
+        Error::new(format!("{} is a kept build, which has no source", revision.name))
+            .hint("a git revision")
+    })?;
+    let checkout = Checkout::new(commit, path)?;
+    Ok((Some(whole(&checkout.path)?), Some(checkout)))
 }
 
 /// Gives the size.
