@@ -11,7 +11,8 @@ fn frozen_sandbox() -> Sandbox {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("frozen");
     sandbox.shell(&format!(
         "cp -r {root:?}/host/tests/frozen/v1 v1; cp {root:?}/Cargo.lock v1
-         cp -r {root:?}/host/tests/frozen/game-v1 v1/game; sed -i 's/\"abi\"/&, \"game\"/' v1/Cargo.toml.in
+         cp -r {root:?}/host/tests/frozen/game-v1 v1/game; cp -r {root:?}/host/tests/frozen/release-2 v1/auction
+         sed -i 's/\"abi\"/&, \"game\", \"auction\"/' v1/Cargo.toml.in
          for manifest in v1/Cargo.toml.in v1/*/Cargo.toml.in; do mv $manifest ${{manifest%.in}}; done
          {cargo:?} build --offline --manifest-path v1/Cargo.toml --target-dir {target:?}
          cp {target:?}/debug/libfrozen_*.so .",
@@ -26,6 +27,26 @@ fn plugins_on_the_frozen_abis_play() {
     let sandbox = frozen_sandbox();
     strategies_play_both_games(&sandbox);
     rules_referee_a_game(&sandbox);
+    seats_act_at_once_and_failures_are_told(&sandbox);
+    a_bot_is_exported_with_its_rules(&sandbox);
+}
+
+fn seats_act_at_once_and_failures_are_told(sandbox: &Sandbox) {
+    let both = "./libfrozen_auction.so";
+    let play = |rest: &str| format!("play {both} {both} {rest} {CALM}");
+    let record = sandbox.record(&play("random random"));
+    assert_eq!(record["actions"].to_string(), "[[3,1,1],[4,1,1]]");
+    assert_eq!(record["seats"][0]["metrics"].to_string(), r#"{"turn":[0,1]}"#);
+    assert_eq!(record["events"][0]["value_names"].to_string(), r#"[[1,"wanted"]]"#);
+    sandbox.run(&play("--set flaw=refusal")).fails(1, &["cannot start", "the hall is closed"]);
+    sandbox.run(&play("--set flaw=panic")).fails(1, &["is void", "the hammer broke"]);
+    sandbox.run(&play(&format!("{both},words=true"))).fails(1, &["other rules"]);
+}
+
+fn a_bot_is_exported_with_its_rules(sandbox: &Sandbox) {
+    let export = "export v1/auction --game ./libfrozen_auction.so --out entry";
+    sandbox.run(&format!("{export} {CALM}")).ok();
+    assert_eq!(sandbox.shell("printf '0\\n1\\n' | ./entry").stdout, "3\n4\n");
 }
 
 fn rules_referee_a_game(sandbox: &Sandbox) {
