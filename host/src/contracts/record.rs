@@ -1,6 +1,6 @@
 //! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
@@ -42,6 +42,10 @@ pub struct Record {
     /// The grace on top of the budget.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<u64>,
+    /// Whether it was cut off, because its rules kept waiting for a seat that was out. Its scores
+    /// are then 0.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
     /// The bounds of the sequential test that it was played for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Bounds>,
@@ -89,6 +93,9 @@ pub struct Round {
     /// Whether that `board` is generated anew for each round.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub drawn: bool,
+    /// In which order the bots sat round the table, if they can in several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<u64>,
 }
 
 /// What results are broken down by.
@@ -311,6 +318,21 @@ impl Record {
         let hash =
             blake3::hash(&serde_json::to_vec(&(results, self.won, details)).unwrap_or_default());
         u64::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
+    }
+
+    /// Whether it is of a later round that an earlier release seated as it did the first, although
+    /// the bots could have had other neighbours, or other numbers of seats.
+    #[expect(dead_code, reason = "the statistics are to use it")]
+    pub fn has_fixed_seating(&self) -> bool {
+        let bots = BTreeSet::from_iter(self.seats.iter().map(|seat| seat.entry)).len();
+        let has_other_orders = bots > 2 || !self.seats.len().is_multiple_of(bots);
+        has_other_orders && self.round.is_some_and(|round| round.index > 0 && round.order.is_none())
+    }
+
+    /// Whether it has a result between two seats. An unfinished game only shows who dropped out.
+    #[expect(dead_code, reason = "the statistics are to use it")]
+    pub fn decides(&self, one: &SeatResult, other: &SeatResult) -> bool {
+        !self.unfinished || one.out || other.out
     }
 
     /// A record without a round is taken as one of its own.

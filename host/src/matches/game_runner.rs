@@ -86,8 +86,14 @@ impl<'a> GameRunner<'a> {
         if !self.play_turns(&mut game)? {
             return Ok(None);
         }
-        let outcome = game.referee.outcome()?;
+        let mut outcome = game.referee.outcome()?;
+        // Only a game that says what an unfinished one counts as has a score without its end.
+        let unfinished = !game.referee.to_act().is_empty() && outcome.counted.is_none();
+        if unfinished {
+            outcome.scores.fill(0.0);
+        }
         let mut game = self.finish(game, match_id, outcome);
+        game.record.unfinished = unfinished;
         game.record.board = Some(games::board_kind_with(&game.record, grid));
         matchup.ladder.iter().for_each(|it| it.complete(&mut game.record, &matchup.players));
         Ok(Some(game))
@@ -247,6 +253,7 @@ impl<'a> GameRunner<'a> {
                 .budget
                 .time
                 .map(|_| self.matchup.budget.margin.as_millis() as u64),
+            unfinished: false,
             skipped: Vec::new(),
             sprt: settings.sprt,
             higher_is_better: seats.len() == 1 && self.matchup.game.info().higher_is_better,

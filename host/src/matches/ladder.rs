@@ -1,7 +1,7 @@
 //! A ladder: a match that any bots may enter, run after run, and whose games depend only on who
 //! sits in them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
@@ -64,7 +64,8 @@ impl Ladder {
     }
 }
 
-/// The games that a ladder's file has, each by its index and its lineup.
+/// The games that a ladder's file has, each by its index and its group. An earlier release may have
+/// seated that group in another order.
 #[derive(Default)]
 pub struct LadderGames(HashSet<(u64, String)>);
 
@@ -72,10 +73,11 @@ impl LadderGames {
     /// Tells whether the game is new. One with a reload counts for no one, and always is.
     pub fn insert(&mut self, record: &Record) -> bool {
         record.reloads().next().is_some()
-            || self.0.insert((record.index, Entrant::hash_of(&Entrant::lineup(record))))
+            || self.0.insert((record.index, Entrant::hash_of(&Entrant::group(record))))
     }
 
     pub fn contains(&self, index: u64, lineup: &[Entrant]) -> bool {
-        self.0.contains(&(index, Entrant::hash_of(lineup)))
+        let group = Vec::from_iter(BTreeSet::from_iter(lineup.iter().cloned()));
+        self.0.contains(&(index, Entrant::hash_of(&group)))
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::ladder::Ladder;
-use super::{MatchSettings, Schedule, ScheduleKind};
+use super::{MatchSettings, Schedule, ScheduleKind, table_order};
 use crate::base::interrupt::Stop;
 use crate::base::rng::MAX_SEED;
 use crate::base::{notice, short_hash, text};
@@ -123,16 +123,17 @@ impl Match {
     /// The index in its record of the run's game `number`, and for each seat its bot's place in
     /// the list. In a ladder, neither who else is entered nor their order makes a difference.
     pub(super) fn seating(&self, number: u64) -> (u64, Vec<usize>) {
-        let (schedule, seats) = (self.schedule(), self.boards.seats() as u64);
-        if self.ladder.is_none() {
-            return (number, schedule.entries(number));
+        let schedule = self.schedule();
+        let mut group = schedule.group(number);
+        let mut index = number;
+        if self.ladder.is_some() {
+            group.sort_by_cached_key(|&entry| Entrant::of_version(&self.players[entry].version()));
+            let seats = schedule.seats as u64;
+            index = number / schedule.games_per_round() * seats + number % seats;
         }
-        let mut group = schedule.entries(number - number % seats);
-        group.truncate(self.players.len());
-        group.sort_by_cached_key(|&entry| Entrant::of_version(&self.players[entry].version()));
-        let entry = |seat| group[((number + seat) % seats) as usize % group.len()];
-        let index = number / schedule.games_per_round() * seats + number % seats;
-        (index, (0..seats).map(entry).collect())
+        let order = self.round(index).order.unwrap_or(0);
+        table_order::arrange(&mut group, schedule.seats, order, self.settings.seed);
+        (index, schedule.rotate(&group, index))
     }
 
     /// The round of the game whose record has `index`.
@@ -142,10 +143,13 @@ impl Match {
             None => self.schedule().games_per_round(),
         };
         let boards = self.boards.count();
-        let boards = (boards > 1).then_some(boards);
         let index = index / games;
+        let orders = table_order::count(self.schedule().group_size(), self.boards.seats());
+        // Each board meets every order in turn, and the boards of one pass begin with different ones.
+        let order = (orders > 1).then(|| (index / boards + index % boards) % orders);
+        let boards = (boards > 1).then_some(boards);
         let drawn = boards.is_some() && self.boards.is_drawn(index);
-        Round { index, games, board: boards.map(|it| index % it), boards, drawn }
+        Round { index, games, board: boards.map(|it| index % it), boards, drawn, order }
     }
 
     pub fn versions(&self) -> Vec<Version> {

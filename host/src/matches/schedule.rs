@@ -56,19 +56,18 @@ impl Schedule {
         self.groups().saturating_mul(self.seats as u64)
     }
 
-    /// For each seat of game `index`, the bot's place in the match's list.
-    pub fn entries(self, index: u64) -> Vec<usize> {
-        let within = index % self.games_per_round();
-        let mut group = self.group(within / self.seats as u64);
-        group.rotate_left((within % self.seats as u64) as usize);
-        group
+    /// How many different bots a game has.
+    pub fn group_size(self) -> usize {
+        self.bots.min(self.seats)
     }
 
-    /// The groups are in dictionary order. Fewer bots than seats take several each.
-    fn group(self, mut rank: u64) -> Vec<usize> {
+    /// The bots of game `index`, by their places in the match's list. The groups of a round are in
+    /// dictionary order.
+    pub fn group(self, index: u64) -> Vec<usize> {
         if self.bots <= self.seats {
-            return (0..self.seats).map(|seat| seat % self.bots).collect();
+            return (0..self.bots).collect();
         }
+        let mut rank = index % self.games_per_round() / self.seats as u64;
         let mut group: Vec<usize> = (0..self.fixed()).collect();
         for bot in self.fixed()..self.bots {
             let Some(others) = (self.seats - group.len()).checked_sub(1) else { break };
@@ -76,6 +75,13 @@ impl Schedule {
             if rank < with_bot { group.push(bot) } else { rank -= with_bot }
         }
         group
+    }
+
+    /// For each seat of game `index`, its bot of `group`. Fewer bots than seats take several each.
+    pub fn rotate(self, group: &[usize], index: u64) -> Vec<usize> {
+        let mut entries: Vec<usize> = group.iter().copied().cycle().take(self.seats).collect();
+        entries.rotate_left((index % self.seats as u64) as usize);
+        entries
     }
 }
 
@@ -128,6 +134,12 @@ mod tests {
     use std::collections::{BTreeMap, BTreeSet};
 
     use super::*;
+
+    impl Schedule {
+        fn entries(self, index: u64) -> Vec<usize> {
+            self.rotate(&self.group(index), index)
+        }
+    }
 
     #[test]
     fn a_round_puts_every_bot_in_every_seat_equally_often() {

@@ -36,10 +36,11 @@ impl Entrant {
         record.seats.iter().map(|seat| Self::of_seat(record, seat)).collect()
     }
 
-    /// The entrants of a game, whatever their seats.
+    /// The entrants of a game, each once, whatever their seats.
     pub fn group(record: &Record) -> Vec<Self> {
         let mut group = Self::lineup(record);
         group.sort();
+        group.dedup();
         group
     }
 

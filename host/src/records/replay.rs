@@ -85,6 +85,9 @@ impl Replay {
         if referee.to_act().into_iter().any(|seat| !out[seat]) {
             return Ok(Some("the actions end before the game does".into()));
         }
+        if self.record.unfinished {
+            return Ok(referee.to_act().is_empty().then(|| "the game ends after all".into()));
+        }
         Ok(difference(&self.record, &referee.outcome()?, &out))
     }
 

@@ -160,6 +160,9 @@ impl MatchDisplay {
         if self.prints_records {
             past_the_bar(&|| notice::print_exactly(line.as_bytes()));
         }
+        if record.unfinished && self.faults <= FAULTS_SHOWN {
+            notice::tell(Level::Bad, format_args!("game {} {}", record.index, results::UNFINISHED));
+        }
         match receipt {
             Some(Err(error)) => {
                 notice::error(&error.clone().under(format!("game {} was not won", record.index)));

@@ -15,6 +15,10 @@ const BARS: u64 = 48;
 /// Of why an entry was skipped, this many lines are shown.
 const REASON_LINES: usize = 8;
 
+/// What is said of a game that was cut off.
+pub const UNFINISHED: &str =
+    "did not end, since its rules wait for a seat that is out, so no score of it counts";
+
 /// The final board, and how each seat did.
 pub fn game(replay: &Replay) -> String {
     let record = &replay.record;
@@ -42,7 +46,9 @@ pub fn game(replay: &Replay) -> String {
     );
     let table =
         columns::layout(&["seat", "bot", "build", &score, result, ">faults", ">worst time"], seats);
-    format!("{}\n\n{table}", plain::board(&replay.scenes.get(replay.turns())))
+    let ending =
+        if record.unfinished { format!("\n\nThe game {UNFINISHED}.") } else { String::new() };
+    format!("{}\n\n{table}{ending}", plain::board(&replay.scenes.get(replay.turns())))
 }
 
 /// One game in a line.
