@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::{Error, interrupt, lock, text};
@@ -11,6 +12,7 @@ type Sink = Arc<dyn Fn(Level, &str) + Send + Sync>;
 
 static SINK: Mutex<Option<Sink>> = Mutex::new(None);
 static OUTPUT_ERROR: Mutex<Option<io::Error>> = Mutex::new(None);
+static STOPS_WHEN_UNREAD: AtomicBool = AtomicBool::new(false);
 
 /// What kind of news a notice is, for a view that colours it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,14 +55,29 @@ pub fn print(result: impl Display) {
     print_exactly(format!("{}\n", text::printable(&result.to_string())).as_bytes());
 }
 
-/// Prints bytes that are already safe. When nobody reads any more, as after `| head`, the
-/// command stops.
+/// Prints bytes that are already safe. If they cannot be written, the command stops. If only nobody
+/// reads them any more, as after `| head`, it goes on, so that its exit status is the true one.
 pub fn print_exactly(bytes: &[u8]) {
     let mut stdout = io::stdout().lock();
     if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         lock(&OUTPUT_ERROR).get_or_insert(error);
+        if !is_unread() || STOPS_WHEN_UNREAD.load(Ordering::Relaxed) {
+            interrupt::raise();
+        }
+    }
+}
+
+/// For a command that may run without end: it is interrupted once its results have no reader.
+pub fn stop_when_unread() {
+    STOPS_WHEN_UNREAD.store(true, Ordering::Relaxed);
+    if is_unread() {
         interrupt::raise();
     }
+}
+
+/// Whether the reader of the results has left.
+pub fn is_unread() -> bool {
+    output_error() == Some(io::ErrorKind::BrokenPipe)
 }
 
 /// Why printing failed, if it did.

@@ -1,6 +1,5 @@
 //! The one place that decides the process's exit status.
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use crate::base::{Error, Result, interrupt, notice};
@@ -19,18 +18,17 @@ pub enum Status {
 
 /// Tells the user of any error, and gives the status to exit with.
 pub fn exit_code(result: Result<Status>) -> ExitCode {
-    ExitCode::from(match (result, notice::output_error()) {
-        (_, Some(ErrorKind::BrokenPipe)) => 0,
-        (_, Some(error)) => {
-            notice::error(&Error::new(format!("cannot write the results: {error}")));
-            1
-        }
-        (Ok(Status::Success), _) => 0,
-        (Ok(Status::Failure), _) => 1,
-        (Ok(Status::NotBetter), _) => 3,
-        (Ok(Status::Interrupted), _) => signals::INTERRUPTED,
-        (Err(_), _) if interrupt::is_raised() => signals::INTERRUPTED,
-        (Err(error), _) => {
+    if let Some(error) = notice::output_error().filter(|_| !notice::is_unread()) {
+        notice::error(&Error::new(format!("cannot write the results: {error}")));
+        return ExitCode::FAILURE;
+    }
+    ExitCode::from(match result {
+        Ok(Status::Success) => 0,
+        Ok(Status::Failure) => 1,
+        Ok(Status::NotBetter) => 3,
+        Ok(Status::Interrupted) => signals::INTERRUPTED,
+        Err(_) if interrupt::is_raised() => signals::INTERRUPTED,
+        Err(error) => {
             notice::error(&error);
             if error.is_usage() { 2 } else { 1 }
         }

@@ -69,7 +69,16 @@ fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Resu
     let is_watched = sessions.iter().any(Session::is_watched);
     let keep_open = is_watched && sessions.len() == 1;
     let mut recent = Store::recent(&config.home);
-    let mut statuses = vec![Status::Success; sessions.len()];
+    // A match that is never played has not shown what it was required to.
+    let unplayed = |plan: &MatchPlan| match plan.settings.require_better {
+        true => Status::NotBetter,
+        false => Status::Success,
+    };
+    let mut statuses: Vec<Status> = plans.iter().map(unplayed).collect();
+    // A verdict that is required is played for, whether or not anybody reads the games.
+    if is_watched || plans.iter().all(|plan| !plan.settings.require_better) {
+        notice::stop_when_unread();
+    }
     for (session, status) in sessions.iter_mut().zip(&mut statuses) {
         if !interrupt::is_raised() {
             *status = session.play(&mut recent, keep_open)?;
@@ -87,9 +96,11 @@ fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Resu
     sessions.iter_mut().for_each(|session| session.display.close());
     // Ctrl-C is the usual way to leave a watched match, or the live view.
     let was_live = sessions.iter().any(|session| matches!(session.display.mode, Mode::Live(_)));
-    statuses.extend(
-        (interrupt::is_raised() && !is_watched && !was_live).then_some(Status::Interrupted),
-    );
+    // A reader that leaves has had all it wants, but a file would lack games.
+    let is_enough = notice::is_unread() && plans.iter().all(|plan| plan.out().is_none());
+    if interrupt::is_raised() && !is_watched && !was_live && !is_enough {
+        statuses.push(Status::Interrupted);
+    }
     Ok(statuses.into_iter().fold(Status::Success, Status::max))
 }
 

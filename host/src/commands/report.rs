@@ -13,7 +13,7 @@ use crate::base::{Error, Result, notice, text};
 use crate::config::Config;
 use crate::contracts::Record;
 use crate::games;
-use crate::records::{self, recent};
+use crate::records::{self, Published, recent};
 use crate::stats::{Recall, Standings, TuningRun, Verdict};
 use crate::views::{html, results, spreadsheet, tuning, verdict};
 
@@ -43,6 +43,8 @@ pub struct Arguments {
     /// Write static pages instead: the standings, each entrant and every game
     #[arg(long, value_name = "DIR", conflicts_with_all = ["html", "json", "csv", "format"])]
     site: Option<PathBuf>,
+    #[command(flatten)]
+    published: Published,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -71,12 +73,15 @@ pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         (_, Some(_)) => Recall::Examples,
         _ => Recall::Nothing,
     };
-    let (matches, tunings) = report_input::standings(&files, &arguments.counting, recall)?;
+    let published = arguments.site.as_ref().map(|_| arguments.published);
+    let (matches, tunings) =
+        report_input::standings(&files, &arguments.counting, recall, published)?;
     if matches.is_empty() && tunings.is_empty() {
         return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
     let mut verdicts = matches.iter().filter_map(|it| it.sprt.as_ref()).peekable();
     let better = verdicts.peek().is_some() && verdicts.all(Verdict::is_better);
+    let better = better && tunings.iter().all(|run| run.closing_test(&matches).is_some());
     show(arguments, &files, matches, &tunings)?;
     Ok(if arguments.require_better && !better { Status::NotBetter } else { Status::Success })
 }
@@ -104,7 +109,7 @@ fn show(
         let linked = linked_records(files, &matches)?;
         return write_page(path, &html::report_page(&matches, tunings, &linked));
     } else if let Some(folder) = &arguments.site {
-        return report_site::write_site(folder, files, &matches, tunings);
+        return report_site::write_site(folder, files, arguments.published, &matches, tunings);
     }
     match arguments.format {
         Format::Table => {

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::base::{Error, Result, notice, text};
 use crate::bots::current_build;
 use crate::contracts::Record;
-use crate::records::{self, Occurrence, Seen, Twins};
+use crate::records::{self, Occurrence, Published, Seen, Twins};
 use crate::stats::{By, Question, Recall, Standings, Tally, TuningRun, TuningRuns, Warning};
 
 /// Which games count, and which of them together.
@@ -31,6 +31,8 @@ pub struct Counting {
 struct Input<'a> {
     counting: &'a Counting,
     files: Vec<PathBuf>,
+    /// For a site, which is made of only a part of each record.
+    published: Option<Published>,
     /// Each match's conditions. A resumed match may have them in its later records only.
     conditions: BTreeMap<String, String>,
     /// Each match that was met, with its names.
@@ -50,9 +52,10 @@ pub fn standings(
     files: &[PathBuf],
     counting: &Counting,
     recall: Recall,
+    published: Option<Published>,
 ) -> Result<(Vec<Standings>, Vec<TuningRun>)> {
     let (conditions, matches) = Default::default();
-    let mut input = Input { counting, files: files.to_vec(), conditions, matches };
+    let mut input = Input { counting, files: files.to_vec(), published, conditions, matches };
     input.files.sort();
     let can_read_again = files.iter().all(|file| file.is_file());
     if counting.merge && can_read_again {
@@ -152,7 +155,7 @@ impl Counting {
 impl Input<'_> {
     /// Gives `visit` each record of the chosen matches, with its file.
     fn read(&mut self, mut visit: impl FnMut(Record, &Path)) -> Result<()> {
-        let Self { counting, files, conditions, matches } = self;
+        let Self { counting, files, published, conditions, matches } = self;
         for file in &*files {
             records::read_file(file, |mut record| {
                 let id = &record.match_id;
@@ -165,6 +168,9 @@ impl Input<'_> {
                 if counting.merge {
                     conditions.extend(record.conditions.take().map(|known| (id.clone(), known)));
                     record.conditions = conditions.get(id).cloned();
+                }
+                if let Some(published) = published {
+                    record = published.part_of(record);
                 }
                 visit(record, file);
             })?;

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::platform::own_files;
-use crate::records;
+use crate::platform::{files, own_files};
+use crate::records::{self, Published};
 use crate::stats::{Standings, TuningRun};
-use crate::views::html::{FOLDERS, SCRIPT, Site};
+use crate::views::html::{FOLDERS, GamePage, SCRIPT, Site};
 
 /// Refuses records that cannot be read twice, and a folder that is neither empty nor a site.
 pub fn check(folder: &Path, files: &[PathBuf]) -> Result<()> {
@@ -30,32 +30,25 @@ pub fn check(folder: &Path, files: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
+/// `matches` are the standings of what is `published` of the records.
 pub fn write_site(
     folder: &Path,
     files: &[PathBuf],
+    published: Published,
     matches: &[Standings],
     tunings: &[TuningRun],
 ) -> Result<()> {
-    let mut written = HashSet::new();
-    let mut write = |(path, content): (String, String)| {
-        let path = folder.join(path);
-        if interrupt::is_raised() {
-            return Err(Error::new("interrupted"));
-        }
-        let made = fs::create_dir_all(path.parent().unwrap_or(folder));
-        made.and_then(|()| fs::write(&path, content))
-            .map_err(|error| Error::file("write", &path, error))?;
-        written.insert(path);
-        Ok(())
-    };
-    let mut site = Site::new(matches);
-    let games = site.missing();
-    Site::shared_files().into_iter().try_for_each(&mut write)?;
+    let mut writer = Writer { folder, current: HashSet::new(), failures: Vec::new(), kept: 0 };
+    let mut site = Site::new(matches, published.with_logs);
+    let games = text::count(site.missing(), "game");
+    Site::shared_files().into_iter().try_for_each(|file| writer.write(file))?;
     let mut outcome = Ok(());
     for file in files {
         records::read_file(file, |record| {
-            if outcome.is_ok() {
-                outcome = site.game_page(record).map_or(Ok(()), &mut write);
+            if outcome.is_ok()
+                && let Some(page) = site.game_page(published.part_of(record))
+            {
+                outcome = writer.write_game(page);
             }
         })?;
     }
@@ -64,28 +57,70 @@ pub fn write_site(
         return Err(Error::new("the records changed while the site was being written"));
     }
     // Pages come after those that they link to, so a site that is being served has no dead link.
-    site.entrant_pages().chain([site.first_page(tunings)]).try_for_each(&mut write)?;
-    remove_outdated(folder, &written)?;
-    if let Some(first) = site.failures.first() {
-        let games = text::count(site.failures.len(), "game");
-        notice::warn(first.clone().under(format!("the site has no replay of {games}")));
-    }
-    let first_page = folder.join("index.html");
-    notice::say(format_args!(
-        "wrote {}, with {}",
-        first_page.display(),
-        text::count(games, "game")
-    ));
-    Ok(())
+    site.entrant_pages().try_for_each(|file| writer.write(file))?;
+    writer.write(site.first_page(tunings))?;
+    writer.remove_outdated()?;
+    notice::say(format_args!("wrote {}, with {games}", folder.join("index.html").display()));
+    writer.check_replays()
 }
 
-/// The pages of games and entrants that are no longer in the records must not stay published.
-fn remove_outdated(folder: &Path, written: &HashSet<PathBuf>) -> Result<()> {
-    let entries = FOLDERS.iter().flat_map(|name| fs::read_dir(folder.join(name))).flatten();
-    for path in entries.flatten().map(|entry| entry.path()) {
-        if !written.contains(&path) && own_files::is_page(&path) {
-            fs::remove_file(&path).map_err(|error| Error::file("remove", &path, error))?;
+struct Writer<'a> {
+    folder: &'a Path,
+    /// The files that belong to the site as it is now.
+    current: HashSet<PathBuf>,
+    /// Why games have no true replay.
+    failures: Vec<Error>,
+    /// How many of those games keep an earlier page.
+    kept: usize,
+}
+
+impl Writer<'_> {
+    /// A full disk leaves the earlier file whole.
+    fn write(&mut self, (path, content): (String, String)) -> Result<()> {
+        let path = self.folder.join(path);
+        if interrupt::is_raised() {
+            return Err(Error::new("interrupted"));
         }
+        fs::create_dir_all(path.parent().unwrap_or(self.folder))
+            .and_then(|()| files::write_atomically(&path, content.as_bytes()))
+            .map_err(|error| Error::file("write", &path, error))?;
+        self.current.insert(path);
+        Ok(())
     }
-    Ok(())
+
+    /// A page without a true replay never takes the place of an earlier one.
+    fn write_game(&mut self, GamePage { file, failure }: GamePage) -> Result<()> {
+        let path = self.folder.join(&file.0);
+        let keeps_earlier = failure.is_some() && path.is_file();
+        self.failures.extend(failure);
+        if !keeps_earlier {
+            return self.write(file);
+        }
+        self.kept += 1;
+        self.current.insert(path);
+        Ok(())
+    }
+
+    /// The pages of games and entrants that are no longer in the records must not stay published.
+    fn remove_outdated(&self) -> Result<()> {
+        let folders = FOLDERS.iter().flat_map(|name| fs::read_dir(self.folder.join(name)));
+        for path in folders.flatten().flatten().map(|entry| entry.path()) {
+            if !self.current.contains(&path) && own_files::is_page(&path) {
+                fs::remove_file(&path).map_err(|error| Error::file("remove", &path, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_replays(&self) -> Result<()> {
+        let Some(first) = self.failures.first() else { return Ok(()) };
+        let games = text::count(self.failures.len(), "game");
+        let error = first.clone().under(format!("no replay of {games} could be made for the site"));
+        if self.kept == 0 {
+            return Err(error);
+        }
+        let pages = text::count(self.kept, "earlier page");
+        Err(error
+            .detail(format!("the site keeps {pages} unchanged, logs included if they had any")))
+    }
 }

@@ -7,10 +7,10 @@ use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, notice};
 use crate::bots::{BuildSignal, Patience, WatchedRules};
-use crate::config::{Config, MatchPlan};
+use crate::config::{BotEntry, Config, MatchPlan};
 use crate::contracts::Version;
 use crate::games::GameSource;
-use crate::matches::{Match, MatchRunner, Summary};
+use crate::matches::{Match, MatchRunner, ScheduleKind, Summary};
 use crate::platform::own_files;
 use crate::records::Store;
 use crate::stats::{UndecidedReason, Verdict};
@@ -64,6 +64,7 @@ impl Session {
                 (Err(error), None) => return Err(error),
             }
         };
+        check_subjects(plan, &matchup)?;
         let display = MatchDisplay::new(&matchup, json, settings.debug);
         Ok(Self {
             played: matchup.versions(),
@@ -117,6 +118,7 @@ impl Session {
         let game = plan.game.of_library(&rules.library, &plan.bot_settings);
         *builder = builder.with_rules(game.map_err(Error::into_mendable)?, rules);
         *matchup = builder.matchup(plan, Patience::Any).map_err(Error::into_mendable)?;
+        check_subjects(plan, matchup)?;
         *played = matchup.versions();
         display.renew(matchup, plan.bot_settings.debug, |pace| live_setup(matchup, builder, pace));
         Ok(())
@@ -196,6 +198,25 @@ impl Session {
             false => Status::Success,
         })
     }
+}
+
+/// Refuses to go without a bot that the match is about, since the next one would take its place.
+fn check_subjects(plan: &MatchPlan, matchup: &Match) -> Result<()> {
+    let subjects = match (plan.settings.sprt, plan.settings.schedule) {
+        (Some(_), _) => 2,
+        (None, ScheduleKind::Gauntlet) => 1,
+        _ => 0,
+    };
+    for entry in plan.entries.iter().take(subjects) {
+        if let BotEntry::Bot { spec, .. } = entry
+            && let Some(skipped) = matchup.skipped.iter().find(|it| it.bot == spec.name)
+        {
+            let headline =
+                format!("bot {:?} cannot be skipped, since the match is about it", spec.name);
+            return Err(Error::new(headline).detail(&skipped.reason));
+        }
+    }
+    Ok(())
 }
 
 /// Gives the next build of `rules`, if that may mend `error`.

@@ -5,6 +5,7 @@ pub mod recent;
 mod damage;
 mod entrant;
 mod index_set;
+mod public;
 mod reader;
 mod replay;
 mod scenes;
@@ -13,6 +14,7 @@ mod store;
 
 pub use entrant::Entrant;
 pub use index_set::IndexSet;
+pub use public::Published;
 pub use reader::read_file;
 #[cfg(any(test, fuzzing))]
 pub use reader::{Tail, read};

@@ -14,8 +14,8 @@ const FOLDER: &str = ".turncoat";
 const RUNS_KEPT: usize = 50;
 /// How many folders the cache remembers runs for.
 const HOMES_KEPT: usize = 256;
-/// Half of the room is for the run in progress, and half for those before it.
-pub(super) const RUN_BYTES: u64 = RECENT_RUNS.0 as u64 / 2;
+/// A run makes this much room for itself at a time.
+const GROWTH: u64 = RECENT_RUNS.0 as u64 / 8;
 
 /// The record file of the run that was last written to from `home`.
 pub fn latest(home: &Path) -> Result<PathBuf> {
@@ -42,7 +42,7 @@ pub(super) fn mark_as_latest(home: &Path, file: &Path) -> io::Result<()> {
 /// A name for the record file of a run that begins now.
 pub(super) fn new_run(home: &Path) -> PathBuf {
     let beside = home.join(FOLDER);
-    let elsewhere = cached(home).ok().filter(|_| !beside.exists() && would_be_a_member(home));
+    let elsewhere = cached(home).ok().filter(|_| !can_hold_runs(home));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     elsewhere.unwrap_or(beside.join("runs")).join(format!("{now}-{}.jsonl", std::process::id()))
 }
@@ -54,13 +54,40 @@ pub(super) fn make_room(runs: &Path) -> io::Result<()> {
     if above.ends_with(FOLDER) {
         fs::write(above.join(".gitignore"), "*\n")?;
     } else if above.ends_with("turncoat/runs") {
-        files::prune(above, HOMES_KEPT, u64::MAX);
+        files::prune_among(above, HOMES_KEPT, u64::MAX, |home| {
+            !has_a_run_in_progress(&above.join(home))
+        });
     }
+    remove_oldest(runs, RUNS_KEPT - 1);
+    Ok(())
+}
+
+/// Drops older runs as the one in `file` grows from `before` to `after` bytes.
+pub(super) fn make_room_to_grow(file: &Path, before: u64, after: u64) {
+    if before / GROWTH < after / GROWTH {
+        remove_oldest(file.parent().unwrap_or(file), RUNS_KEPT);
+    }
+}
+
+/// Leaves the `most` newest runs, as far as they fit. A run in progress is locked, and always stays.
+fn remove_oldest(runs: &Path, most: usize) {
     // A file that someone named and put here is theirs to remove.
     let is_run =
         |name: &str| name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') == ".jsonl";
-    files::prune_among(runs, RUNS_KEPT - 1, RUN_BYTES, is_run);
-    Ok(())
+    files::prune_among(runs, most, RECENT_RUNS.0 as u64 - GROWTH, is_run);
+}
+
+fn has_a_run_in_progress(runs: &Path) -> bool {
+    let mut entries = fs::read_dir(runs).into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.any(|path| !path.is_symlink() && files::is_locked(&path))
+}
+
+fn can_hold_runs(home: &Path) -> bool {
+    let folder = home.join(FOLDER);
+    let is_welcome = folder.exists() || !would_be_a_member(home);
+    let runs = folder.join("runs");
+    let nearest = [runs, folder, Path::new(".").join(home)].into_iter().find(|it| it.exists());
+    is_welcome && nearest.is_some_and(|folder| tempfile::tempfile_in(folder).is_ok())
 }
 
 fn cached(home: &Path) -> io::Result<PathBuf> {

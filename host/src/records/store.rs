@@ -5,15 +5,15 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::reader::{self, Tail};
-use super::recent::{self, RUN_BYTES};
+use super::recent;
 use crate::base::limits::RECORD_LINE;
-use crate::base::{Error, Result, notice};
+use crate::base::{Error, Result, notice, text};
 use crate::contracts::Record;
 use crate::platform::own_files;
 
 pub struct Store {
     path: PathBuf,
-    /// `None` for a recent run that has no record yet, or can keep no more.
+    /// `None` for a recent run that has no record yet.
     file: Option<File>,
     length: u64,
     kind: Kind,
@@ -23,8 +23,6 @@ pub struct Store {
 enum Kind {
     Named,
     Recent,
-    /// A recent run that is not being kept any further.
-    Closed,
 }
 
 impl Store {
@@ -89,30 +87,26 @@ impl Store {
         Ok(())
     }
 
-    /// Adds one record's line. Only a file that the user named is worth stopping a match for.
+    /// Adds one record's line.
     pub fn append(&mut self, line: &str) -> Result<()> {
-        let written = match self.kind {
-            Kind::Closed => return Ok(()),
-            Kind::Recent if self.length + line.len() as u64 > RUN_BYTES => {
-                Err(io::Error::other("the run is too large to keep"))
-            }
-            _ if line.len() > RECORD_LINE.0 => {
-                Err(io::Error::other(format!("a record is over the limit of {RECORD_LINE}")))
-            }
-            _ => self.write(line),
+        let before = self.length;
+        let written = match line.len() > RECORD_LINE.0 {
+            true => Err(io::Error::other(format!("a record is over the limit of {RECORD_LINE}"))),
+            false => self.write(line),
         };
-        let Err(error) = written else { return Ok(()) };
-        let error = Error::file("write", &self.path, error);
-        if self.kind == Kind::Named {
-            return Err(error
-                .detail("the games before this one are kept")
-                .hint("make room, and run the same command to resume"));
+        if self.kind == Kind::Recent {
+            recent::make_room_to_grow(&self.path, before, self.length);
         }
-        self.kind = Kind::Closed;
-        notice::warn(
-            error.detail("the match goes on, but further games are not saved").hint("--out FILE"),
-        );
-        Ok(())
+        let Err(error) = written else { return Ok(()) };
+        let hint = match self.kind {
+            Kind::Named => "make room, and run the same command to resume".into(),
+            Kind::Recent if before == 0 => "--out FILE, or --out /dev/null to keep nothing".into(),
+            Kind::Recent => {
+                format!("make room, and resume with --out {}", text::shell_word(&self.path))
+            }
+        };
+        let error = Error::file("write", &self.path, error);
+        Err(error.detail("the games before this one are kept").hint(hint))
     }
 
     fn write(&mut self, line: &str) -> io::Result<()> {

@@ -45,7 +45,7 @@ fn a_site_leads_to_every_game_from_a_file_and_from_a_server(
     sandbox: &Sandbox,
 ) {
     let records = troubled_league(sandbox);
-    print(sandbox, "report --site site", &records);
+    print(sandbox, "report --site site --with-logs", &records);
     browser.open(&sandbox.path("site/index.html"), "");
     let (standings, mut games) = (browser.table(".standings"), BTreeSet::new());
     for (url, row) in browser.each(".standings a", "it.href").iter().zip(&standings[1..]) {
@@ -125,5 +125,5 @@ fn a_site_is_renewed_in_place_and_costs_no_other_file() {
 
     records[0]["map"] = json!(7);
     sandbox.write("r", records[0].to_string());
-    assert_has(&sandbox.run("report r --site site").ok().stderr, &["no replay of 1 game"]);
+    sandbox.run("report r --site site").fails(1, &["no replay of 1 game"]);
 }

@@ -1,13 +1,16 @@
 //! `replay --ask`: puts a recorded position to a bot, or all of a seat's.
 
+mod answers;
+
 use std::path::Path;
 use std::time::Duration;
 
+use self::answers::{Doubt, Questions, Reply};
 use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::{Bot, Patience};
-use crate::contracts::{Budget, EventKind, Notes, Player};
+use crate::bots::Patience;
+use crate::contracts::{EventKind, Player};
 use crate::records::Replay;
 use crate::views::{columns, plain};
 
@@ -33,11 +36,12 @@ pub fn ask(
         let board = plain::board(&replay.scenes.get(turn));
         notice::print(format_args!("{board}\n\n{}", recorded(replay, turn, seat)));
     }
+    let questions = Questions { replay, seat, bot: &bot, budget };
     loop {
         let version = bot.version();
         let (answer, is_sound) = match turn {
-            Some(turn) => answer(replay, (turn, seat), &bot, budget)?,
-            None => differences(replay, seat, &bot, budget)?,
+            Some(turn) => answer(&questions, turn)?,
+            None => differences(&questions)?,
         };
         if !interrupt::is_raised() {
             notice::print(format_args!(
@@ -50,6 +54,7 @@ pub fn ask(
             let status = if is_sound { Status::Success } else { Status::Failure };
             return Ok(if interrupt::is_raised() { Status::Interrupted } else { status });
         };
+        notice::stop_when_unread();
         if builds.wait_for(|| (bot.version() != version).then_some(())).is_none() {
             return Ok(Status::Success);
         }
@@ -84,70 +89,72 @@ fn recorded(replay: &Replay, turn: usize, seat: usize) -> String {
 }
 
 /// What the bot says after the earlier turns, and whether that is an action.
-fn answer(
-    replay: &Replay,
-    (turn, number): (usize, usize),
-    bot: &Bot,
-    budget: Budget,
-) -> Result<(String, bool)> {
-    let mut seat = bot.seat();
-    seat.begin(replay.record.seats[number].seed);
-    let mut referee = replay.walk(turn, |earlier| {
-        if !interrupt::is_raised() && earlier.to_act().contains(&number) {
-            seat.act_and_check(earlier, number, budget, &mut Notes::default())?;
-        }
-        Ok(())
-    })?;
-    let mut notes = Notes::default();
-    let reply = seat.act_and_check(&mut *referee, number, budget, &mut notes)?;
-    let said = match &reply.action {
-        Ok(action) => {
-            format!("plays {} in {}", referee.action_text(action)?, text::duration(reply.thought))
-        }
+fn answer(questions: &Questions, turn: usize) -> Result<(String, bool)> {
+    let replies = questions.ask(Some(turn))?;
+    let reply = replies.last().expect("the turn itself is always asked");
+    let mut text = match &reply.action {
+        Ok(action) => format!("plays {action} in {}", text::duration(reply.thought)),
         Err(fault) => format!("faults: {fault}"),
     };
-    Ok((said + &indented(&notes.output.text()), reply.action.is_ok()))
+    text += &indented(&reply.log);
+    if let Some((first, doubt)) =
+        replies.iter().find(|it| it.differs()).zip(questions.doubt(&replies)?)
+    {
+        let cause = format!("it plays otherwise in turn {}, and {}", first.turn, explain(doubt));
+        if doubt == Doubt::NotTold {
+            return Ok((format!("cannot be brought to this position: {cause}"), false));
+        }
+        text += &format!("\n{cause}");
+    }
+    Ok((text, reply.action.is_ok()))
 }
 
-/// The turns in which the bot plays otherwise than seat `number` did, and whether it never faults.
-/// The game goes on as recorded, whatever the bot plays.
-fn differences(
-    replay: &Replay,
-    number: usize,
-    bot: &Bot,
-    budget: Budget,
-) -> Result<(String, bool)> {
-    let (mut seat, recorded) = (bot.seat(), &replay.record.seats[number]);
-    let (mut rows, mut turn, mut asked, mut is_sound) = (Vec::new(), 0, 0, true);
-    seat.begin(recorded.seed);
-    replay.walk(replay.turns(), |referee| {
-        let played = replay.decision(turn).seats.swap_remove(number);
-        if !interrupt::is_raised() && !played.out && referee.to_act().contains(&number) {
-            let answer = seat.act_and_check(referee, number, budget, &mut Notes::default())?;
-            (asked, is_sound) = (asked + 1, is_sound && answer.action.is_ok());
-            let (said, differs) = match answer.action {
-                Ok(action) => {
-                    let said = referee.action_text(&action)?;
-                    (said.clone(), played.action != Some(said))
-                }
-                Err(fault) => (format!("faults: {fault}"), true),
-            };
-            let played = played.action.unwrap_or("nothing".into());
-            rows.extend(differs.then(|| vec![turn.to_string(), played, said]));
+/// The turns in which the bot plays otherwise than the seat did, and whether it never faults.
+fn differences(questions: &Questions) -> Result<(String, bool)> {
+    let recorded = &questions.replay.record.seats[questions.seat];
+    let name = text::one_line(&recorded.bot);
+    let other = format!("{name} (build {}, seat {})", recorded.build, questions.seat);
+    let replies = questions.ask(None)?;
+    let turns = text::count(replies.len(), "turn");
+    let doubt = questions.doubt(&replies)?;
+    let mut differing: Vec<&Reply> = replies.iter().filter(|reply| reply.differs()).collect();
+    let text = match (differing.first(), doubt) {
+        (None, _) => format!("plays as {other} in all of its {turns}"),
+        (Some(first), Some(doubt)) => {
+            let turn = first.turn;
+            differing.truncate(1);
+            format!(
+                "first differs from {other} in turn {turn}\n\n{}\n\nThe list stops there, since {}.",
+                table(&differing),
+                explain(doubt)
+            )
         }
-        turn += 1;
-        Ok(())
-    })?;
-    let (turns, other) = (text::count(asked, "turn"), text::one_line(&recorded.bot));
-    let other = format!("{other} (build {}, seat {number})", recorded.build);
-    let text = match rows.len() {
-        0 => format!("plays as {other} in all of its {turns}"),
-        count => {
-            let table = columns::layout(&[">turn", "recorded", "asked"], rows);
-            format!("differs from {other} in {count} of {turns}\n\n{table}\n")
+        (Some(_), None) => {
+            let count = differing.len();
+            format!("differs from {other} in {count} of {turns}\n\n{}\n", table(&differing))
         }
     };
-    Ok((text, is_sound))
+    Ok((text, differing.iter().all(|reply| reply.action.is_ok())))
+}
+
+fn table(replies: &[&Reply]) -> String {
+    let row = |reply: &&Reply| {
+        let recorded = reply.recorded.clone().unwrap_or("nothing".into());
+        let asked = reply.action.clone().unwrap_or_else(|fault| format!("faults: {fault}"));
+        vec![reply.turn.to_string(), recorded, asked]
+    };
+    columns::layout(&[">turn", "recorded", "asked"], replies.iter().map(row))
+}
+
+fn explain(doubt: Doubt) -> String {
+    let tells = match doubt {
+        Doubt::NotTold => "does not tell",
+        Doubt::MayNotBeTold => "may not tell",
+    };
+    format!(
+        "it remembers earlier turns, while its input {tells} it that the recorded action was played \
+         in place of its own"
+    )
 }
 
 fn indented(notes: &str) -> String {

@@ -6,7 +6,7 @@ use crate::base::rng::Rng;
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
 use crate::commands::exit_status::Status;
-use crate::contracts::{Action, Boards, Budget, Fault, Notes, Player, Referee, Seat};
+use crate::contracts::{Action, Boards, Budget, EventKind, Fault, Notes, Player, Referee, Seat};
 
 const GAMES: u64 = 3;
 /// A game is left unfinished after this long.
@@ -17,6 +17,10 @@ struct Tally {
     actions: u64,
     differences: u64,
     first_difference: Option<String>,
+    /// The turns in which the plugin gave no action, and so could not be compared.
+    faults: u64,
+    /// The first that the machine's load cannot explain, or else the first timeout.
+    fault: Option<(String, Fault)>,
 }
 
 /// The plugin takes every seat, and its actions are played. The program is asked the same.
@@ -36,6 +40,17 @@ pub fn compare(plugin: &Bot, program: &Bot, boards: &dyn Boards, budget: Budget)
             _ if interrupt::is_raised() => return Ok(Status::Interrupted),
             played => played?,
         }
+    }
+    if let Some((place, fault)) = &tally.fault {
+        let error = match tally.actions {
+            0 => Error::new("the bot never made a move, so there is nothing to compare"),
+            _ => Error::new(format!("the bot faulted in {}", text::count(tally.faults, "turn"))),
+        };
+        let error = error.detail(format!("{place}: {fault}"));
+        if tally.actions == 0 || fault.kind != EventKind::Timeout {
+            return Err(error.hint("mend it, and export it again"));
+        }
+        notice::warn(error);
     }
     let actions = format!("{} of {GAMES} games", text::count(tally.actions, "action"));
     notice::print(match tally.first_difference {
@@ -67,34 +82,46 @@ fn play(
             };
             let [plugin, program] = &mut seats[number];
             let (expected, found) = (ask(&mut **plugin)?.action, ask(&mut **program)?.action);
-            let found = match (&expected, found) {
-                (Ok(_), Err(fault)) => {
-                    return Err(Error::new(format!(
-                        "the exported bot faults {place}, and the plugin does not"
-                    ))
-                    .detail(fault));
-                }
-                (_, found) => found,
-            };
-            let (said, answered) = (describe(referee, &expected)?, describe(referee, &found)?);
-            tally.actions += 1;
-            // Two faults are no evidence that the two play alike.
-            if said != answered || expected.is_err() {
-                tally.differences += 1;
-                tally
-                    .first_difference
-                    .get_or_insert(format!("{place}: the plugin {said}, and it {answered}"));
-            }
-            actions[number] = expected.ok();
+            actions[number] = tally.add(referee, place, expected, found)?;
         }
         referee.advance(&actions, Duration::ZERO)?;
     }
     Ok(())
 }
 
-fn describe(referee: &mut dyn Referee, action: &Result<Action, Fault>) -> Result<String> {
-    Ok(match action {
-        Ok(action) => format!("plays {}", referee.action_text(action)?),
-        Err(fault) => format!("faults ({fault})"),
-    })
+impl Tally {
+    /// Counts the plugin's answer and the program's, and gives the action to play.
+    fn add(
+        &mut self,
+        referee: &mut dyn Referee,
+        place: String,
+        expected: Result<Action, Fault>,
+        found: Result<Action, Fault>,
+    ) -> Result<Option<Action>> {
+        let expected = match expected {
+            Ok(action) => action,
+            Err(fault) => {
+                self.faults += 1;
+                let is_worse =
+                    |known: &Fault| known.kind == EventKind::Timeout && fault.kind != known.kind;
+                if self.fault.as_ref().is_none_or(|(_, known)| is_worse(known)) {
+                    self.fault = Some((place, fault));
+                }
+                return Ok(None);
+            }
+        };
+        let found = found.map_err(|fault| {
+            Error::new(format!("the exported bot faults {place}, and the plugin does not"))
+                .detail(fault)
+        })?;
+        let said = referee.action_text(&expected)?;
+        let answered = referee.action_text(&found)?;
+        self.actions += 1;
+        if said != answered {
+            self.differences += 1;
+            let difference = format!("{place}: the plugin plays {said}, and it plays {answered}");
+            self.first_difference.get_or_insert(difference);
+        }
+        Ok(Some(expected))
+    }
 }

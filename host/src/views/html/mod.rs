@@ -11,7 +11,7 @@ mod site;
 
 pub use report::{linked_games, report_page};
 use serde_json::json;
-pub use site::{FOLDERS, SCRIPT, Site};
+pub use site::{FOLDERS, GamePage, SCRIPT, Site};
 
 use self::document::Document;
 use super::names;

@@ -27,19 +27,25 @@ pub struct Site<'a> {
     /// By key, the games that have no page yet. One that counts for no one has no entry.
     pending: HashMap<&'a str, (&'a Standings, Option<&'a GameEntry>)>,
     replayer: Replayer,
-    /// Why games could not be played again. Their pages say so.
-    pub failures: Vec<Error>,
+    /// Whether a page may tell why its game cannot be replayed, which names files.
+    tells_causes: bool,
+}
+
+pub struct GamePage {
+    pub file: File,
+    /// Why the page has no true replay.
+    pub failure: Option<Error>,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(matches: &'a [Standings]) -> Self {
+    pub fn new(matches: &'a [Standings], tells_causes: bool) -> Self {
         let mut pending = HashMap::new();
         for standings in matches {
             let games = &standings.examples;
             pending.extend(games.all.iter().map(|game| (&*game.key, (standings, Some(game)))));
             pending.extend(games.uncounted.iter().map(|(key, _)| (&**key, (standings, None))));
         }
-        Self { matches, pending, replayer: Replayer::default(), failures: Vec::new() }
+        Self { matches, pending, replayer: Replayer::default(), tells_causes }
     }
 
     /// The files that all pages share.
@@ -65,7 +71,7 @@ impl<'a> Site<'a> {
     }
 
     /// The page of `record`, if the site lists that game and has no page for it yet.
-    pub fn game_page(&mut self, record: Record) -> Option<File> {
+    pub fn game_page(&mut self, record: Record) -> Option<GamePage> {
         let key = record.key();
         let (standings, entry) = self.pending.remove(&*key)?;
         let mut rows: Vec<usize> = entry.iter().flat_map(|it| &it.seats).map(|it| it.row).collect();
@@ -82,17 +88,24 @@ impl<'a> Site<'a> {
         let trail: Vec<_> = [home(standings)].into_iter().chain(entrants).collect();
         let (mut page, scores) = (json!({ "trail": trail }), names::scores(&names, &record));
         let mut games = Vec::new();
-        match self.replayer.open(record) {
+        let failure = match self.replayer.open(record) {
             Ok(replay) => {
                 page["replay"] = json!({ "turn": 0 });
                 games.extend(game::game(&replay, &names, usize::MAX));
+                let headline = format!("game {} differs from its record", replay.record.index);
+                replay.mismatch.map(|mismatch| Error::new(headline).detail(mismatch))
             }
             Err(error) => {
-                page["failure"] = json!({ "title": scores, "reason": error.to_string() });
-                self.failures.push(error);
+                let reason = match self.tells_causes {
+                    true => error.to_string(),
+                    false => "the game cannot be replayed".into(),
+                };
+                page["failure"] = json!({ "title": scores, "reason": reason });
+                Some(error)
             }
-        }
-        Some((links::game_path(&key), Document { page, games, root: Some(UP) }.into_html()))
+        };
+        let html = Document { page, games, root: Some(UP) }.into_html();
+        Some(GamePage { file: (links::game_path(&key), html), failure })
     }
 
     /// How many of the listed games have no page yet.

@@ -1,0 +1,161 @@
+//! Feeds a bot the turns of a recorded seat, and finds out how far its answers can be trusted.
+//!
+//! The game goes on as recorded, whatever the bot plays. Once it has played otherwise, a bot that
+//! keeps its own picture of the game may be answering for another position.
+
+use std::time::Duration;
+
+use crate::base::{Result, interrupt};
+use crate::bots::{Bot, Code};
+use crate::contracts::{Action, Budget, Fault, Notes, Player, ProgramProtocol, Referee, Seat};
+use crate::records::Replay;
+
+pub struct Questions<'a> {
+    pub replay: &'a Replay,
+    pub seat: usize,
+    pub bot: &'a Bot,
+    pub budget: Budget,
+}
+
+/// What the bot made of one turn. Actions are as a person reads them.
+pub struct Reply {
+    pub turn: usize,
+    pub recorded: Option<String>,
+    pub action: Result<String, Fault>,
+    pub thought: Duration,
+    pub log: String,
+}
+
+impl Reply {
+    pub fn differs(&self) -> bool {
+        self.action.is_err() || self.action.as_ref().ok() != self.recorded.as_ref()
+    }
+}
+
+/// Why a bot that remembers earlier turns may have lost track of the game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    /// Its next input is the same whichever of the two actions is played.
+    NotTold,
+    /// It is a program, and the host cannot know whether its text holds the whole position.
+    MayNotBeTold,
+}
+
+impl Questions<'_> {
+    /// The replies of one instance of the bot, up to and with `last`, if that is given.
+    pub fn ask(&self, last: Option<usize>) -> Result<Vec<Reply>> {
+        let mut seat = self.new_seat();
+        let mut replies = Vec::new();
+        let mut turns = 0..;
+        let mut end = self.replay.walk(last.unwrap_or(self.replay.turns()), |referee| {
+            if let Some(turn) = turns.next().filter(|&turn| self.is_asked(referee, turn)) {
+                replies.push(self.reply(&mut *seat, referee, turn)?);
+            }
+            Ok(())
+        })?;
+        if let Some(turn) = last {
+            replies.push(self.reply(&mut *seat, &mut *end, turn)?);
+        }
+        Ok(replies)
+    }
+
+    fn is_asked(&self, referee: &dyn Referee, turn: usize) -> bool {
+        let is_out = self.replay.plays(turn)[self.seat].out;
+        !interrupt::is_raised() && !is_out && referee.to_act().contains(&self.seat)
+    }
+
+    fn new_seat(&self) -> Box<dyn Seat> {
+        let mut seat = self.bot.seat();
+        seat.begin(self.replay.record.seats[self.seat].seed);
+        seat
+    }
+
+    fn reply(&self, seat: &mut dyn Seat, referee: &mut dyn Referee, turn: usize) -> Result<Reply> {
+        let mut notes = Notes::default();
+        let answer = seat.act_and_check(referee, self.seat, self.budget, &mut notes)?;
+        let action = match answer.action {
+            Ok(action) => Ok(referee.action_text(&action)?),
+            Err(fault) => Err(fault),
+        };
+        let recorded = self.replay.plays(turn).into_iter().nth(self.seat).and_then(|it| it.action);
+        Ok(Reply { turn, recorded, action, thought: answer.thought, log: notes.output.text() })
+    }
+
+    /// What speaks against the `replies` after the first that differs from the record.
+    pub fn doubt(&self, replies: &[Reply]) -> Result<Option<Doubt>> {
+        let Some(first) = replies.iter().position(Reply::differs) else { return Ok(None) };
+        let doubt = if self.is_never_told(&replies[first..])? {
+            Doubt::NotTold
+        } else if self.reads_lines() {
+            Doubt::MayNotBeTold
+        } else {
+            return Ok(None);
+        };
+        Ok(self.remembers(&replies[first + 1..])?.then_some(doubt))
+    }
+
+    fn reads_lines(&self) -> bool {
+        matches!(self.bot.newest().code, Code::Program(_, ProgramProtocol::Lines))
+    }
+
+    /// Whether a new instance of the bot, given only the one turn, departs from any of `replies`.
+    fn remembers(&self, replies: &[Reply]) -> Result<bool> {
+        for reply in replies.iter().take_while(|_| !interrupt::is_raised()) {
+            let mut referee = self.replay.walk(reply.turn, |_| Ok(()))?;
+            let fresh = self.reply(&mut *self.new_seat(), &mut *referee, reply.turn)?;
+            if fresh.action.is_err() || fresh.action.ok() != reply.action.clone().ok() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the seat's next input was seen to be the same after another action, and never to differ.
+    fn is_never_told(&self, replies: &[Reply]) -> Result<bool> {
+        let mut was_the_same = false;
+        for reply in replies.iter().filter(|reply| reply.differs()) {
+            let Ok(action) = &reply.action else { continue };
+            let after_own = self.next_input(reply.turn, Some(action))?;
+            let after_recorded = self.next_input(reply.turn, reply.recorded.as_ref())?;
+            match after_own.zip(after_recorded) {
+                Some((own, recorded)) if own != recorded => return Ok(false),
+                Some(_) => was_the_same = true,
+                None => {}
+            }
+        }
+        Ok(was_the_same)
+    }
+
+    /// What the seat is given next if it plays `action` in `turn`, and the others play as recorded.
+    /// There is nothing if they cannot, or if it is not asked again.
+    fn next_input(&self, turn: usize, action: Option<&String>) -> Result<Option<Vec<u8>>> {
+        let mut referee = self.replay.walk(turn, |_| Ok(()))?;
+        for next in turn..self.replay.turns() {
+            let mut actions = vec![None; self.replay.record.seats.len()];
+            let plays = self.replay.plays(next);
+            for seat in referee.to_act() {
+                let text = if seat == self.seat { action } else { plays[seat].action.as_ref() };
+                actions[seat] = parse(&mut *referee, text)?;
+            }
+            if !referee.advance(&actions, Duration::ZERO)?.is_empty() || referee.to_act().is_empty()
+            {
+                break;
+            } else if referee.to_act().contains(&self.seat) {
+                return self.input(&mut *referee).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn input(&self, referee: &mut dyn Referee) -> Result<Vec<u8>> {
+        match self.reads_lines() {
+            true => Ok(referee.program_input(self.seat)?.into_bytes()),
+            false => Ok(referee.view(self.seat)),
+        }
+    }
+}
+
+fn parse(referee: &mut dyn Referee, text: Option<&String>) -> Result<Option<Action>> {
+    let Some(text) = text else { return Ok(None) };
+    Ok(referee.parse_action(text)?.ok())
+}
