@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::wire::Codec;
+use crate::wire::{Codec, lossless};
 
 /// A game that strategies can be written for.
 ///
@@ -23,7 +23,7 @@ pub trait Game: 'static {
 
     /// What a program is sent at its turn. It may be several lines; the last line break is optional.
     fn write_view(view: &Self::View) -> Result<String, Error> {
-        Ok(serde_json::to_string(view)?)
+        lossless::to_json(view)
     }
 
     /// Reads what [`write_view`](Self::write_view) wrote, and no further.
@@ -35,7 +35,7 @@ pub trait Game: 'static {
 
     /// The line that a program answers with, without its line break.
     fn write_action(action: &Self::Action) -> Result<String, Error> {
-        Ok(serde_json::to_string(action)?)
+        lossless::to_json(action)
     }
 
     /// Reads a program's line, which comes without surrounding white space.

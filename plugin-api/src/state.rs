@@ -18,9 +18,9 @@ impl State {
         Self(None)
     }
 
-    /// Saves `value`.
+    /// Saves `value`. One that would come back as another, as `Some(None)` would, is an error.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
-        Ok(Self(Some(rmp_serde::to_vec_named(value)?)))
+        Ok(Self(Some(crate::wire::lossless::to_bytes(value)?)))
     }
 
     /// The state as bytes, for a `main` of your own to keep in a file. `None` if the strategy has

@@ -15,3 +15,8 @@ pub fn unordered(value: &Value) -> String {
     parts.sort();
     format!("[{}]", parts.join(","))
 }
+
+/// The same for a value that is still encoded.
+pub fn unordered_bytes(mut bytes: &[u8]) -> String {
+    unordered(&rmpv::decode::read_value(&mut bytes).unwrap_or(Value::Nil))
+}

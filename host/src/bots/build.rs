@@ -118,6 +118,7 @@ impl Build {
         }
         let (mut worker, strategies) = list_strategies(&code, &spec.name, settings, None)?;
         let build = Self::unstarted(spec, code, &strategies, game, settings)?;
+        build.check_rules(game)?;
         match worker.start(&build.start(0), &mut Output::default()) {
             Ok(started) => check_params(spec, started.known),
             Err(Failure::Refused(wire::Refusal { text, parameter, known })) => {
@@ -131,6 +132,16 @@ impl Build {
         .map_err(|error| error.under(format!("bot {:?} cannot start", spec.name)))?;
         *lock(&build.spare_worker) = (!settings.debug && worker.end()).then_some(worker);
         Ok(build)
+    }
+
+    fn check_rules(&self, game: &GameInfo) -> Result<()> {
+        let Some((check, library)) = game.rules_check.as_ref().zip(self.code.library()) else {
+            return Ok(());
+        };
+        if check.crate_in_step.as_ref().is_some_and(|it| library.plugin_crates().contains(it)) {
+            return Ok(());
+        }
+        check.admit(&self.name, &library.hash, library.path())
     }
 
     /// A worker that has loaded the code already, which spares a reload the start of another.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Library, lock};
-use crate::base::{Error, Result, short_hash};
+use crate::base::{Error, Result};
 use crate::platform::cache::place;
 use crate::platform::files;
 
@@ -33,22 +33,6 @@ fn touch(path: &Path) -> io::Result<()> {
 /// Keeps a library built from `source`. A cache that cannot be written stops no match.
 pub fn keep_build(source: &Path, library: &Library) {
     keep("builds", source, library);
-}
-
-/// Keeps a build of the rules of the game `id`, which replays of its records need.
-pub fn keep_rules(id: &str, library: &Library) {
-    keep("rules", &owner_of_rules(id), library);
-}
-
-/// The kept build `hash` of the rules of the game `id`.
-pub fn kept_rules(id: &str, hash: &str) -> Option<PathBuf> {
-    let mut kept = list("rules", &owner_of_rules(id)).into_iter();
-    kept.find(|(kept, _)| kept == hash).map(|(_, path)| path)
-}
-
-/// A record names its game but no path, so rules are kept by the game's id.
-fn owner_of_rules(id: &str) -> PathBuf {
-    Path::new("/").join(short_hash(id.as_bytes()))
 }
 
 fn keep(kind: &str, owner: &Path, library: &Library) {

@@ -178,8 +178,12 @@ impl Seat for PluginSeat {
         let Answer { action, thought } = match self.ask(&referee.view(seat), budget, notes)? {
             Ok(answer) => answer,
             Err(cause) if referee.is_plugin() => {
-                let error = self.other_rules(format!("it cannot read its view: {cause}"));
-                return Err(error.detail("or else `View` cannot deserialize what it serializes"));
+                let name = &self.build.name;
+                return Err(Error::new(format!(
+                    "bot {name:?} and the rules cannot exchange a value"
+                ))
+                .detail(text::clip(&cause, 1000))
+                .hint("rebuild it if it was built against other rules, or else change that type"));
             }
             Err(cause) => Answer::fault(Fault::new(EventKind::Crash, cause)),
         };

@@ -11,8 +11,8 @@ use crate::bots::{
     WatchedRules,
 };
 use crate::config::{self, BotEntry, Config, MatchPlan};
-use crate::contracts::{HUMAN, Player, Skipped};
-use crate::games::Game;
+use crate::contracts::{Boards, GameInfo, HUMAN, Player, RulesCheck, Skipped};
+use crate::games::{Game, GameSource};
 use crate::matches::Match;
 use crate::views::terminal::Human;
 
@@ -22,6 +22,8 @@ const LONGEST_REASON: usize = 4000;
 #[derive(Clone)]
 pub struct Builder {
     pub game: Arc<dyn Game>,
+    /// The game as bots are built for it.
+    pub info: GameInfo,
     pub config: Config,
     pub settings: BotSettings,
     /// Hears of each new build. Without it, nothing is watched.
@@ -41,13 +43,27 @@ impl Builder {
         watch: Option<BuildSignal>,
     ) -> Self {
         let human = Human::new(game.info().controls, Stop::default());
-        Self { human, game, config, settings, watch, rules: None, reread: Arc::default() }
+        let info = game.info().clone();
+        Self { human, game, info, config, settings, watch, rules: None, reread: Arc::default() }
     }
 
     /// The same builder for `game`, which was loaded from `rules`.
     pub fn with_rules(&self, game: Arc<dyn Game>, rules: &WatchedRules) -> Self {
         let human = Human::new(game.info().controls, rules.replaced.clone());
-        Self { game, human, rules: Some(rules.clone()), ..self.clone() }
+        let info = game.info().clone();
+        Self { game, info, human, rules: Some(rules.clone()), ..self.clone() }
+    }
+
+    /// The same builder for bots that are to play on `boards`. It refuses those with other rules.
+    pub fn for_boards(&self, plan: &MatchPlan, boards: &Arc<dyn Boards>) -> Self {
+        let crate_in_step = match (&self.rules, &plan.game) {
+            (Some(_), GameSource::Plugin(path)) => path.canonicalize().ok(),
+            _ => None,
+        };
+        let mut builder = self.clone();
+        builder.info.rules_check =
+            Some(Arc::new(RulesCheck::new(Arc::clone(boards), crate_in_step)));
+        builder
     }
 
     fn stop(&self) -> Stop {
@@ -68,7 +84,7 @@ impl Builder {
         patience: Patience,
     ) -> Result<Bot> {
         let Some(signal) = &self.watch else {
-            return Ok(Bot::new(Build::new(&spec, self.game.info(), &self.settings)?));
+            return Ok(Bot::new(Build::new(&spec, &self.info, &self.settings)?));
         };
         let entry = self.config.path.clone().zip(text).map(|(path, text)| {
             let (bundled, text, base) =
@@ -86,7 +102,7 @@ impl Builder {
         });
         let spec = lock(&self.reread).get(&spec.name).cloned().unwrap_or(spec);
         let rules = self.rules.clone();
-        bots::watch(spec, entry, self.game.info(), &self.settings, signal, rules, patience)
+        bots::watch(spec, entry, &self.info, &self.settings, signal, rules, patience)
     }
 
     /// The names that a seat can be swapped to in mid-game.
@@ -110,13 +126,20 @@ impl Builder {
 
     /// Makes the plan's boards and builds its bots.
     pub fn matchup(&self, plan: &MatchPlan, patience: Patience) -> Result<Match> {
-        // A wrong map should not wait for a long build, but skipped bots may change the seats.
-        let early =
-            (!plan.settings.skip_broken).then(|| plan.boards(&*self.game, plan.entries.len()));
-        let early = early.transpose()?;
+        // A wrong map should not wait for a long build.
+        let mut boards = plan.boards(&*self.game, plan.entries.len());
+        let builder = match &boards {
+            Ok(boards) => self.for_boards(plan, boards),
+            Err(_) if plan.settings.skip_broken => self.clone(),
+            Err(error) => return Err(error.clone()),
+        };
         let mut skipped = Vec::new();
-        let players = self.players(plan, patience, &mut skipped)?;
-        let boards = early.map_or_else(|| plan.boards(&*self.game, players.len()), Ok)?;
+        let players = builder.players(plan, patience, &mut skipped)?;
+        // Skipped bots may change the seats.
+        if !skipped.is_empty() {
+            boards = plan.boards(&*self.game, players.len());
+        }
+        let boards = boards?;
         let (name, game) = (plan.name.clone(), Arc::clone(&self.game));
         let (settings, stop) = (plan.settings.clone(), self.stop());
         let mut matchup = Match::new(name, game, boards, players, settings, &self.settings, stop);

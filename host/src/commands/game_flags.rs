@@ -32,6 +32,7 @@ impl GameFlags {
             settings: &self.settings.clone().with_defaults(),
             table: &self.table.iter().flat_map(|values| values.0.clone()).collect(),
             origins: &Origins::default(),
+            earlier_rules: &[],
             seed: 0,
             seats,
             bots: seats.unwrap_or(2),

@@ -85,6 +85,7 @@ fn request(arguments: &Arguments, config: &Config) -> Result<MatchRequest> {
 
 fn search_and_test(subject: &Subject, store: &mut Store, json: bool) -> Result<Status> {
     let Subject { matchup, build, tuning, plan, spec, .. } = subject;
+    store.keep_rules_of(&*matchup.game);
     let runner = TuningRunner { matchup, build, tuning };
     let (id, (mut spsa, has_another)) = (runner.id(), runner.resume(store)?);
     if has_another && spsa.games() == 0 {

@@ -79,13 +79,14 @@ impl Subject {
         let (bot, steps) = (spec.name.clone(), games / games_per_step);
         let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play };
 
+        let builder = builder.for_boards(&plan, &boards);
         let code = Code::obtain(&spec, Some(game.info()), settings)?;
         let try_with = |values: Params| {
             let mut spec = spec.clone();
             spec.locations.retain(|name, _| !values.contains_key(name));
             spec.typed.extend(values.keys().cloned());
             spec.params.extend(values);
-            Build::validate(&spec, code.clone(), game.info(), settings)
+            Build::validate(&spec, code.clone(), &builder.info, settings)
         };
         let build = try_with(Params::new()).map_err(|error| {
             error.or_hint("the closing test plays the bot as given, so that must start")

@@ -10,6 +10,7 @@ use crate::bots::{BotSettings, BotSpec};
 use crate::contracts::{Boards, HUMAN, Params};
 use crate::games::{BoardRequest, Game, GameSettings, GameSource};
 use crate::matches::{MatchSettings, ScheduleKind, Shard};
+use crate::records;
 
 #[derive(Clone)]
 pub struct MatchPlan {
@@ -83,7 +84,11 @@ impl MatchPlan {
         if self.settings.sprt.is_some() && bots < 2 {
             return Err(self.origins.error("sprt", "needs two bots to compare"));
         }
+        let stored = self.out().zip(game.library());
+        let earlier =
+            stored.map(|(out, rules)| records::earlier_rules(&out, &game.info().id, &rules.hash));
         game.boards(&BoardRequest {
+            earlier_rules: &earlier.unwrap_or_default(),
             settings: &self.game_settings,
             table: &self.table,
             origins: &self.origins,

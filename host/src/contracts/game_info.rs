@@ -1,11 +1,12 @@
 //! The facts about a game that hold for all of its matches.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use turncoat_plugin_api::export::Export;
 
-use super::FileProtocol;
+use super::{FileProtocol, RulesCheck};
 
 #[derive(Clone)]
 pub struct GameInfo {
@@ -22,6 +23,8 @@ pub struct GameInfo {
     pub controls: Controls,
     /// How programs in other languages play, if they can.
     pub programs: Option<ProgramProtocol>,
+    /// Set for a match, whose results must not rest on a bot that plans by other rules.
+    pub rules_check: Option<Arc<RulesCheck>>,
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ mod file_protocol;
 mod game_info;
 mod record;
 mod referee;
+mod rules_check;
 mod seat;
 mod spectator;
 mod tuning;
@@ -20,6 +21,7 @@ pub use record::{
     SeatResult, Skipped,
 };
 pub use referee::{Action, Boards, Illegal, Outcome, Referee};
+pub use rules_check::RulesCheck;
 pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};

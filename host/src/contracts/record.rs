@@ -1,6 +1,8 @@
 //! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
@@ -67,6 +69,9 @@ pub struct Record {
     pub won: Option<bool>,
     #[serde(default)]
     pub events: Vec<Event>,
+    /// The file that it was read from, beside which its rules are kept.
+    #[serde(skip)]
+    pub file: Option<Arc<Path>>,
     /// The game's own fields.
     #[serde(flatten)]
     pub details: Map<String, Value>,

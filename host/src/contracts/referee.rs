@@ -1,5 +1,6 @@
 //! A game with its types erased: views and actions are the ABI's payloads.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -33,6 +34,10 @@ pub trait Boards: Send + Sync {
     fn is_remote(&self) -> bool {
         false
     }
+    /// Tells how the rules in a bot's library differ on these boards from those in play.
+    fn other_rules_in(&self, _library: &Path) -> Result<Option<String>> {
+        Ok(None)
+    }
     fn open(&self, round: u64) -> Result<Box<dyn Referee>>;
 }
 
@@ -56,6 +61,10 @@ pub trait Referee {
     }
     /// Says why an action is illegal, if it is.
     fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>>;
+    /// Fails if the view of `seat` or its `action`, once written, is not read as it was.
+    fn check_protocol(&mut self, _seat: usize, _action: &[u8]) -> Result<()> {
+        Ok(())
+    }
     /// Whether the rules are a plugin, so that a bot may have been built against other types.
     fn is_plugin(&self) -> bool {
         false

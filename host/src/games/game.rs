@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::settings::BoardRequest;
 use crate::base::Result;
-use crate::bots::BotSpec;
+use crate::bots::{BotSpec, Library};
 use crate::contracts::{Action, Boards, GameInfo, Record, Referee};
 
 pub trait Game: Send + Sync {
     fn info(&self) -> &GameInfo;
 
-    /// The hash of the rules' build, unless they are built in.
-    fn build(&self) -> Option<&str> {
+    /// The rules' build, unless they are built in.
+    fn library(&self) -> Option<&Library> {
         None
     }
 

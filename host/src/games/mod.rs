@@ -18,8 +18,11 @@ use turncoat_plugin_api::export::Export;
 pub use self::commands::GameCommand;
 pub use self::game::{BuiltIn, Game, Reopened, TestPosition};
 use self::plugin::PluginGame;
+pub use self::plugin::kept::keep_beside;
 pub use self::rules_check::check_rules;
-pub use self::settings::{BoardRequest, GameSettings, GivenGameSettings, SECRET_KEYS};
+pub use self::settings::{
+    BoardRequest, EarlierRules, GameSettings, GivenGameSettings, SECRET_KEYS,
+};
 #[cfg(any(test, fuzzing))]
 pub use self::{
     khiva::fuzzing::{map, map_in},
@@ -99,12 +102,13 @@ impl GameSource {
     pub fn load_for(&self, record: &Record, settings: &BotSettings) -> Result<Arc<dyn Game>> {
         let game = self.load(settings)?;
         let (id, recorded) = (&game.info().id, &record.game);
-        if id != recorded {
+        if text::canonical(id) != text::canonical(recorded) {
             return Err(Error::usage(format!(
                 "{self} is the game {id}, but the record is of {recorded}"
             )));
         }
-        if let Some((old, new)) = record.rules().zip(game.build()).filter(|(old, new)| old != new) {
+        let build = game.library().map(|library| library.hash.as_str());
+        if let Some((old, new)) = record.rules().zip(build).filter(|(old, new)| old != new) {
             notice::warn(format_args!(
                 "the game was played under build {old} of the rules, and this is build {new}"
             ));

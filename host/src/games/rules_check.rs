@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rmpv::Value;
-
-use crate::base::msgpack::unordered;
+use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, interrupt};
 use crate::contracts::{Action, Boards, Referee};
@@ -14,8 +12,8 @@ const MOST_GAMES: u64 = 200;
 const TIME: Duration = Duration::from_secs(3);
 /// Of one game in four, one action in this many is left out, as after a fault.
 const FAULT_ODDS: usize = 8;
-/// Games whose scenes are drawn at every turn.
-const GAMES_DRAWN: u64 = 5;
+/// Games whose scenes are drawn, and whose text protocol is tried, at every turn.
+const GAMES_EXAMINED: u64 = 5;
 /// A game in which no action is found for this many turns in a row is given up.
 const MOST_IDLE_TURNS: usize = 200;
 
@@ -73,7 +71,8 @@ fn play(
 ) -> Result<Vec<Step>> {
     let (mut rng, mut steps, mut idle) = (Rng::new("check", &[round]), Vec::new(), 0);
     loop {
-        if round < GAMES_DRAWN && steps.len() < 1000 {
+        let is_examined = round < GAMES_EXAMINED && steps.len() < 1000;
+        if is_examined {
             referee.scene(None)?;
         }
         let to_act = referee.to_act();
@@ -86,6 +85,9 @@ fn play(
         for seat in to_act {
             if round % 4 < 3 || rng.below(FAULT_ODDS) > 0 {
                 actions[seat] = referee.random_action(seat, rng.seed())?;
+                if let Some(action) = actions[seat].as_ref().filter(|_| is_examined) {
+                    referee.check_protocol(seat, action)?;
+                }
                 report.actions_not_found += usize::from(actions[seat].is_none());
             }
         }
@@ -111,13 +113,11 @@ fn unrepeatable(round: u64, cause: &str) -> Error {
         .hint("take all chance from `start.seed()`, and none from the clock, a static or a hash map's order")
 }
 
-/// Of who is to act, and what they see. Order within a view does not count, since a hash set's
-/// differs from run to run.
+/// Of who is to act, and what they see.
 fn digest(referee: &dyn Referee) -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
     for seat in referee.to_act() {
-        let view = rmpv::decode::read_value(&mut referee.view(seat).as_slice());
-        hasher.update(format!("{seat} {}", unordered(&view.unwrap_or(Value::Nil))).as_bytes());
+        hasher.update(format!("{seat} {}", unordered_bytes(&referee.view(seat))).as_bytes());
     }
     hasher.finalize()
 }

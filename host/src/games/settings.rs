@@ -4,7 +4,7 @@ use clap::Arg;
 
 use crate::base::settings::{Origins, Setting, Sizes, Text, Texts, Whole, settings};
 use crate::base::{Result, limits};
-use crate::contracts::Params;
+use crate::contracts::{Params, Record};
 
 settings! {
     /// Each game lists the keys that it reads, and a match of it may give no others.
@@ -54,6 +54,15 @@ pub struct BoardRequest<'a> {
     pub seats: Option<usize>,
     /// How many bots are entered.
     pub bots: usize,
+    /// The rules under which the match's record file has games already, the likeliest first.
+    pub earlier_rules: &'a [EarlierRules],
+}
+
+/// A build of a game's rules that stored games go by.
+pub struct EarlierRules {
+    pub build: String,
+    /// Some of those games.
+    pub games: Vec<Record>,
 }
 
 impl BoardRequest<'_> {

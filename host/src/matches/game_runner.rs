@@ -262,6 +262,7 @@ impl<'a> GameRunner<'a> {
             seats,
             won: outcome.won,
             events: game.events,
+            file: None,
             details: outcome.details,
         };
         FinishedGame { record, receipt: outcome.receipt }

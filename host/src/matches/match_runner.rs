@@ -67,6 +67,7 @@ struct Results {
 impl MatchRunner<'_> {
     pub fn run(&self, store: &mut Store, listener: Listener) -> Result<Summary> {
         let matchup = self.matchup;
+        store.keep_rules_of(&*matchup.game);
         let mut results = match &matchup.ladder {
             Some(ladder) => self.resume_ladder(ladder, store)?,
             None => self.resume(store, listener)?,

@@ -11,6 +11,8 @@ use crate::base::{lock, text};
 
 /// How every record that the host writes begins.
 pub const RECORD_OPENING: &str = "{\"format\":";
+/// Of a build of a game's rules that is kept beside its records.
+pub const RULES_EXTENSION: &str = "turncoat-rules";
 /// Enough of a file to tell what it is.
 const SAMPLE: u64 = 1024;
 
@@ -41,12 +43,13 @@ pub fn is_standard_stream(path: &Path) -> bool {
     })
 }
 
-/// Whether `path` holds records, a page or standings as CSV, however it was saved since.
+/// Whether `path` holds records, their rules, a page or standings as CSV, however it was saved since.
 pub fn is_result(path: &Path) -> bool {
     let start = sample(path);
     let is_unused =
         start.is_empty() && path.is_file() && path.extension().is_some_and(|it| it == "jsonl");
     is_unused
+        || path.extension().is_some_and(|it| it == RULES_EXTENSION)
         || has_record(&start)
         || opens_page(&start)
         || start.replace('"', "").starts_with("game,match,name,bot,build,")

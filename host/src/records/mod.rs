@@ -3,6 +3,7 @@
 pub mod recent;
 
 mod damage;
+mod earlier_rules;
 mod entrant;
 mod index_set;
 mod public;
@@ -12,6 +13,7 @@ mod scenes;
 mod seen;
 mod store;
 
+pub use earlier_rules::earlier_rules;
 pub use entrant::Entrant;
 pub use index_set::IndexSet;
 pub use public::Published;

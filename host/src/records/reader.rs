@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -47,6 +48,7 @@ pub fn read(source: impl Read, path: &Path, mut visit: impl FnMut(Record)) -> Re
     let mut source = BufReader::with_capacity(1 << 16, source);
     let (mut line, mut offset, mut tail) = (Vec::new(), 0, Tail::Clean);
     let (mut damage, mut has_records) = (None::<Damage>, false);
+    let file: Arc<Path> = path.into();
     for number in 1u64.. {
         let refuse = |cause: String| {
             Error::new(format!("{}:{number}: this is not a game record: {cause}", path.display()))
@@ -79,7 +81,7 @@ pub fn read(source: impl Read, path: &Path, mut visit: impl FnMut(Record)) -> Re
             Ok(_) if damage.is_some() => has_records = true,
             Ok(record) => {
                 has_records = true;
-                visit(record);
+                visit(Record { file: Some(Arc::clone(&file)), ..record });
             }
             Err(_) if is_last && is_torn(json) => tail = Tail::Torn { offset, unterminated: false },
             Err(_)

@@ -1,14 +1,14 @@
 //! Where the recent runs of a folder are kept, and which of them is the latest.
 
 use std::path::{Component, Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use glob::{MatchOptions, Pattern};
 
 use crate::base::limits::{CONFIG_FILE, RECENT_RUNS};
 use crate::base::{Error, Result};
-use crate::platform::{cache, files};
+use crate::platform::{cache, files, own_files};
 
 const FOLDER: &str = ".turncoat";
 const RUNS_KEPT: usize = 50;
@@ -22,6 +22,7 @@ pub fn latest(home: &Path) -> Result<PathBuf> {
     let folders = [Ok(home.join(FOLDER).join("runs")), cached(home)];
     let entries = folders.into_iter().flatten().flat_map(fs::read_dir).flatten().flatten();
     let newest = entries
+        .filter(|entry| !is_rules(&entry.path()))
         .filter_map(|entry| Some((fs::metadata(entry.path()).ok()?.modified().ok()?, entry.path())))
         .max();
     let path = newest.map(|(_, path)| fs::read_link(&path).unwrap_or(path));
@@ -75,6 +76,7 @@ fn remove_oldest(runs: &Path, most: usize) {
     let is_run =
         |name: &str| name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') == ".jsonl";
     files::prune_among(runs, most, RECENT_RUNS.0 as u64 - GROWTH, is_run);
+    remove_unused_rules(runs);
 }
 
 fn has_a_run_in_progress(runs: &Path) -> bool {
@@ -88,6 +90,27 @@ fn can_hold_runs(home: &Path) -> bool {
     let runs = folder.join("runs");
     let nearest = [runs, folder, Path::new(".").join(home)].into_iter().find(|it| it.exists());
     is_welcome && nearest.is_some_and(|folder| tempfile::tempfile_in(folder).is_ok())
+}
+
+fn is_rules(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == own_files::RULES_EXTENSION)
+}
+
+/// A run marks its rules as used after it has begun. So none needs rules that were last used before
+/// the oldest run began.
+fn remove_unused_rules(runs: &Path) {
+    let paths = fs::read_dir(runs).into_iter().flatten().flatten().map(|entry| entry.path());
+    let (rules, records): (Vec<_>, Vec<_>) = paths.partition(|path| is_rules(path));
+    let began = |run: &PathBuf| run.file_name()?.to_str()?.split_once('-')?.0.parse::<u32>().ok();
+    let oldest = records.iter().filter(|path| !path.is_symlink()).map(began).min().flatten();
+    // A file's time is coarser than the clock that names a run.
+    let oldest =
+        SystemTime::UNIX_EPOCH + Duration::from_secs(oldest.unwrap_or(0).saturating_sub(2).into());
+    for path in rules {
+        if path.metadata().and_then(|file| file.modified()).is_ok_and(|used| used < oldest) {
+            let _ = files::remove(&path);
+        }
+    }
 }
 
 fn cached(home: &Path) -> io::Result<PathBuf> {

@@ -168,7 +168,8 @@ fn difference(record: &Record, outcome: &Outcome, out: &[bool]) -> Option<String
     let (scores, ranks): (Vec<f64>, Vec<u32>) =
         record.seats.iter().map(|seat| (seat.score, seat.rank)).unzip();
     // A record that another tool has rewritten may have lost digits.
-    if scores.iter().zip(&outcome.scores).any(|(recorded, found)| (recorded - found).abs() > 1e-6) {
+    let is_off = |(recorded, found): (&f64, &f64)| (recorded - found).abs() > 1e-6 * found.abs();
+    if scores.iter().zip(&outcome.scores).any(is_off) {
         let found = &outcome.scores;
         return Some(format!("the scores come out as {found:?}, but the record says {scores:?}"));
     }
@@ -177,7 +178,9 @@ fn difference(record: &Record, outcome: &Outcome, out: &[bool]) -> Option<String
         return Some(format!("the ranks come out as {found:?}, but the record says {ranks:?}"));
     }
     let differs = |(key, recorded): &(&String, _)| {
-        outcome.details.get(*key).is_some_and(|found| found != *recorded)
+        // The actions were given, and a hash set among them is written in any order.
+        !key.ends_with("actions")
+            && outcome.details.get(*key).is_some_and(|found| found != *recorded)
     };
     let field = record.details.iter().find(differs).map(|(key, _)| key.as_str());
     field

@@ -8,7 +8,9 @@ use super::reader::{self, Tail};
 use super::recent;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Error, Result, notice, text};
+use crate::bots::Library;
 use crate::contracts::Record;
+use crate::games::{self, Game};
 use crate::platform::own_files;
 
 pub struct Store {
@@ -17,6 +19,8 @@ pub struct Store {
     file: Option<File>,
     length: u64,
     kind: Kind,
+    /// Rules that are still to be put beside the file, with its next record.
+    rules: Option<Library>,
 }
 
 #[derive(PartialEq)]
@@ -38,13 +42,19 @@ impl Store {
             return Err(Error::new(format!("another process is writing {}", path.display()))
                 .hint("wait for it to end, or give each process a file of its own"));
         }
-        Ok(Self { path: path.to_owned(), file: Some(file), length: 0, kind: Kind::Named })
+        Ok(Self {
+            path: path.to_owned(),
+            file: Some(file),
+            length: 0,
+            kind: Kind::Named,
+            rules: None,
+        })
     }
 
     /// A new run under `home`. Its file is made with its first record.
     pub fn recent(home: &Path) -> Self {
         let path = recent::new_run(home);
-        Self { path, file: None, length: 0, kind: Kind::Recent }
+        Self { path, file: None, length: 0, kind: Kind::Recent, rules: None }
     }
 
     /// Lets [`recent::latest`] find a named file. A match is no worse off if that fails.
@@ -52,6 +62,11 @@ impl Store {
         if self.kind == Kind::Named && self.path.is_file() {
             let _ = recent::mark_as_latest(home, &self.path);
         }
+    }
+
+    /// The records that follow are of `game`, and need its rules to be replayed.
+    pub fn keep_rules_of(&mut self, game: &dyn Game) {
+        self.rules = game.library().cloned();
     }
 
     pub fn path(&self) -> &Path {
@@ -114,6 +129,12 @@ impl Store {
             Some(file) => file,
             none => none.insert(create_run(&self.path)?),
         };
+        let has_a_folder = self.path.is_file() && !own_files::is_standard_stream(&self.path);
+        if let Some(rules) = self.rules.take().filter(|_| has_a_folder) {
+            games::keep_beside(&self.path, &rules).map_err(|error| {
+                io::Error::other(format!("its rules cannot be kept beside it: {error}"))
+            })?;
+        }
         // One write, so that a kill leaves at most a torn last line; a failure leaves not even that.
         file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(self.length)))?;
         self.length += line.len() as u64;

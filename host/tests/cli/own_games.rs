@@ -1,6 +1,6 @@
 //! Games whose rules are a plugin: secrets, any number of seats, and rules that go wrong.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::CALM;
 use crate::harness::{Running, Sandbox, assert_has, events, library, parse_records};
@@ -80,35 +80,6 @@ fn check_passes_sound_rules_and_names_what_is_wrong_with_others() {
     assert_has(&bot.stdout, &["playing nim", "no faults"]);
     sandbox.run("check khiva").fails(2, &["built in"]);
     sandbox.run("check nim_bots.so:one --set stones=3").fails(2, &["--set is for checking a game"]);
-}
-
-#[test]
-fn a_replay_says_which_rules_are_gone_and_takes_them_from_the_command_line() {
-    let sandbox = sandbox();
-    sandbox.run("play nim.so random random --games 2 --out r").ok();
-    sandbox.shell("mv nim.so moved.so");
-    assert_has(&sandbox.run("replay r --turn 0").ok().stdout, &["seats 0, 1 see", "left: "]);
-
-    sandbox.shell("rm -r $XDG_CACHE_HOME");
-    let hash = parse_records(&sandbox.read("r"))[0]["rules"].as_str().unwrap().to_owned();
-    sandbox.run("replay r").fails(1, &["the rules of nim are gone", &hash, "--game"]);
-    assert_has(&sandbox.run("report r").ok().stdout, &["random"]);
-    sandbox.run("replay r --game bluff.so").fails(2, &["the record is of nim"]);
-    assert_eq!(sandbox.run("replay r --game moved.so").ok().stderr, "");
-}
-
-#[test]
-fn games_under_two_builds_of_the_rules_are_not_counted_together() {
-    let sandbox = sandbox();
-    for _ in 0..2 {
-        sandbox.run(&format!("play nim.so nim_bots.so:one random --games 2 --out r {CALM}")).ok();
-        sandbox.shell("echo >> nim.so");
-    }
-    let report: Value =
-        serde_json::from_str(&sandbox.run("report r --json --pool").ok().stdout).unwrap();
-    let games: Vec<&Value> =
-        report["matches"].as_array().unwrap().iter().map(|it| &it["games"]).collect();
-    assert_eq!(games, [2, 2]);
 }
 
 #[test]

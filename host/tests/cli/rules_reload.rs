@@ -12,8 +12,20 @@ const WATCH: &str = "--watch --games 1 --seats 2 --json --out games.jsonl";
 /// It has `rules.so` and `bot.so`, in these flavours.
 fn sandbox(rules: char, bot: char) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("rules.so", fickle(rules)).write("bot.so", fickle(bot));
+    sandbox.write("rules.so", fickle(rules)).write("bot.so", without_rules(bot));
     sandbox
+}
+
+/// A bot that has copied the game's types, and so has no rules of its own to compare.
+fn without_rules(flavour: char) -> Vec<u8> {
+    let mut library = fickle(flavour);
+    let symbol = b"turncoat_game_v1\0";
+    for start in 0..library.len() {
+        if library[start] == symbol[0] && library[start..].starts_with(symbol) {
+            library[start] = b'_';
+        }
+    }
+    library
 }
 
 fn watch(sandbox: &Sandbox, bot: &str) -> Running {
@@ -71,7 +83,7 @@ fn bots_keep_their_edited_parameters_and_stay_watched_under_new_rules() {
     assert_eq!(flavours(&host.record()), "B xx");
     config("");
     assert_eq!(flavours(&host.record()), "B AA");
-    sandbox.save("bot.so", fickle('C'));
+    sandbox.save("bot.so", without_rules('C'));
     assert_eq!(flavours(&host.record()), "B CC");
     host.interrupt().ok();
 }
@@ -96,7 +108,7 @@ fn rules_that_fail_are_waited_on_from_the_start() {
 
     std::fs::remove_file(sandbox.path("rules.so")).unwrap();
     host.says("no plugin is reloaded until the rules are mended");
-    sandbox.save("bot.so", fickle('C'));
+    sandbox.save("bot.so", without_rules('C'));
     sandbox.save("rules.so", fickle('B'));
     host.says("the rules: still build");
     assert_eq!(flavours(&host.record()), "B CC");
@@ -129,16 +141,17 @@ fn new_rules_end_the_wait_for_a_slow_pace_or_a_typed_line() {
 
 #[test]
 fn a_bot_built_against_other_rules_is_told_so_and_loses_nothing() {
-    for (rules, cause) in [('V', "it cannot read its view"), ('W', "cannot read its action")] {
+    for (rules, cause) in [('V', "`fickle::View` cannot be read"), ('W', "cannot read its action")]
+    {
         let sandbox = sandbox(rules, 'A');
-        let told = ["\"bot\" was built against other rules", cause, "try: rebuild it"];
+        let told = ["bot \"bot\"", "was built against other rules", cause, "try: rebuild it"];
         let play = format!("play ./rules.so ./bot.so --seats 2 --out games.jsonl {CALM}");
         assert!(!sandbox.run(&play).fails(1, &told).stderr.contains("illegal"));
         assert!(stored(&sandbox).is_empty());
 
         let mut host = watch(&sandbox, "./bot.so");
         host.says(cause);
-        sandbox.save("bot.so", fickle(rules));
+        sandbox.save("bot.so", without_rules(rules));
         assert_eq!(flavours(&host.record()), format!("{rules} {rules}{rules}"));
         host.interrupt().ok();
     }

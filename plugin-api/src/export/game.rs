@@ -5,11 +5,14 @@ use std::cell::Cell;
 use std::io::BufRead;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use serde::Serialize;
 use serde_bytes::ByteBuf;
 
+use super::protocol_check::{check_action, check_view};
 use super::random_action::random_action;
 use super::{Output, catch_panics};
 use crate::wire::game::{self as payload, Position, operation};
+use crate::wire::lossless::{from_bytes, to_bytes, to_json};
 use crate::wire::{Refusal, decode, encode};
 use crate::{Error, Game, Rules, Start};
 
@@ -71,21 +74,19 @@ fn perform<G: Game, R: Rules<G>>(
                 Ok(rules) => game.insert(Box::new(rules)),
                 Err(Error(refusal)) => return Err(Error(Refusal { known, ..refusal })),
             };
-            encode(&Position { known, ..position(&**rules) })
+            encode(&Position { known, ..position(&**rules)? })
         }
         (operation::READ_ACTION, _) => {
             let payload::ReadAction { text, protocol } = decode(input)?;
-            encode(&if protocol { G::read_action(&text)? } else { serde_json::from_str(&text)? })
+            to_bytes(&if protocol { G::read_action(&text)? } else { serde_json::from_str(&text)? })?
         }
-        (operation::WRITE_ACTION, _) => {
-            encode(&serde_json::to_string(&decode::<G::Action>(input)?)?)
-        }
+        (operation::WRITE_ACTION, _) => encode(&action_json(&from_bytes::<G::Action>(input)?)),
         (operation::READ_VIEW, _) => {
             let mut input = std::io::stdin().lock();
             if input.fill_buf()?.is_empty() {
                 Vec::new()
             } else {
-                encode(&G::read_view(&mut input)?)
+                to_bytes(&G::read_view(&mut input)?)?
             }
         }
         (operation::WRITE_LINE, _) => encode(&G::write_action(&decode(input)?)?),
@@ -95,8 +96,8 @@ fn perform<G: Game, R: Rules<G>>(
         (operation::VIEW, Some(rules)) => {
             // Only a seat that is to act is owed a view, so a panic for another spoils no game.
             let seat = decode(input)?;
-            let view = catch_unwind(AssertUnwindSafe(|| encode(&rules.view(seat))));
-            view.map_err(|_| Error::new("the seat has no view now"))?
+            let view = catch_unwind(AssertUnwindSafe(|| to_bytes(&rules.view(seat))));
+            view.map_err(|_| Error::new("the seat has no view now"))??
         }
         (operation::RANDOM_ACTION, Some(rules)) => {
             let (seat, seed) = decode(input)?;
@@ -105,15 +106,21 @@ fn perform<G: Game, R: Rules<G>>(
         (operation::WRITE_VIEW, Some(rules)) => {
             let payload::WriteView { seat, protocol } = decode(input)?;
             let view = rules.view(seat);
-            encode(&if protocol { G::write_view(&view)? } else { serde_json::to_string(&view)? })
+            encode(&if protocol { G::write_view(&view)? } else { to_json(&view)? })
         }
         (operation::LEGAL_ACTIONS, Some(rules)) => {
             let actions = rules.legal_actions(decode(input)?);
-            encode(&actions.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)
+            encode(&actions.iter().map(action_json).collect::<Vec<_>>())
         }
         (operation::CHECK, Some(rules)) => {
             let payload::Check { seat, action } = decode(input)?;
             legal_action(rules, seat, &action)?;
+            Vec::new()
+        }
+        (operation::CHECK_PROTOCOL, Some(rules)) => {
+            let payload::Check { seat, action } = decode(input)?;
+            check_view::<G>(&rules.view(seat))?;
+            check_action::<G>(&from_bytes(&action)?)?;
             Vec::new()
         }
         _ => return Ok(None),
@@ -121,9 +128,12 @@ fn perform<G: Game, R: Rules<G>>(
     Ok(Some(bytes))
 }
 
-fn position<G: Game, R: Rules<G>>(rules: &R) -> Position {
-    let to_act = rules.to_act().into_iter().map(|seat| (seat, encode(&rules.view(seat)).into()));
-    Position { to_act: to_act.collect(), ..Position::default() }
+fn position<G: Game, R: Rules<G>>(rules: &R) -> Result<Position, Error> {
+    let mut position = Position::default();
+    for seat in rules.to_act() {
+        position.to_act.push((seat, to_bytes(&rules.view(seat))?.into()));
+    }
+    Ok(position)
 }
 
 fn legal_action<G: Game, R: Rules<G>>(
@@ -131,33 +141,38 @@ fn legal_action<G: Game, R: Rules<G>>(
     seat: usize,
     bytes: &[u8],
 ) -> Result<G::Action, Error> {
-    let action = decode(bytes)
+    let action = from_bytes(bytes)
         .map_err(|error| Error::new(format_args!("its answer is no action: {error}")))?;
     rules.check(seat, &action).map(|()| action)
 }
 
 fn advance<G: Game, R: Rules<G>>(rules: &mut R, turn: payload::Advance) -> Result<Position, Error> {
-    let (mut actions, mut played, mut illegal) = (Vec::new(), Vec::new(), Vec::new());
+    let mut actions = Vec::new();
+    let mut illegal = Vec::new();
     for (seat, bytes) in turn.actions.iter().enumerate() {
-        let mut accepted = None;
-        match bytes.as_ref().map(|bytes| legal_action(rules, seat, bytes)) {
-            None => {}
-            Some(Err(error)) => illegal.push((seat, error.to_string())),
-            // Played as its record will read, so that a replay cannot differ. NaN does not survive.
-            Some(Ok(action)) => {
-                let json = serde_json::to_string(&action).map_err(|error| {
-                    Error::new(format_args!("an action cannot be recorded as JSON: {error}"))
-                })?;
-                match serde_json::from_str(&json) {
-                    Ok(action) => accepted = Some((action, json)),
-                    Err(error) => illegal.push((seat, format!("{json} is no action: {error}"))),
-                }
-            }
-        }
-        let (action, json) = accepted.unzip();
-        actions.push(action);
-        played.push(json);
+        let checked = bytes.as_ref().map(|bytes| legal_action(rules, seat, bytes)).transpose();
+        actions.push(checked.unwrap_or_else(|error| {
+            illegal.push((seat, error.to_string()));
+            None
+        }));
     }
+    let played: Vec<_> = actions.iter().map(|action| action.as_ref().map(action_json)).collect();
+    let is_inexact = |&seat: &usize| {
+        let (Some(action), Some(json)) = (&actions[seat], &played[seat]) else { return false };
+        !serde_json::from_str(json).is_ok_and(|read: G::Action| encode(&read) == encode(action))
+    };
+    let inexact = (0..actions.len()).filter(is_inexact).collect();
     rules.advance(&actions);
-    Ok(Position { played, illegal, ..position(rules) })
+    Ok(Position { played, inexact, illegal, ..position(rules)? })
+}
+
+/// The action as JSON or, where JSON has no form for it, as a JSON string that shows it.
+fn action_json<A: Serialize>(action: &A) -> String {
+    to_json(action).unwrap_or_else(|_| shown_as_string(&encode(action)))
+}
+
+#[inline(never)]
+fn shown_as_string(mut bytes: &[u8]) -> String {
+    let value = rmpv::decode::read_value(&mut bytes).unwrap_or(rmpv::Value::Nil);
+    serde_json::Value::from(value.to_string()).to_string()
 }

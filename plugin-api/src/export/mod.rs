@@ -2,6 +2,7 @@
 //! expand to. Not for direct use.
 
 mod game;
+mod protocol_check;
 mod random_action;
 mod strategy;
 

@@ -81,7 +81,8 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
 
     fn act(&mut self, view: &[u8], turn: &mut Turn) -> Result<Vec<u8>, Error> {
         let codec = G::codec();
-        Ok((codec.encode_action)(&self.0.act(&(codec.decode_view)(view)?, turn)))
+        let view = (codec.decode_view)(view)?;
+        (codec.encode_action)(&self.0.act(&view, turn))
     }
 
     fn read_action(&self, action: &[u8]) -> Result<(), Error> {
@@ -97,7 +98,7 @@ impl<G: Game, S: Strategy<G>> Instance for Typed<S, G> {
     }
 
     fn parse_input(&self, text: &str) -> Result<Vec<u8>, Error> {
-        Ok((G::codec().encode_view)(&self.0.parse_input(text)?))
+        (G::codec().encode_view)(&self.0.parse_input(text)?)
     }
 }
 

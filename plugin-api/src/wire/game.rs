@@ -36,6 +36,9 @@ pub mod operation {
     pub const READ_VIEW: u32 = 13;
     /// An action in, its line in the text protocol out.
     pub const WRITE_LINE: u32 = 14;
+    /// [`Check`](super::Check) in, nothing out. It is refused if the seat's view or the action,
+    /// once written, is not read as it was.
+    pub const CHECK_PROTOCOL: u32 = 15;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -75,6 +78,9 @@ pub struct Position {
     /// After a turn: for each seat, the JSON of the action that was played.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub played: Vec<Option<String>>,
+    /// After a turn: the seats whose JSON in `played` only shows the action, and does not read as it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inexact: Vec<usize>,
     /// After a turn: the seats whose actions were left out, each with the reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub illegal: Vec<(usize, String)>,

@@ -4,6 +4,7 @@
 //! a default, and a field that exists keeps its name and meaning.
 
 pub mod game;
+pub(crate) mod lossless;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ pub mod operation {
     /// [`Start`](super::Start) in, [`Started`](super::Started) out. Replaces the instance.
     pub const START: u32 = 2;
     /// [`Ask`](super::Ask) in, [`Answer`](super::Answer) out. It is refused if the view does not
-    /// decode.
+    /// decode, or the action does not encode.
     pub const ACT: u32 = 3;
     /// Nothing in, [`Saved`](super::Saved) out; unsupported by a strategy that never saves.
     pub const SAVE: u32 = 4;
@@ -121,21 +122,21 @@ pub struct Refusal {
     pub known: Option<Vec<String>>,
 }
 
-/// [`encode`] and [`decode`] for one game's view and action.
+/// Writes and reads one game's view and action.
 pub struct Codec<V, A> {
-    pub(crate) encode_view: fn(&V) -> Vec<u8>,
+    pub(crate) encode_view: fn(&V) -> Result<Vec<u8>, crate::Error>,
     pub(crate) decode_view: fn(&[u8]) -> Result<V, crate::Error>,
-    pub(crate) encode_action: fn(&A) -> Vec<u8>,
+    pub(crate) encode_action: fn(&A) -> Result<Vec<u8>, crate::Error>,
     pub(crate) decode_action: fn(&[u8]) -> Result<A, crate::Error>,
 }
 
 impl<V: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned> Default for Codec<V, A> {
     fn default() -> Self {
         Self {
-            encode_view: encode,
-            decode_view: |bytes| Ok(decode(bytes)?),
-            encode_action: encode,
-            decode_action: |bytes| Ok(decode(bytes)?),
+            encode_view: lossless::to_bytes,
+            decode_view: lossless::from_bytes,
+            encode_action: lossless::to_bytes,
+            decode_action: lossless::from_bytes,
         }
     }
 }

@@ -23,4 +23,5 @@ pub static INFO: GameInfo = GameInfo {
         ("C", '→', "right"),
     ]),
     programs: Some(ProgramProtocol::Files(&protocol::Files)),
+    rules_check: None,
 };

@@ -1,5 +1,6 @@
 //! The starts of a match of a plugin game: a seed for each round, and perhaps a map.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,6 +10,7 @@ use turncoat_plugin_api::wire::game::Description;
 use super::details::Details;
 use super::library::RulesLibrary;
 use super::referee::PluginReferee;
+use super::same_game::RulesInPlay;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, text};
 use crate::contracts::{Boards, Params, Referee};
@@ -18,6 +20,8 @@ use crate::games::settings::BoardRequest;
 pub struct PluginBoards {
     pub id: String,
     pub library: Arc<RulesLibrary>,
+    /// An earlier build of the rules that is the same game, and whose match this continues.
+    pub same_rules_as: Option<String>,
     pub seats: usize,
     pub seed: u64,
     pub settings: Params,
@@ -46,6 +50,7 @@ impl PluginBoards {
             seats: seats(game, request)?,
             seed: request.seed,
             lacks_grid: AtomicBool::default(),
+            same_rules_as: None,
             settings: request.table.clone(),
             maps,
             max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
@@ -68,7 +73,13 @@ impl PluginBoards {
                 .detail(refusal));
             }
         }
-        Ok(boards)
+        let same_rules_as = boards.in_play().earlier_build(game, request.earlier_rules)?;
+        Ok(Self { same_rules_as, ..boards })
+    }
+
+    fn in_play(&self) -> RulesInPlay<'_> {
+        let start = Box::new(|round| self.start(round));
+        RulesInPlay { game: &self.id, rules: &self.library, seats: self.seats, start }
     }
 
     fn map(&self, round: u64) -> Option<&MapFile> {
@@ -76,18 +87,22 @@ impl PluginBoards {
     }
 
     fn referee(&self, round: u64) -> Result<PluginReferee> {
-        let details = Details {
+        let rules = self.library.worker()?;
+        let id = Some(self.id.clone());
+        Ok(PluginReferee::new(rules, self.start(round), self.seats, self.max_turns, id))
+    }
+
+    /// What the rules are started with in `round`.
+    fn start(&self, round: u64) -> Details {
+        Details {
             rules: self.library.hash().to_owned(),
             settings: self.settings.clone(),
             round_seed: Rng::new("round", &[self.seed, round]).seed(),
             map: self.map(round).map(|map| map.text.clone()),
             map_name: self.map(round).map(|map| map.name.clone()),
-            actions: Vec::new(),
-            null_actions: Vec::new(),
-            max_turns: None,
-        };
-        let (rules, id) = (self.library.worker()?, Some(self.id.clone()));
-        Ok(PluginReferee::new(rules, details, self.seats, self.max_turns, id))
+            same_rules_as: self.same_rules_as.clone(),
+            ..Details::default()
+        }
     }
 }
 
@@ -128,7 +143,7 @@ impl Boards for PluginBoards {
         let mut settings = Value::Object(self.settings.clone());
         settings.sort_all_objects();
         let maps: Vec<&str> = self.maps.iter().map(|map| map.text.as_str()).collect();
-        json!([self.library.hash(), settings, maps])
+        json!([self.same_rules_as.as_deref().unwrap_or(self.library.hash()), settings, maps])
     }
 
     fn count(&self) -> u64 {
@@ -152,6 +167,10 @@ impl Boards for PluginBoards {
     /// The limit is for endless games, and says nothing of how long sound ones take.
     fn max_turns(&self) -> Option<u64> {
         None
+    }
+
+    fn other_rules_in(&self, library: &Path) -> Result<Option<String>> {
+        self.in_play().difference_in(library)
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {

@@ -3,19 +3,25 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::base::{short_hash, text};
-use crate::contracts::{FORMAT, Params};
+use crate::contracts::{Action, FORMAT, Params};
 use crate::platform::{cache, files};
 
 const FAILURES_KEPT: usize = 20;
+/// JSON that is shorter than this has no whole number of over 64 bits.
+const WIDE_NUMBER_DIGITS: usize = 20;
 
 /// All that starts the game again, and what was played.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Details {
     pub rules: String,
+    /// An earlier build of the rules that is the same game, and whose match this continues.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_rules_as: Option<String>,
     pub settings: Params,
     /// What `Start::seed` gave.
     pub round_seed: u64,
@@ -28,28 +34,66 @@ pub struct Details {
     /// lack of one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub null_actions: Vec<(usize, usize)>,
+    /// The turns and seats whose entry in `actions` only shows the action, each with the action
+    /// itself as MessagePack in Base64.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exact_actions: Vec<(usize, usize, String)>,
     /// Only in the file of a failure: the limit that applied.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_turns: Option<u32>,
 }
 
+/// An action as a record has it.
+pub enum Recorded {
+    Json(String),
+    Exact(Action),
+}
+
 impl Details {
-    /// Adds a turn, given each seat's action as JSON.
-    pub fn push(&mut self, played: Vec<Option<String>>) -> serde_json::Result<()> {
-        let (turn, mut actions) = (self.actions.len(), Vec::new());
-        for (seat, json) in played.iter().enumerate() {
-            self.null_actions.extend((json.as_deref() == Some("null")).then_some((turn, seat)));
-            actions.push(serde_json::from_str(json.as_deref().unwrap_or("null"))?);
+    /// The same game before its first turn.
+    pub fn start(&self) -> Self {
+        Self {
+            actions: Vec::new(),
+            null_actions: Vec::new(),
+            exact_actions: Vec::new(),
+            ..self.clone()
         }
-        self.actions.push(actions);
-        Ok(())
     }
 
-    /// The JSON of a seat's action, if it had one.
-    pub fn action(&self, turn: usize, seat: usize) -> Option<String> {
+    /// Adds a turn, given each seat's action as JSON and as it was played. The JSON of the
+    /// `inexact` seats does not read as their actions.
+    pub fn push(
+        &mut self,
+        played: &[Option<String>],
+        inexact: &[usize],
+        actions: &[Option<Action>],
+    ) {
+        let turn = self.actions.len();
+        let mut values = vec![Value::Null; actions.len()];
+        for (seat, (json, action)) in played.iter().zip(actions).enumerate() {
+            let (Some(json), Some(action)) = (json, action) else { continue };
+            let value = unrounded(json);
+            if value.is_none() || inexact.contains(&seat) {
+                self.exact_actions.push((turn, seat, BASE64_STANDARD.encode(action)));
+            }
+            values[seat] = value.unwrap_or_else(|| json.as_str().into());
+            if values[seat].is_null() {
+                self.null_actions.push((turn, seat));
+            }
+        }
+        self.actions.push(values);
+    }
+
+    /// A seat's action, if it had one, or how it is damaged.
+    pub fn action(&self, turn: usize, seat: usize) -> Result<Option<Recorded>, String> {
+        let exact = self.exact_actions.binary_search_by_key(&(turn, seat), |it| (it.0, it.1));
+        if let Ok(place) = exact {
+            let action = BASE64_STANDARD.decode(&self.exact_actions[place].2);
+            return Ok(Some(Recorded::Exact(action.map_err(|error| error.to_string())?)));
+        }
         let action = &self.actions[turn][seat];
         let is_action = !action.is_null() || self.null_actions.binary_search(&(turn, seat)).is_ok();
-        is_action.then(|| action.to_string())
+        Ok(is_action.then(|| Recorded::Json(action.to_string())))
     }
 
     /// Writes the game so far into the cache, as a record that `replay` takes. It has no result.
@@ -68,4 +112,11 @@ impl Details {
         files::prune(&folder, FAILURES_KEPT - 1, u64::MAX);
         files::write_atomically(&path, line.as_bytes()).map(|()| path)
     }
+}
+
+/// `json` as a value, unless that would round one of its numbers.
+fn unrounded(json: &str) -> Option<Value> {
+    let value: Value = serde_json::from_str(json).ok()?;
+    let is_whole = || serde_json::to_string(&value).is_ok_and(|again| again == json);
+    (json.len() < WIDE_NUMBER_DIGITS || is_whole()).then_some(value)
 }

@@ -20,8 +20,10 @@ const CALL_TIME: Duration = Duration::from_secs(10);
 /// Of what one build of the rules prints, this many lines are shown.
 const LINES_SHOWN: usize = 100;
 
+type Reply = Result<Vec<u8>, Refusal>;
+
 pub struct RulesLibrary {
-    library: Library,
+    pub library: Library,
     /// The crate or the library that the user named.
     pub source: PathBuf,
     limits: WorkerLimits,
@@ -44,6 +46,13 @@ impl RulesLibrary {
         let limits = WorkerLimits { memory_mb: MEMORY_MB, call_time, stop_by: None };
         let (source, (idle, lines_printed)) = (source.to_owned(), Default::default());
         Arc::new(Self { library, source, limits, idle, lines_printed })
+    }
+
+    /// The same for rules whose games nobody follows, so that what they print is not shown.
+    pub fn silent(library: Library, source: &Path) -> Arc<Self> {
+        let rules = Self::new(library, source, false);
+        rules.lines_printed.store(LINES_SHOWN + 1, Ordering::Relaxed);
+        rules
     }
 
     pub fn hash(&self) -> &str {
@@ -89,14 +98,27 @@ impl RulesWorker {
         wire::decode(output).map_err(garbled)
     }
 
+    /// Calls an operation that rules of an earlier release lack. They must not refuse.
+    pub fn call_if_supported(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let reply = self.perform(operation, input)?.transpose();
+        reply.map_err(|refusal| self.library.failure(refusal.text))
+    }
+
     /// Calls the rules, and gives their reply or their refusal.
-    pub fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Result<Vec<u8>, Refusal>> {
+    pub fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Reply> {
+        let reply = self.perform(operation, input)?;
+        reply.ok_or_else(|| self.library.failure(Failure::Unsupported.into_fault()))
+    }
+
+    /// `None` if the rules do not have the operation.
+    fn perform(&mut self, operation: u32, input: &[u8]) -> Result<Option<Reply>> {
         let worker =
             self.worker.as_mut().ok_or_else(|| self.library.failure("they failed earlier"))?;
         let mut printed = Output::default();
         let reply = match worker.call(operation, input, &mut printed) {
-            Ok(output) => Ok(output.to_vec()),
-            Err(Failure::Refused(refusal)) => Err(refusal),
+            Ok(output) => Some(Ok(output.to_vec())),
+            Err(Failure::Refused(refusal)) => Some(Err(refusal)),
+            Err(Failure::Unsupported) => None,
             Err(failure) => {
                 self.worker = None;
                 let mut error = self.library.failure(failure.into_fault());

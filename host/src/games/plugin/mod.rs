@@ -2,8 +2,10 @@
 
 mod boards;
 mod details;
+pub mod kept;
 mod library;
 mod referee;
+mod same_game;
 mod scene;
 mod view_text;
 
@@ -17,13 +19,11 @@ use turncoat_plugin_api::radio_spies::RadioSpies;
 use turncoat_plugin_api::wire::game::{Description, operation};
 
 use self::boards::PluginBoards;
-use self::details::Details;
 use self::library::RulesLibrary;
-use self::referee::PluginReferee;
 use super::game::{Game, Reopened, TestPosition};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result, limits, text};
-use crate::bots::{self, BotSettings, Library};
+use crate::bots::{BotSettings, Library};
 use crate::contracts::{Boards, Controls, GameInfo, ProgramProtocol, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
@@ -46,7 +46,7 @@ impl PluginGame {
     /// The game in `library`, which has been made from `path`.
     pub fn of_library(library: &Library, path: &Path, settings: &BotSettings) -> Result<Self> {
         let game = Self::load(library.clone(), path, settings.debug)?;
-        bots::cache::keep_rules(&game.info.id, library);
+        kept::keep_in_cache(&game.info.id, library);
         Ok(game)
     }
 
@@ -55,11 +55,13 @@ impl PluginGame {
         let (id, Some(hash)) = (&record.game, record.rules()) else {
             return Err(Error::new(format!("there is no game named {:?}", record.game)));
         };
-        let path = bots::cache::kept_rules(id, hash).ok_or_else(|| {
+        let library = kept::find(hash, record.file.as_deref()).ok_or_else(|| {
             Error::new(format!("the rules of {id} are gone: build {hash} is not in the cache"))
+                .detail(format!("nor does {} lie beside the records", kept::file_name(hash)))
                 .hint("turncoat replay --game PATH, with the crate or library of those rules")
-        })?;
-        Self::load(Library::copy(&path)?, &path, false)
+        })??;
+        let path = library.origin.clone();
+        Self::load(library, &path, false)
     }
 
     fn load(library: Library, source: &Path, debug: bool) -> Result<Self> {
@@ -76,6 +78,7 @@ impl PluginGame {
             bundled: &[],
             controls: Controls::Line,
             programs: Some(ProgramProtocol::Lines),
+            rules_check: None,
         };
         Ok(Self { info, description, library })
     }
@@ -102,8 +105,8 @@ impl Game for PluginGame {
         &self.info
     }
 
-    fn build(&self) -> Option<&str> {
-        Some(self.library.hash())
+    fn library(&self) -> Option<&Library> {
+        Some(&self.library.library)
     }
 
     fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>> {
@@ -111,31 +114,7 @@ impl Game for PluginGame {
     }
 
     fn reopen(&self, record: &Record) -> Result<Reopened> {
-        let (recorded, seats): (Details, _) = (record.details()?, record.seats.len());
-        let Description { min_seats, max_seats, .. } = self.description;
-        if !(min_seats..=max_seats).contains(&seats) {
-            return Err(Error::new(format!(
-                "the rules allow no game of {}",
-                text::count(seats, "seat")
-            )));
-        }
-        let start = Details { actions: Vec::new(), null_actions: Vec::new(), ..recorded.clone() };
-        let max_turns = recorded.max_turns.unwrap_or(u32::MAX);
-        let mut referee = PluginReferee::new(self.library.worker()?, start, seats, max_turns, None);
-        referee.start()?.map_err(|refusal| Error::new(refusal.text))?;
-        let mut actions = Vec::new();
-        for (turn, played) in recorded.actions.iter().enumerate() {
-            let damaged =
-                |cause| Error::new(format!("the actions of turn {turn} are damaged: {cause}"));
-            if played.len() != seats {
-                return Err(damaged(format!("the game has {}", text::count(seats, "seat"))));
-            }
-            let mut read = |json: String| referee.read_action(&json, false)?.map_err(damaged);
-            let decoded =
-                (0..seats).map(|seat| recorded.action(turn, seat).map(&mut read).transpose());
-            actions.push(decoded.collect::<Result<_>>()?);
-        }
-        Ok(Reopened { referee: Box::new(referee), actions })
+        referee::reopen(&self.library, &self.description, record)
     }
 
     fn seats_to_check(&self) -> Vec<usize> {
@@ -158,6 +137,7 @@ impl Game for PluginGame {
                 maps,
                 max_turns,
                 lacks_grid: false.into(),
+                same_rules_as: None,
             };
             let name = format!("{}, seed {seed}", text::count(seats, "seat"));
             Ok(TestPosition { name, seats, referee: boards.open(0)? })

@@ -1,5 +1,6 @@
 //! The referee of a game whose rules run in a worker.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -7,14 +8,15 @@ use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 use serde_json::Value;
 use turncoat_plugin_api::Scene;
-use turncoat_plugin_api::wire::game::{self as payload, Position, operation};
+use turncoat_plugin_api::wire::game::{self as payload, Description, Position, operation};
 use turncoat_plugin_api::wire::{self, Refusal};
 
-use super::details::Details;
-use super::library::RulesWorker;
+use super::details::{Details, Recorded};
+use super::library::{RulesLibrary, RulesWorker};
 use super::{scene, view_text};
 use crate::base::{Error, Result, interrupt, text};
-use crate::contracts::{Action, Illegal, Outcome, Referee};
+use crate::contracts::{Action, Illegal, Outcome, Record, Referee};
+use crate::games::game::Reopened;
 
 /// Rules that ask a seat again after a fault would wait for ever for one that is out.
 const MAX_UNPLAYED_TURNS: u32 = 1000;
@@ -120,8 +122,8 @@ impl PluginReferee {
     fn add_failed_turn(&mut self, actions: &[Option<Action>]) {
         let Ok(mut rules) = self.rules.library.worker() else { return };
         let json = |action: &Option<Action>| action_json(&mut rules, action.as_deref()?).ok()?;
-        // Without the turn, the saved game only stops short of the failure.
-        let _ = self.details.push(actions.iter().map(json).collect());
+        let played: Vec<_> = actions.iter().map(json).collect();
+        self.details.push(&played, &Vec::from_iter(0..actions.len()), actions);
     }
 
     /// A seat's view as text; `None` if the rules give it none now.
@@ -156,6 +158,36 @@ impl PluginReferee {
         };
         Ok(scene)
     }
+}
+
+/// `record` at its start under `rules`, with the actions that were played.
+pub fn reopen(rules: &Arc<RulesLibrary>, game: &Description, record: &Record) -> Result<Reopened> {
+    let recorded: Details = record.details()?;
+    let seats = record.seats.len();
+    let seats_in_words = text::count(seats, "seat");
+    if !(game.min_seats..=game.max_seats).contains(&seats) {
+        return Err(Error::new(format!("the rules allow no game of {seats_in_words}")));
+    }
+    let max_turns = recorded.max_turns.unwrap_or(u32::MAX);
+    let mut referee = PluginReferee::new(rules.worker()?, recorded.start(), seats, max_turns, None);
+    referee.start()?.map_err(|refusal| Error::new(refusal.text))?;
+    let mut actions = Vec::new();
+    for (turn, played) in recorded.actions.iter().enumerate() {
+        let damaged =
+            |cause| Error::new(format!("the actions of turn {turn} are damaged: {cause}"));
+        if played.len() != seats {
+            return Err(damaged(format!("the game has {seats_in_words}")));
+        }
+        let read = |seat| match recorded.action(turn, seat).map_err(damaged)? {
+            None => Ok(None),
+            Some(Recorded::Exact(action)) => Ok(Some(action)),
+            Some(Recorded::Json(json)) => {
+                referee.read_action(&json, false)?.map(Some).map_err(damaged)
+            }
+        };
+        actions.push((0..seats).map(read).collect::<Result<_>>()?);
+    }
+    Ok(Reopened { referee: Box::new(referee), actions })
 }
 
 fn action_json(rules: &mut RulesWorker, action: &[u8]) -> Result<Option<String>> {
@@ -195,6 +227,11 @@ impl Referee for PluginReferee {
         Ok(self.try_call(operation::CHECK, &check)?.map(drop).map_err(|refusal| refusal.text))
     }
 
+    fn check_protocol(&mut self, seat: usize, action: &[u8]) -> Result<()> {
+        let input = wire::encode(&payload::Check { seat, action: action.to_vec() });
+        self.rules.call_if_supported(operation::CHECK_PROTOCOL, &input).map(drop)
+    }
+
     fn is_plugin(&self) -> bool {
         true
     }
@@ -213,7 +250,7 @@ impl Referee for PluginReferee {
                 self.add_failed_turn(actions);
                 self.with_command(error)
             })?;
-        self.details.push(position.played).map_err(|error| self.failure(error))?;
+        self.details.push(&position.played, &position.inexact, actions);
         self.set_to_act(position.to_act)?;
         let had_acted = |&(seat, _): &(usize, _)| actions.get(seat).is_some_and(Option::is_some);
         let illegal = position.illegal.into_iter().filter(had_acted);
@@ -278,7 +315,7 @@ impl Referee for PluginReferee {
         let input = wire::encode(&payload::WriteView { seat, protocol: true });
         let output = self.try_call(operation::WRITE_VIEW, &input)?.map_err(|refusal| {
             Error::new(format!("the view cannot be written for a program: {}", refusal.text))
-                .hint("give its maps strings or numbers as keys, or implement `Game::write_view`")
+                .hint("implement `Game::write_view`, or give the view types that JSON has")
         })?;
         self.rules.decode(&output)
     }

@@ -52,6 +52,7 @@ static INFO: GameInfo = GameInfo {
     bundled: turncoat_bundled::radio_spies::EXPORTS,
     controls: Controls::Cursor,
     programs: None,
+    rules_check: None,
 };
 
 struct RadioSpies;
