@@ -4,14 +4,16 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::Path;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("embedded");
     let mut code = String::new();
     for folder in ["abi", "api", "bundled", "standalone"] {
-        let base = root.join(folder).canonicalize()?;
+        let link = root.join(folder);
+        let base = follow(&link)
+            .map_err(|error| format!("{} leads to no crate's sources: {error}", link.display()))?;
         println!("cargo::rerun-if-changed={}", base.display());
         writeln!(code, "pub const {}: &[(&str, &str)] = &[", folder.to_uppercase())?;
         for entry in walkdir::WalkDir::new(&base).sort_by_file_name() {
@@ -23,4 +25,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         code.push_str("];\n");
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), code)?)
+}
+
+/// The folder that `link` names, which must hold a `lib.rs`.
+fn follow(link: &Path) -> io::Result<PathBuf> {
+    let mut folder = link.to_owned();
+    // Without `core.symlinks`, git writes each link as a file that holds its path.
+    if link.is_file() {
+        folder.pop();
+        folder.push(fs::read_to_string(link)?.trim_end());
+    }
+    folder.join("lib.rs").metadata()?;
+    folder.canonicalize()
 }

@@ -2,6 +2,7 @@
 
 pub mod interrupt;
 pub mod limits;
+pub mod members;
 pub mod msgpack;
 pub mod notice;
 pub mod rng;

@@ -42,6 +42,11 @@ impl Changes {
         Ok(())
     }
 
+    /// The folders that have been made, each before those in it.
+    pub fn new_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.created.iter().filter(|path| path.is_dir())
+    }
+
     pub fn keep(mut self) {
         self.created.clear();
         self.replaced.clear();

@@ -6,7 +6,7 @@ use cargo_metadata::Metadata;
 use toml_edit::{Array, DocumentMut};
 
 use super::changes::Changes;
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, Result, limits, members};
 use crate::bots::Tool;
 use crate::platform::files;
 
@@ -18,32 +18,36 @@ pub struct Workspace {
     pub api: Option<PathBuf>,
 }
 
+/// The manifest of a workspace.
+struct Root {
+    folder: PathBuf,
+    text: String,
+}
+
 /// Adds the crate in `folder` to the workspace around it, unless there is none or it is excluded.
 pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
-    let Some((root, text)) = nearest_root(folder)? else { return Ok(None) };
-    let path = root.join("Cargo.toml");
-    let mut manifest = parse(&path, &text)?;
+    let Some(mut root) = Root::above(folder)? else { return Ok(None) };
+    if !root.claims(folder) && root.claims(&folder.join("src")) {
+        // As a member that is named in full, its `src` could not be excluded. So it stands alone.
+        root.add("exclude", folder, changes)?;
+    }
+    root.exclude_new_folders(folder, changes)?;
+
     // A pattern in `members` may fit a folder on the way to the crate, which cargo then takes for
     // a broken crate unless it is excluded.
-    let on_the_way = folder.ancestors().skip(1).take_while(|above| *above != root);
-    let exclusions = on_the_way.filter(|above| !above.join("Cargo.toml").exists());
-    let edits = [("members", folder)].into_iter().chain(exclusions.map(|it| ("exclude", it)));
+    let on_the_way = folder.ancestors().skip(1).take_while(|above| *above != root.folder);
+    let exclusions = on_the_way.filter(|above| !is_crate(above)).map(|it| ("exclude", it));
+    let edits: Vec<_> = [("members", folder)].into_iter().chain(exclusions).collect();
 
     // Such an exclusion must not keep a later crate from joining those beside it.
-    let has_sibling = listed_beside(&manifest, folder.strip_prefix(&root).unwrap_or(folder));
+    let has_sibling = root.lists_beside(folder);
 
     let mut answer = load(folder);
     for (key, entry) in edits {
         if answer.as_ref().is_ok_and(|it| it.workspace_root != *folder || !has_sibling) {
             break;
         }
-        let list = manifest["workspace"][key].or_insert(toml_edit::value(Array::new()));
-        list.as_array_mut()
-            .ok_or_else(|| Error::file("read", &path, format!("`{key}` is not an array")))?
-            .push(entry.strip_prefix(&root).unwrap_or(entry).to_string_lossy().as_ref());
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        changes
-            .write(&path, &manifest.to_string().replace("\r\n", "\n").replace('\n', line_end))?;
+        root.add(key, entry, changes)?;
         answer = load(folder);
     }
     let metadata = answer?;
@@ -51,8 +55,75 @@ pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
     Ok((!is_alone).then(|| Workspace { api: api(&metadata), root: metadata.workspace_root.into() }))
 }
 
+/// Checks that cargo can load the workspace that the crate in `folder` has joined, now that all of
+/// it is written.
+pub fn finish(folder: &Path, changes: &mut Changes) -> Result<()> {
+    if let Some(mut root) = Root::above(folder)? {
+        root.exclude_new_folders(folder, changes)?;
+    }
+    load(folder).map(drop)
+}
+
+impl Root {
+    /// The nearest manifest above `folder` that has a `[workspace]`.
+    fn above(folder: &Path) -> Result<Option<Self>> {
+        for folder in folder.ancestors().skip(1).filter(|above| is_crate(above)) {
+            let path = folder.join("Cargo.toml");
+            let text = files::read_text(&path, limits::CONFIG_FILE)?;
+            if parse(&path, &text)?.get("workspace").is_some_and(|it| it.is_table_like()) {
+                return Ok(Some(Self { folder: folder.to_owned(), text }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn claims(&self, folder: &Path) -> bool {
+        folder.strip_prefix(&self.folder).is_ok_and(|inside| members::claims(&self.text, inside))
+    }
+
+    /// Whether `members` names a crate in the same folder as `member`, and `exclude` that folder.
+    fn lists_beside(&self, member: &Path) -> bool {
+        let parent = member.strip_prefix(&self.folder).ok().and_then(Path::parent);
+        members::entries(&self.text, "exclude").iter().any(|it| Some(it.as_path()) == parent)
+            && members::entries(&self.text, "members").iter().any(|it| it.parent() == parent)
+    }
+
+    /// Excludes what a pattern would take for a crate: folders that were made along with `member`,
+    /// and those that building it will make.
+    fn exclude_new_folders(&mut self, member: &Path, changes: &mut Changes) -> Result<()> {
+        let built = ["target", "target/release"].map(|it| self.folder.join(it));
+        let folders: Vec<PathBuf> = changes.new_folders().cloned().chain(built).collect();
+        for folder in folders.iter().filter(|it| !is_crate(it) && !member.starts_with(it)) {
+            if self.claims(folder) {
+                // One entry serves for all of a `src` or a `target`.
+                let mut above = folder.ancestors().take_while(|it| !member.starts_with(it));
+                let outermost = above.find(|it| it.parent().is_some_and(is_crate));
+                self.add("exclude", outermost.unwrap_or(folder), changes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `folder` to the list `key`, and saves the manifest.
+    fn add(&mut self, key: &str, folder: &Path, changes: &mut Changes) -> Result<()> {
+        let path = self.folder.join("Cargo.toml");
+        let mut manifest = parse(&path, &self.text)?;
+        let list = manifest["workspace"][key].or_insert(toml_edit::value(Array::new()));
+        list.as_array_mut()
+            .ok_or_else(|| Error::file("read", &path, format!("`{key}` is not an array")))?
+            .push(folder.strip_prefix(&self.folder).unwrap_or(folder).to_string_lossy().as_ref());
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        self.text = manifest.to_string().replace("\r\n", "\n").replace('\n', line_end);
+        changes.write(&path, &self.text)
+    }
+}
+
+fn is_crate(folder: &Path) -> bool {
+    folder.join("Cargo.toml").is_file()
+}
+
 /// The workspace of the crate in `folder`, if cargo can load all of it.
-pub fn load(folder: &Path) -> Result<Metadata> {
+fn load(folder: &Path) -> Result<Metadata> {
     metadata(folder).map_err(|error| {
         error
             .under("cargo cannot load the workspace with the new crate, so nothing was changed")
@@ -68,16 +139,6 @@ pub fn metadata(folder: &Path) -> Result<Metadata> {
         .map_err(|error| Error::new(format!("cannot read cargo's metadata: {error}")))
 }
 
-/// Whether `members` names a crate in the same folder as `member`, and `exclude` names that folder.
-fn listed_beside(manifest: &DocumentMut, member: &Path) -> bool {
-    let entries = |key| {
-        let list = manifest["workspace"].get(key).and_then(|list| list.as_array());
-        list.into_iter().flatten().filter_map(|entry| entry.as_str()).map(Path::new)
-    };
-    entries("exclude").any(|excluded| Some(excluded) == member.parent())
-        && entries("members").any(|other| other.parent() == member.parent())
-}
-
 fn api(metadata: &Metadata) -> Option<PathBuf> {
     let member = metadata.packages.iter().find(|package| package.name.as_str() == API);
     let mut dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
@@ -85,18 +146,6 @@ fn api(metadata: &Metadata) -> Option<PathBuf> {
         .and_then(|package| package.manifest_path.parent())
         .or_else(|| dependencies.find_map(|it| it.path.as_deref().filter(|_| it.name == API)))
         .map(Into::into)
-}
-
-/// The nearest folder above whose manifest has a `[workspace]`, and that manifest.
-fn nearest_root(folder: &Path) -> Result<Option<(PathBuf, String)>> {
-    for root in folder.ancestors().skip(1).filter(|root| root.join("Cargo.toml").is_file()) {
-        let path = root.join("Cargo.toml");
-        let text = files::read_text(&path, limits::CONFIG_FILE)?;
-        if parse(&path, &text)?.get("workspace").is_some_and(|it| it.is_table_like()) {
-            return Ok(Some((root.to_owned(), text)));
-        }
-    }
-    Ok(None)
 }
 
 pub fn parse(path: &Path, text: &str) -> Result<DocumentMut> {

@@ -41,10 +41,17 @@ fn a_bot_joins_any_workspace_that_does_not_exclude_it() {
         ("members = ['bots/*']", "bots/mine"),
         ("members = ['bots/*']", "bots/old/mine"),
         ("members = ['bots/mine']", "bots/mine"),
+        ("members = ['*/*']", "crates/mine"),
+        ("members = ['*/*']", "crates/old/mine"),
+        ("members = ['*/*/*']", "a/b/mine"),
+        ("members = ['crates/**']", "crates/mine"),
+        ("members = ['crates/*', '*/*']", "crates/mine"),
         ("members = []", "'it\"s/mine'"),
     ] {
         let sandbox = in_workspace(manifest);
         sandbox.run(&format!("new {path} --game khiva")).ok();
+        // The first build makes this folder.
+        sandbox.write("target/release/libmine.so", "");
         assert!(members(&sandbox, ".").contains(&"mine".into()), "{manifest}: {path}");
     }
     let sandbox = in_workspace("exclude = ['apart']");
@@ -56,6 +63,16 @@ fn a_bot_joins_any_workspace_that_does_not_exclude_it() {
     let sandbox = in_workspace("members = ['*']");
     sandbox.shell("mkdir mine; cd mine; $TURNCOAT new . --game radio-spies");
     assert!(members(&sandbox, ".").contains(&"mine".into()));
+}
+
+#[test]
+fn a_bot_stands_alone_where_a_pattern_would_take_its_src_for_a_crate() {
+    let sandbox = in_workspace("members = ['*/*']");
+    for path in ["crates/one", "mine", "crates/two"] {
+        sandbox.run(&format!("new {path} --game khiva")).ok();
+    }
+    assert!(members(&sandbox, "mine").contains(&"mine".into()));
+    assert_has(&members(&sandbox, ".").join(" "), &["one", "two"]);
 }
 
 #[test]
@@ -144,6 +161,9 @@ fn a_game_is_made_alone_in_a_clone_and_in_any_workspace() {
         ("members = ['*']", "go", "."),
         ("members = ['*']", "games/go", "."),
         ("members = ['games/*']", "games/go", "."),
+        ("members = ['*/*']", "go", "."),
+        ("members = ['*/*']", "games/go", "."),
+        ("members = ['games/**']", "games/go", "."),
         ("exclude = ['apart']", "apart/go", "apart/go"),
     ] {
         let sandbox = in_workspace(manifest);

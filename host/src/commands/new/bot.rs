@@ -75,7 +75,7 @@ fn finish_manifest(
         return crates::write_root(folder, &format!("{manifest}\n[workspace]\n"), changes);
     }
     changes.write(&folder.join("Cargo.toml"), manifest)?;
-    workspace::load(folder).map(drop)
+    workspace::finish(folder, changes)
 }
 
 fn made(game: &str, name: &str, workspace: Option<Workspace>) -> Made {

@@ -43,7 +43,7 @@ pub fn write(folder: &Path, changes: &mut Changes) -> Result<Made> {
         crates::write_source(&folder.join(file), &fill(source, &values), changes)?;
     }
     match workspace {
-        Some(_) => drop(workspace::load(&bot)?),
+        Some(_) => workspace::finish(&bot, changes)?,
         None => crates::write_root(folder, WORKSPACE, changes)?,
     }
     Ok(Made {
