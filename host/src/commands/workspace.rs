@@ -25,20 +25,24 @@ struct Root {
 }
 
 /// Adds the crate in `folder` to the workspace around it, unless there is none or it is excluded.
-pub fn join(folder: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
+/// `made` is the folder that the user asked for: `folder`, or one above it.
+pub fn join(folder: &Path, made: &Path, changes: &mut Changes) -> Result<Option<Workspace>> {
     let Some(mut root) = Root::above(folder)? else { return Ok(None) };
-    if !root.claims(folder) && root.claims(&folder.join("src")) {
-        // As a member that is named in full, its `src` could not be excluded. So it stands alone.
-        root.add("exclude", folder, changes)?;
+
+    // A pattern in `members` may fit a folder on the way to the crate, which cargo then takes for
+    // a broken crate unless it is excluded. The crate must then be named in full.
+    let on_the_way = folder.ancestors().skip(1).take_while(|above| *above != root.folder);
+    let on_the_way: Vec<&Path> = on_the_way.filter(|above| !is_crate(above)).collect();
+    let claimed_above = on_the_way.iter().copied().rfind(|above| root.claims(above));
+    let needs_its_name = claimed_above.is_some() || !root.claims(folder);
+    if needs_its_name && root.claims(&folder.join("src")) {
+        // Nothing can be excluded from under a member that is named in full, so it stands alone.
+        root.add("exclude", claimed_above.unwrap_or(made), changes)?;
     }
     root.exclude_new_folders(folder, changes)?;
 
-    // A pattern in `members` may fit a folder on the way to the crate, which cargo then takes for
-    // a broken crate unless it is excluded.
-    let on_the_way = folder.ancestors().skip(1).take_while(|above| *above != root.folder);
-    let exclusions = on_the_way.filter(|above| !is_crate(above)).map(|it| ("exclude", it));
-    let edits: Vec<_> = [("members", folder)].into_iter().chain(exclusions).collect();
-
+    let exclusions = on_the_way.into_iter().map(|above| ("exclude", above));
+    let edits = [("members", folder)].into_iter().chain(exclusions);
     // Such an exclusion must not keep a later crate from joining those beside it.
     let has_sibling = root.lists_beside(folder);
 

@@ -99,7 +99,40 @@ fn a_bot_tests_against_the_bundled_bots_only_if_its_api_came_with_them() {
     );
 
     sandbox.shell("rm -r turncoat-api/bundled; sed -i /bundled/d one/Cargo.toml two/Cargo.toml");
+    sandbox.shell("echo '// Of another release.' >> turncoat-api/src/turn.rs");
     assert_eq!(uses_them("three"), [false; 2]);
+}
+
+#[test]
+fn a_repository_gets_only_the_games_that_its_bots_need() {
+    let sandbox = Sandbox::new();
+    let games_in = |folder: &str| {
+        let source = |name: &str| sandbox.path(&format!("go/turncoat-api/{folder}/{name}"));
+        let root = std::fs::read_to_string(source("lib.rs")).unwrap_or_default();
+        ["khiva", "radio_spies"].map(|game| {
+            assert_eq!(source(game).exists(), root.contains(&format!("mod {game};")));
+            source(game).exists()
+        })
+    };
+    for (arguments, in_api, bundled) in [
+        ("go --new-game", [false, false], [false, false]),
+        ("go/spy --game radio-spies", [true, true], [false, true]),
+        ("go/chess --new-game", [true, true], [false, true]),
+        ("go/mason --game khiva", [true, true], [true, true]),
+    ] {
+        sandbox.run(&format!("new {arguments}")).ok();
+        assert_eq!([games_in("src"), games_in("bundled/src")], [in_api, bundled], "{arguments}");
+    }
+}
+
+#[test]
+fn no_game_is_added_to_another_releases_api() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("$TURNCOAT new . --new-game; echo '// Another.' >> turncoat-api/src/turn.rs");
+    let before = listing(&sandbox);
+    sandbox.run("new mine --game khiva").fails(1, &["no module `khiva`", "another release"]);
+    assert_eq!(listing(&sandbox), before);
+    sandbox.run("new chess --new-game").ok();
 }
 
 #[test]
@@ -163,12 +196,15 @@ fn a_game_is_made_alone_in_a_clone_and_in_any_workspace() {
         ("members = ['games/*']", "games/go", "."),
         ("members = ['*/*']", "go", "."),
         ("members = ['*/*']", "games/go", "."),
-        ("members = ['games/**']", "games/go", "."),
+        ("members = ['games/**']", "games/go", "games/go"),
+        ("members = ['*/*/*']", "go", "go"),
         ("exclude = ['apart']", "apart/go", "apart/go"),
     ] {
         let sandbox = in_workspace(manifest);
         sandbox.run(&format!("new {path} --new-game")).ok();
         assert_has(&members(&sandbox, root).join(" "), &["go-rules", "go-bot"]);
+        // The workspace around a game that stands alone can still be loaded.
+        sandbox.shell("cargo metadata --no-deps --format-version 1");
     }
 }
 

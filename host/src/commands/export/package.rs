@@ -25,10 +25,15 @@ pub fn write(build: &Build, game: &str, protocol: ProgramProtocol) -> Result<(Pa
     if !folder.join("Cargo.toml").exists() {
         // Cargo tells packages apart by their paths within a workspace. This is not a bot's API's.
         let sources = folder.join("sources");
-        let api = vendor::write(&sources, &mut changes)?;
-        vendor::write_bundled(&api, &mut changes)?;
+        vendor::write(&sources.join(vendor::FOLDER), &vendor::game_modules(), &mut changes)?;
         let standalone = sources.join("standalone");
-        vendor::write_crate(&standalone, embedded::STANDALONE, STANDALONE_MANIFEST, &mut changes)?;
+        vendor::write_crate(
+            &standalone,
+            embedded::STANDALONE,
+            STANDALONE_MANIFEST,
+            &[],
+            &mut changes,
+        )?;
         changes.write(&folder.join("Cargo.toml"), MANIFEST)?;
     }
     changes.write(&folder.join("src/main.rs"), &main(build, game, protocol))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::bots::Tool;
 use crate::commands::changes::Changes;
 use crate::commands::vendor;
@@ -34,10 +34,16 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
 
 /// Writes an empty crate without its path dependencies, and joins the workspace around it.
 /// Cargo needs that much to say where the crate belongs, which decides where the API is.
-pub fn begin(folder: &Path, manifest: &str, changes: &mut Changes) -> Result<Option<Workspace>> {
+/// `made` is the folder that the user asked for.
+pub fn begin(
+    folder: &Path,
+    made: &Path,
+    manifest: &str,
+    changes: &mut Changes,
+) -> Result<Option<Workspace>> {
     changes.write(&folder.join("src/lib.rs"), "")?;
     changes.write(&folder.join("Cargo.toml"), manifest)?;
-    workspace::join(folder, changes)
+    workspace::join(folder, made, changes)
 }
 
 /// Writes Rust in the style of the folders around it, if rustfmt is installed.
@@ -49,28 +55,35 @@ pub fn write_source(path: &Path, source: &str, changes: &mut Changes) -> Result<
 }
 
 /// The folder of the API that the workspace has. Failing that, it is written out: at the
-/// workspace's root, or without one in `folder`.
-pub fn api(workspace: Option<&Workspace>, folder: &Path, changes: &mut Changes) -> Result<PathBuf> {
-    let root = match workspace {
-        Some(Workspace { api: Some(api), .. }) => return Ok(api.clone()),
-        Some(Workspace { root, .. }) => root,
-        None => folder,
+/// workspace's root, or without one in `folder`. It will have the built-in games' `modules`.
+pub fn api(
+    workspace: Option<&Workspace>,
+    folder: &Path,
+    modules: &[String],
+    changes: &mut Changes,
+) -> Result<PathBuf> {
+    let api = match workspace {
+        Some(Workspace { api: Some(api), .. }) => api.clone(),
+        Some(Workspace { root, .. }) => root.join(vendor::FOLDER),
+        None => folder.join(vendor::FOLDER),
     };
-    let is_new = !root.join(vendor::FOLDER).join("Cargo.toml").exists();
-    let api = vendor::write(root, changes)?;
-    if is_new {
-        vendor::write_bundled(&api, changes)?;
+    if vendor::can_grow(&api) {
+        vendor::write(&api, modules, changes)?;
     }
-    Ok(api)
+    match modules.iter().find(|module| !vendor::has_module(&api, module)) {
+        None => Ok(api),
+        Some(module) => Err(Error::new(format!("{} has no module `{module}`", api.display()))
+            .detail("it cannot be added, since that API is of another release or has been edited")
+            .hint("a folder outside the workspace")),
+    }
 }
 
-/// The manifest's section by which the tests in `folder` use the bundled strategies that go with
-/// `api`. The first release wrote none, and a clone of it has no generators.
-pub fn bundled_dependency(api: &Path, folder: &Path) -> Option<String> {
-    let in_a_clone = api.parent().map(|root| root.join("plugins/bundled"));
-    let mut places = [api.join("bundled")].into_iter().chain(in_a_clone);
-    let bundled = places.find(|place| place.join("src/stable_rng.rs").is_file())?;
-    Some(format!("[dev-dependencies]\n{}\n", dependency(BUNDLED, &bundled, folder)))
+/// The manifest's section by which the tests in `folder` use the bundled strategies of a game's
+/// `module`, if they are at hand: in a copy of the API, or beside the API in a clone.
+pub fn bundled_dependency(api: &Path, module: &str, folder: &Path) -> Option<String> {
+    let places = [api.join("bundled"), api.with_file_name("plugins/bundled")];
+    let bundled = places.iter().find(|place| vendor::has_module(place, module))?;
+    Some(format!("[dev-dependencies]\n{}\n", dependency(BUNDLED, bundled, folder)))
 }
 
 /// Makes `folder` the root of a workspace, whose manifest starts with `manifest`.

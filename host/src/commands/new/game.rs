@@ -23,16 +23,16 @@ pub fn write(folder: &Path, changes: &mut Changes) -> Result<Made> {
     changes.write(&folder.join("config.toml"), &fill(CONFIG, &values))?;
 
     let mut manifest = fill(RULES_MANIFEST, &[("name", &package)]);
-    let workspace = crates::begin(&rules, &manifest, changes)?;
+    let workspace = crates::begin(&rules, folder, &manifest, changes)?;
     if workspace.is_none() {
         changes.write(&folder.join("rustfmt.toml"), STYLE)?;
     }
-    let api = crates::api(workspace.as_ref(), folder, changes)?;
+    let api = crates::api(workspace.as_ref(), folder, &[], changes)?;
     manifest += &crates::api_dependency(&api, &rules);
     changes.write(&rules.join("Cargo.toml"), &manifest)?;
 
     let mut manifest = fill(BOT_MANIFEST, &[("name", &format!("{game}-bot"))]);
-    crates::begin(&bot, &manifest, changes)?;
+    crates::begin(&bot, folder, &manifest, changes)?;
     manifest += &crates::api_dependency(&api, &bot);
     manifest += &crates::dependency(&package, &rules, &bot);
     changes.write(&bot.join("Cargo.toml"), &manifest)?;

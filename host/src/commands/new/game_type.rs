@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use crate::base::{Error, Result, limits};
+use syn::parse::ParseStream;
+use syn::visit::Visit;
+use syn::{Item, UseTree, Visibility};
+
+use crate::base::{Error, Location, Result, limits};
 use crate::platform::files;
 
 /// Modules nested deeper than this are not looked at.
@@ -14,7 +18,7 @@ pub fn find(root: &Path) -> Result<String> {
     let name = module.exported().ok_or_else(|| {
         Error::new(format!("it is no game: {} has no `export_game!`", root.display()))
     })?;
-    module.public_path(name).ok_or_else(|| {
+    module.public_path(&name).ok_or_else(|| {
         Error::new(format!("bots cannot name its type `{name}`, which is not public"))
             .hint(format!("make it `pub`, and `pub use` it in {}", root.display()))
     })
@@ -24,65 +28,61 @@ pub fn find(root: &Path) -> Result<String> {
 struct Module {
     name: String,
     is_public: bool,
-    /// The tokens of each item, without its attributes.
-    items: Vec<Vec<String>>,
+    items: Vec<Item>,
     children: Vec<Module>,
 }
 
 impl Module {
     /// `folder` holds the files of its children.
     fn read(file: &Path, folder: &Path, depth: usize) -> Result<Self> {
-        Self::parse(&tokens(&files::read_text(file, limits::SOURCE_FILE)?), folder, depth)
+        let text = files::read_text(file, limits::SOURCE_FILE)?;
+        let parsed = syn::parse_file(&text).map_err(|error| {
+            let place = Location::line(file, &text, error.span().start().line);
+            Error::new(format!("its source is not valid Rust: {error}")).at(&place)
+        })?;
+        Self::of(parsed.items, folder, depth)
     }
 
-    fn parse(mut tokens: &[String], folder: &Path, depth: usize) -> Result<Self> {
+    fn of(items: Vec<Item>, folder: &Path, depth: usize) -> Result<Self> {
         let mut module = Self::default();
-        while !tokens.is_empty() {
-            let item;
-            (item, tokens) = tokens.split_at(item_length(tokens));
-            let words: Vec<&str> = item.iter().map(String::as_str).collect();
-            let start = words.iter().take(8).position(|&word| word == "mod").filter(|_| depth > 0);
-            let (name, child) = match start.map(|start| (start, &words[start + 1..])) {
-                Some((start, &[name, "{", .., "}"])) => (
-                    name,
-                    Self::parse(&item[start + 3..item.len() - 1], &folder.join(name), depth - 1)?,
-                ),
-                Some((_, &[name, ";"])) => {
-                    let places =
-                        [format!("{name}.rs"), format!("{name}/mod.rs")].map(|it| folder.join(it));
-                    let Some(file) = places.iter().find(|it| it.is_file()) else { continue };
-                    (name, Self::read(file, &folder.join(name), depth - 1)?)
-                }
-                _ => {
-                    module.items.push(item.to_vec());
+        for item in items {
+            let declared = match item {
+                Item::Mod(declared) if depth > 0 => declared,
+                other => {
+                    module.items.push(other);
                     continue;
                 }
             };
-            let is_public = words.starts_with(&["pub", "mod"]);
-            module.children.push(Self { name: name.into(), is_public, ..child });
+            let name = declared.ident.to_string();
+            let inner = folder.join(&name);
+            let places = [inner.with_extension("rs"), inner.join("mod.rs")];
+            let child = match (declared.content, places.iter().find(|it| it.is_file())) {
+                (Some((_, items)), _) => Self::of(items, &inner, depth - 1)?,
+                (None, Some(file)) => Self::read(file, &inner, depth - 1)?,
+                (None, None) => continue,
+            };
+            module.children.push(Self { name, is_public: is_public(&declared.vis), ..child });
         }
         Ok(module)
     }
 
-    /// The last name before the arrow of `export_game!`.
-    fn exported(&self) -> Option<&str> {
-        let own = self.items.iter().find_map(|item| {
-            let call = item.windows(2).position(|pair| pair == ["export_game", "!"])?;
-            let arrow = item[call..].iter().position(|token| token == "=")?;
-            Some(item[call + arrow - 1].as_str())
-        });
-        own.or_else(|| self.children.iter().find_map(Self::exported))
+    /// The name of the type before the arrow of `export_game!`.
+    fn exported(&self) -> Option<String> {
+        let mut export = Export(None);
+        self.items.iter().for_each(|item| export.visit_item(item));
+        export.0.or_else(|| self.children.iter().find_map(Self::exported))
     }
 
     fn public_path(&self, name: &str) -> Option<String> {
         let own = self.items.iter().find_map(|item| {
-            match item.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                ["pub", "struct" | "enum" | "type", own, ..] if own == name => {
-                    Some(name.to_owned())
-                }
-                ["pub", "use", ref tree @ ..] => self.reexported(tree, name),
-                _ => None,
-            }
+            let (visibility, ident) = match item {
+                Item::Struct(it) => (&it.vis, &it.ident),
+                Item::Enum(it) => (&it.vis, &it.ident),
+                Item::Type(it) => (&it.vis, &it.ident),
+                Item::Use(it) if is_public(&it.vis) => return self.reexported(&it.tree, name),
+                _ => return None,
+            };
+            (is_public(visibility) && ident == name).then(|| name.to_owned())
         });
         let mut children = self.children.iter().filter(|child| child.is_public);
         own.or_else(|| {
@@ -91,13 +91,17 @@ impl Module {
     }
 
     /// What a `pub use` of `tree` calls the type `name`, if it brings it in.
-    fn reexported(&self, tree: &[&str], name: &str) -> Option<String> {
-        (0..tree.len()).find_map(|start| match tree[start..] {
-            [used, "as", alias, ..] if used == name => Some(alias.to_owned()),
-            [used, "," | "}" | ";", ..] if used == name => Some(name.to_owned()),
-            [module, ":", ":", "*", ..] => self.descendant(module)?.public_path(name),
-            _ => None,
-        })
+    fn reexported(&self, tree: &UseTree, name: &str) -> Option<String> {
+        match tree {
+            UseTree::Name(used) => (used.ident == name).then(|| name.to_owned()),
+            UseTree::Rename(used) => (used.ident == name).then(|| used.rename.to_string()),
+            UseTree::Group(group) => group.items.iter().find_map(|it| self.reexported(it, name)),
+            UseTree::Path(path) if matches!(*path.tree, UseTree::Glob(_)) => {
+                self.descendant(&path.ident.to_string())?.public_path(name)
+            }
+            UseTree::Path(path) => self.reexported(&path.tree, name),
+            UseTree::Glob(_) => None,
+        }
     }
 
     fn descendant(&self, name: &str) -> Option<&Self> {
@@ -106,70 +110,26 @@ impl Module {
     }
 }
 
-/// How many of `tokens` make the first item. An attribute counts as one.
-fn item_length(tokens: &[String]) -> usize {
-    let (is_attribute, mut depth) = (tokens[0] == "#", 0);
-    let ends = |token: &String| {
-        depth += i32::from("([{".contains(token)) - i32::from(")]}".contains(token));
-        depth == 0 && (token == ";" || token == "}" || is_attribute && token == "]")
-    };
-    tokens.iter().position(ends).map_or(tokens.len(), |last| last + 1)
+fn is_public(visibility: &Visibility) -> bool {
+    matches!(visibility, Visibility::Public(_))
 }
 
-/// The words and the single marks of Rust source, without its comments, strings and characters.
-fn tokens(mut source: &str) -> Vec<String> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut tokens = Vec::new();
-    while let Some(first) = source.chars().next() {
-        let length = comment_or_literal(source).unwrap_or_else(|| {
-            let word = source.find(|c| !is_word(c)).unwrap_or(source.len());
-            let token = &source[..word.max(first.len_utf8())];
-            tokens.extend((!first.is_whitespace()).then(|| token.to_owned()));
-            token.len()
-        });
-        source = source.get(length..).unwrap_or_default();
-    }
-    tokens
-}
+/// Keeps the name of the game in a call of `export_game!`.
+struct Export(Option<String>);
 
-/// The length of the comment, string or character that `source` starts with, if any.
-fn comment_or_literal(source: &str) -> Option<usize> {
-    let bytes = source.as_bytes();
-    let past = |from: usize, end: &str| {
-        let found = source.get(from..).and_then(|rest| rest.find(end));
-        found.map_or(source.len(), |at| from + at + end.len())
-    };
-    let mut at = 1;
-    match bytes {
-        [b'/', b'/', ..] => Some(past(2, "\n")),
-        [b'/', b'*', ..] => {
-            let mut depth = 1;
-            at = 2;
-            while depth > 0 && at < bytes.len() {
-                let rest = &bytes[at..];
-                let change =
-                    i32::from(rest.starts_with(b"/*")) - i32::from(rest.starts_with(b"*/"));
-                (depth, at) = (depth + change, at + 1 + usize::from(change != 0));
-            }
-            Some(at)
+impl Visit<'_> for Export {
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let last_name = |path: &syn::Path| Some(path.segments.last()?.ident.to_string());
+        let game = |input: ParseStream| {
+            let path: syn::Path = input.parse()?;
+            input.parse::<proc_macro2::TokenStream>()?;
+            Ok(path)
+        };
+        if last_name(&call.path).is_some_and(|name| name == "export_game")
+            && let Ok(path) = call.parse_body_with(game)
+        {
+            self.0 = last_name(&path);
         }
-        [b'"', ..] => {
-            while *bytes.get(at)? != b'"' {
-                at += 1 + usize::from(bytes[at] == b'\\');
-            }
-            Some(at + 1)
-        }
-        [b'\'', b'\\', ..] => Some(past(3, "'")),
-        // Without a closing quote, it is a lifetime.
-        [b'\'', ..] => (source.chars().nth(2) == Some('\''))
-            .then(|| 2 + source.chars().nth(1).map_or(0, char::len_utf8)),
-        [b'r', rest @ ..] | [b'b' | b'c', b'r', rest @ ..] => {
-            let hashes = rest.iter().take_while(|&&byte| byte == b'#').count();
-            let text = bytes.len() - rest.len() + hashes + 1;
-            (rest.get(hashes) == Some(&b'"'))
-                .then(|| past(text, &format!("\"{}", "#".repeat(hashes))))
-        }
-        _ => None,
     }
 }
 
@@ -196,6 +156,12 @@ mod tests {
             assert_eq!(found(root, other).unwrap(), path, "{root}");
         }
         assert!(found("mod other;", other).unwrap_err().to_string().contains("not public"));
+    }
+
+    #[test]
+    fn names_the_line_that_is_no_rust() {
+        let error = found("mod other;", "pub struct Go;\nfn 7() {}").unwrap_err().to_string();
+        assert!(error.contains("other.rs:2: fn 7() {}"), "{error}");
     }
 
     #[test]

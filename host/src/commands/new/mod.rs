@@ -6,7 +6,6 @@ mod game;
 mod game_type;
 mod names;
 mod rules_crate;
-mod steady_action;
 
 use std::path::{Path, PathBuf};
 
