@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::harness::{Running, events};
+use crate::harness::{BusyLoops, Running, events};
 use crate::{millis, quantile, with_bot};
 
 fn think_times(records: &[Value]) -> Vec<f64> {
@@ -15,44 +15,67 @@ fn think_times(records: &[Value]) -> Vec<f64> {
         .collect()
 }
 
-pub fn deadline() {
-    println!();
-    for back_end in ["linux", "posix"] {
-        deadline_on(back_end);
-    }
+fn timeouts(records: &[Value]) -> usize {
+    records.iter().map(|record| events(record, "timeout").len()).sum()
 }
 
-fn deadline_on(back_end: &str) {
-    let play = |params: &str, flags: &str| {
-        let sandbox = with_bot(params);
-        let mut command =
-            sandbox.command(&format!("play khiva bot bot --budget-ms 100 --json {flags}"));
-        Running::new(command.env("TURNCOAT_PLATFORM", back_end)).finish().ok().records()
-    };
-    let faults = |records: &[Value]| {
-        records.iter().map(|record| events(record, "timeout").len()).sum::<usize>()
-    };
-    let busy = play("think_us = 80000", "--max-turns 50 --games 20");
-    let times = think_times(&busy);
+/// Plays `turns` turns of the test plugin with `params`, each with a budget of 100 ms.
+fn play(back_end: &str, params: &str, turns: u32) -> Vec<Value> {
+    let sandbox = with_bot(params);
+    let flags = format!("--max-turns 25 --max-faults 99 --games {}", turns / 50);
+    let mut command =
+        sandbox.command(&format!("play khiva bot bot --budget-ms 100 --json {flags}"));
+    Running::new(command.env("TURNCOAT_PLATFORM", back_end)).finish().ok().records()
+}
+
+fn print_timeouts(what: &str, params: &str, turns: u32) {
+    let records = play("linux", params, turns);
+    let times = think_times(&records);
     println!(
-        "  {back_end}, using 80 of 100 ms: {} timeouts in {} turns, worst {:.1} ms",
-        faults(&busy),
+        "  {what}: {} timeouts in {} turns; charged {:.1} ms at the median, {:.1} ms at worst",
+        timeouts(&records),
         times.len(),
+        quantile(times.clone(), 0.5),
         quantile(times, 1.0)
     );
+}
 
+pub fn idle() {
+    println!();
+    print_timeouts("works for 80 ms of 100", "think_us = 80000", 2000);
+    print_late();
+}
+
+pub fn busy() {
+    println!("beside six busy loops");
+    let _loops = BusyLoops::start(6, None);
+    print_timeouts("works for 80 ms of 100", "think_us = 80000", 2000);
+    print_late();
+}
+
+fn print_late() {
+    print_timeouts("works for 140 ms", "think_us = 140000", 100);
+    print_timeouts("sleeps for 140 ms", "sleep_us = 140000", 100);
+    print_timeouts(
+        "sleeps for 140 ms, and four threads spin",
+        "sleep_us = 140000, spinners = 4",
+        100,
+    );
+}
+
+pub fn hung() {
+    println!();
     let turns: Vec<u32> = (0..25).collect();
-    let hung = play(
-        &format!("mischief = 'loop', turns = {turns:?}"),
-        "--max-turns 25 --max-faults 99 --games 8",
-    );
-    let late = |share| quantile(think_times(&hung), share) - 100.0;
-    println!(
-        "  {back_end}, hung, {} turns: cut off {:.2} ms late at the median, {:.2} ms at the 99th percentile",
-        faults(&hung),
-        late(0.5),
-        late(0.99)
-    );
+    for back_end in ["linux", "posix"] {
+        let records = play(back_end, &format!("mischief = 'loop', turns = {turns:?}"), 200);
+        let late = |share| quantile(think_times(&records), share) - 100.0;
+        println!(
+            "  {back_end}, {} turns: cut off {:.2} ms late at the median, {:.2} ms at the 99th percentile",
+            timeouts(&records),
+            late(0.5),
+            late(0.99)
+        );
+    }
 }
 
 pub fn contest_turn() {

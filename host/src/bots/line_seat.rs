@@ -50,7 +50,7 @@ impl LineSeat {
         notes.output.push_line(&format!("[ignored on standard output]\n{}", extra.trim()));
         if !std::mem::replace(&mut self.has_warned, true) {
             notice::warn(format_args!(
-                "{}: it printed {:?} after its answer, which is ignored; {STANDARD_OUTPUT}",
+                "{}: it printed {:?} beside its answer, which is ignored; {STANDARD_OUTPUT}",
                 self.folder.build.name,
                 text::clip(first, 80)
             ));

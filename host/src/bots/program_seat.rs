@@ -7,7 +7,7 @@ use crate::base::Result;
 use crate::contracts::{
     Answer, Budget, EventKind, Fault, FileProtocol, Notes, Referee, Seat, Version,
 };
-use crate::platform::{Exit, Process};
+use crate::platform::{Answered, Exit, Process};
 use crate::worker::describe_exit;
 
 pub struct ProgramSeat {
@@ -29,17 +29,18 @@ impl ProgramSeat {
             Ok(process) => process,
             Err(fault) => return Ok(Answer::fault(fault)),
         };
-        let deadline = budget.start(process.started());
-        let ended = process.wait(deadline.cutoff, &mut |bytes| notes.output.push(bytes));
-        let (at, exit) = ended.map(|ended| (ended.at, ended.exit)).unzip();
-        let thought = deadline.elapsed(at);
+        let mut clock = process.clock(budget.total());
+        let Some(ended) = process.wait(&mut clock, &mut |bytes| notes.output.push(bytes)) else {
+            return Ok(Answer { action: Err(budget.timeout(&clock)), thought: clock.charged() });
+        };
+        let thought = clock.stop(Answered::At(ended.at));
         drop(process);
-        let action = match (deadline.check(at), exit) {
-            (Err(late), _) => Err(late),
-            (_, Some(exit)) if exit != Exit::Status(0) => {
-                Err(Fault::new(EventKind::Crash, describe_exit(exit, &notes.output.text())))
-            }
-            _ => self.protocol.read_output(folder, &self.folder.program.name)?,
+        let action = if budget.is_exceeded_by(thought) {
+            Err(budget.timeout(&clock))
+        } else if ended.exit != Exit::Status(0) {
+            Err(Fault::new(EventKind::Crash, describe_exit(ended.exit, &notes.output.text())))
+        } else {
+            self.protocol.read_output(folder, &self.folder.program.name)?
         };
         Ok(Answer { action, thought })
     }

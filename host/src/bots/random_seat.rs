@@ -1,12 +1,11 @@
 //! The `random` of a game that has no bundled strategies. The referee finds its actions.
 
-use std::time::Instant;
-
 use turncoat_plugin_api::export::Export;
 
 use crate::base::rng::Rng;
 use crate::base::{Error, Result};
 use crate::contracts::{Answer, Budget, Notes, Params, Referee, Seat, Version};
+use crate::platform::{Answered, Clock};
 
 const RANDOM: &str = "random";
 /// Its build. The code that chooses is in the rules' library, whose hash is part of the match's.
@@ -48,12 +47,13 @@ impl Seat for RandomSeat {
         _: Budget,
         _: &mut Notes,
     ) -> Result<Answer> {
-        let (began, turn) = (Instant::now(), referee.turn());
+        let mut clock = Clock::start(None);
+        let turn = referee.turn();
         let seed = Rng::new(RANDOM, &[self.seed, turn.into()]).seed();
         let action = referee.random_action(seat, seed)?.ok_or_else(|| {
             Error::new(format!("{RANDOM} finds no legal action for seat {seat} in turn {turn}"))
                 .hint("list them in the rules, with `legal_actions`")
         })?;
-        Ok(Answer { action: Ok(action), thought: began.elapsed() })
+        Ok(Answer { action: Ok(action), thought: clock.stop(Answered::ByNow) })
     }
 }

@@ -9,9 +9,9 @@ use crate::contracts::Budget;
 settings! {
     /// A bot's limits and surroundings, in a match or on its own.
     BotSettings from GivenBotSettings, "Bot settings" {
-        /// Wall time per turn, 0 for no limit [default: the game's]
+        /// Time per turn, 0 for no limit [default: the game's]
         budget_ms: Whole<0, DAY_MS>,
-        /// Grace on top of the budget, for noisy machines
+        /// Grace on top of the budget, which bots are not told of
         margin_ms: Whole<0, DAY_MS> = "0",
         /// A bot's memory, its children's included
         memory_mb: Whole<16, { 1 << 24 }> = "1024",
@@ -46,8 +46,11 @@ impl BotSettings {
 
     /// The time for each of loading, starting, saving and restoring.
     pub fn setup_time(&self) -> Option<Duration> {
-        let usual = (self.budget_ms != Some(0)).then_some(5000);
-        self.setup_ms.or(usual).map(Duration::from_millis)
+        self.setup_ms.or(self.usual_setup_ms()).map(Duration::from_millis)
+    }
+
+    pub fn usual_setup_ms(&self) -> Option<u64> {
+        (self.budget_ms != Some(0)).then_some(5000)
     }
 
     pub fn build_time(&self) -> Duration {

@@ -58,7 +58,7 @@ impl StrategyWorker {
         decode(self.worker.call(operation::START, &wire::encode(start), output)?)
     }
 
-    /// Any operation that has no deadline of its own, with its payloads unread.
+    /// Any operation that has no budget of its own, with its payloads unread.
     pub fn call(
         &mut self,
         operation: u32,
@@ -114,20 +114,19 @@ impl StrategyWorker {
         budget: Budget,
         notes: &mut Notes,
     ) -> Result<Answer, String> {
-        let deadline = budget.start(Timestamp::now());
-        let answered = self.worker.call_by(deadline, operation, view, &mut notes.output);
-        match answered.and_then(|(bytes, at)| Ok((decode::<wire::Answer>(bytes)?, at))) {
-            Ok((answer, at)) => {
+        let reply = self.worker.call_within(budget, operation, view, &mut notes.output);
+        let action = match reply.and_then(decode::<wire::Answer>) {
+            Ok(answer) => {
                 notes.output.push_line(&answer.text);
-                (notes.values, notes.metrics) = (answer.values, answer.metrics);
+                notes.values = answer.values;
                 notes.value_names = answer.value_names;
-                Ok(Answer { action: Ok(answer.action), thought: deadline.elapsed(Some(at)) })
+                notes.metrics = answer.metrics;
+                Ok(answer.action)
             }
-            Err(Failure::Refused(refusal)) => Err(refusal.text),
-            Err(failure) => {
-                Ok(Answer { action: Err(failure.into_fault()), thought: deadline.elapsed(None) })
-            }
-        }
+            Err(Failure::Refused(refusal)) => return Err(refusal.text),
+            Err(failure) => Err(failure.into_fault()),
+        };
+        Ok(Answer { action, thought: self.worker.thought() })
     }
 
     /// Whether `action` decodes as the plugin's own type of action.

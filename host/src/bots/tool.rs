@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use super::compile_errors::CompileErrors;
 use crate::base::{Error, Result, interrupt, text};
-use crate::platform::{
-    Exit, Launch, Output, Process, SocketStream, SpawnError, Timestamp, WaitError,
-};
+use crate::platform::{Clock, Exit, Launch, Output, Process, SocketStream, SpawnError};
 
 /// More than any tool's real answer: cargo's messages for a thousand crates take 1 MB.
 const LONGEST_ANSWER: usize = 64 << 20;
@@ -88,14 +86,11 @@ impl<'a> Tool<'a> {
             Err(error) => Err(Error::new(format!("cannot run {tool}: {error}"))
                 .hint(format!("install {tool}, or put it on the PATH"))),
             Ok(mut process) => {
-                let deadline = Timestamp::now() + self.limit;
-                while process.receive(&mut answer, deadline, log) != Err(WaitError::Closed) {
+                let mut clock = Clock::start(Some(self.limit));
+                while process.receive(&mut answer, &mut clock, log).is_ok() {
                     answer.truncate(LONGEST_ANSWER);
-                    if Timestamp::now() > deadline || interrupt::is_raised() {
-                        break;
-                    }
                 }
-                match process.wait(deadline, log).map(|ending| ending.exit) {
+                match process.wait(&mut clock, log).map(|ending| ending.exit) {
                     Some(Exit::Status(0)) => Ok(()),
                     Some(exit) => Err(Error::new(format!("{tool} {exit}"))),
                     None if interrupt::is_raised() => {

@@ -4,24 +4,15 @@ use std::time::Duration;
 
 use super::{EventKind, Fault};
 use crate::base::text;
-use crate::platform::Timestamp;
+use crate::platform::{Clock, Timestamp};
 
-/// The wall time for one turn, or for one call off the turn's clock.
+/// The time that a [`Clock`] may charge for one turn, or for one call between turns.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Budget {
     /// `None` for no limit.
     pub time: Option<Duration>,
     /// Grace on top, which the bot is not told of.
     pub margin: Duration,
-}
-
-/// A budget that has begun to run.
-#[derive(Debug, Clone, Copy)]
-pub struct Deadline {
-    budget: Budget,
-    pub started: Timestamp,
-    /// An answer after this is late.
-    pub cutoff: Timestamp,
 }
 
 impl Budget {
@@ -43,36 +34,24 @@ impl Budget {
         Self { time: self.time.map(|time| time.min(allowance.unwrap_or(time))), ..self }
     }
 
-    pub fn start(self, started: Timestamp) -> Deadline {
-        let cutoff = self.total().map_or(Timestamp::NEVER, |total| started + total);
-        Deadline { budget: self, started, cutoff }
-    }
-}
-
-impl Deadline {
-    /// The same, but cut off at `latest` if that comes first.
-    pub fn at_latest(self, latest: Option<Timestamp>) -> Self {
-        Self { cutoff: self.cutoff.min(latest.unwrap_or(self.cutoff)), ..self }
+    /// When a plugin is told to answer: earlier, so that one which obeys has time to spare.
+    pub fn advised(self, started: Timestamp) -> Timestamp {
+        self.time.map_or(Timestamp::NEVER, |time| started + turncoat_standalone::advised_time(time))
     }
 
-    /// When a plugin is told to answer: earlier, so that one which obeys is never late.
-    pub fn advised(self) -> Timestamp {
-        let Some(time) = self.budget.time else { return Timestamp::NEVER };
-        self.started + turncoat_standalone::advised_time(time)
+    /// Whether an answer for which `thought` was charged is late.
+    pub fn is_exceeded_by(self, thought: Duration) -> bool {
+        self.total().is_some_and(|total| thought > total)
     }
 
-    /// The time taken by an answer at `answered`, or so far if there is none.
-    pub fn elapsed(self, answered: Option<Timestamp>) -> Duration {
-        answered.unwrap_or_else(Timestamp::now) - self.started
-    }
-
-    /// Refuses an answer that came late, or never.
-    pub fn check(self, answered: Option<Timestamp>) -> Result<(), Fault> {
-        if answered.is_some_and(|at| at <= self.cutoff) { Ok(()) } else { Err(self.timeout()) }
-    }
-
-    pub fn timeout(self) -> Fault {
-        let waited = self.budget.total().unwrap_or_else(|| self.elapsed(None));
-        Fault::new(EventKind::Timeout, format!("no answer in {}", text::duration(waited)))
+    /// The fault of an answer that came late, or never.
+    pub fn timeout(self, clock: &Clock) -> Fault {
+        let waited = text::duration(self.total().unwrap_or(clock.charged()));
+        let mut text = format!("no answer in {waited}");
+        if clock.is_starved() {
+            let charged = text::duration(clock.charged());
+            text += &format!("; it had a core for only {charged}, and the host waits no longer");
+        }
+        Fault::new(EventKind::Timeout, text)
     }
 }

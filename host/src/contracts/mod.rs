@@ -12,7 +12,7 @@ mod spectator;
 mod tuning;
 mod values;
 
-pub use budget::{Budget, Deadline};
+pub use budget::Budget;
 pub use fault::Fault;
 pub use file_protocol::FileProtocol;
 pub use game_info::{Controls, GameInfo, ProgramProtocol};

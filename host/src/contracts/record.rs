@@ -41,6 +41,9 @@ pub struct Record {
     pub board: Option<BoardKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget_ms: Option<u64>,
+    /// The limit on a bot's start and saves, or 0 for none. The first two releases left it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup_ms: Option<u64>,
     /// The grace on top of the budget.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<u64>,

@@ -248,6 +248,7 @@ impl<'a> GameRunner<'a> {
             name: name.clone(),
             round: Some(self.matchup.round(game.index)),
             budget_ms: self.matchup.budget.millis(),
+            setup_ms: Some(self.matchup.setup_ms),
             margin_ms: self
                 .matchup
                 .budget

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::ladder::Ladder;
-use super::{MatchSettings, Schedule, ScheduleKind, table_order};
+use super::{MatchSettings, Schedule, ScheduleKind, setup_limit, table_order};
 use crate::base::interrupt::Stop;
 use crate::base::rng::MAX_SEED;
 use crate::base::{notice, short_hash, text};
@@ -28,6 +28,8 @@ pub struct Match {
     pub skipped: Vec<Skipped>,
     pub settings: MatchSettings,
     pub budget: Budget,
+    /// As a record gives it.
+    pub setup_ms: u64,
     /// The games played at once.
     pub jobs: usize,
     /// Raised when its rules are replaced. It is never played again after that.
@@ -52,7 +54,7 @@ impl Match {
     ) -> Self {
         let budget = bots.budget(game.info().budget);
         // Resuming rests on this hash: a new setting joins it only when not at its default.
-        let hash = |is_gauntlet: bool| {
+        let hash = |is_gauntlet: bool, setup_ms: Option<u64>| {
             let conditions = json!([
                 game.info().id,
                 boards.identity(),
@@ -63,10 +65,21 @@ impl Match {
             ]);
             let conditions =
                 if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
+            let conditions = match setup_ms {
+                Some(millis) => json!([conditions, { "setup_ms": millis }]),
+                None => conditions,
+            };
             blake3::hash(conditions.to_string().as_bytes()).to_string()
         };
-        let conditions = short_hash(hash(false).as_bytes());
-        let scheduled = hash(settings.schedule == ScheduleKind::Gauntlet);
+        let without_setup = short_hash(hash(false, None).as_bytes());
+        let setup_ms = setup_limit::to_hash(bots, settings.out.as_deref(), |record| match &record
+            .conditions
+        {
+            Some(conditions) => *conditions == without_setup,
+            None => record.game == game.info().id && record.seed == settings.seed,
+        });
+        let conditions = short_hash(hash(false, setup_ms).as_bytes());
+        let scheduled = hash(settings.schedule == ScheduleKind::Gauntlet, setup_ms);
         let ladder = (settings.schedule == ScheduleKind::Ladder).then(|| Ladder::new(&mut players));
         let has_human = players.iter().any(|player| player.version().build == HUMAN);
         if settings.rounds.is_none() {
@@ -81,6 +94,7 @@ impl Match {
             skipped: Vec::new(),
             settings,
             budget,
+            setup_ms: bots.setup_time().map_or(0, |time| time.as_millis() as u64),
             jobs,
             stop,
             has_human,

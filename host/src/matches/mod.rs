@@ -11,6 +11,7 @@ mod metrics;
 mod schedule;
 mod seat_state;
 mod settings;
+mod setup_limit;
 mod table_order;
 mod tuning_runner;
 

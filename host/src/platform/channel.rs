@@ -13,7 +13,7 @@ use rustix::event::PollFlags;
 use rustix::io::{Errno, ioctl_fionbio};
 
 use super::process::Log;
-use super::{Launch, Process, SocketStream, SpawnError, Timestamp, WaitError, descriptors};
+use super::{Clock, Launch, Process, SocketStream, SpawnError, WaitError, descriptors};
 
 /// What POSIX promises that a pipe takes whole, with nobody reading.
 const LONGEST_QUIET_REPLY: usize = 512;
@@ -44,7 +44,7 @@ impl Channel {
         &self,
         process: &mut Process,
         mut bytes: &[u8],
-        deadline: Timestamp,
+        clock: &mut Clock,
         log: Log,
     ) -> Result<(), WaitError> {
         process.resume();
@@ -52,7 +52,8 @@ impl Channel {
             match rustix::io::write(&self.requests, bytes) {
                 Ok(sent) => bytes = &bytes[sent..],
                 Err(Errno::AGAIN | Errno::INTR) => {
-                    process.wait_for(self.requests.as_fd(), PollFlags::OUT, deadline, log)?;
+                    let time = clock.next_wait().ok_or(WaitError::Late)?;
+                    process.wait_once(self.requests.as_fd(), PollFlags::OUT, time, log);
                 }
                 Err(_) => return Err(WaitError::Closed),
             }
@@ -60,22 +61,25 @@ impl Channel {
         Ok(())
     }
 
-    /// Adds to `buffer` what next arrives. If a quiet reply is `expected`, it comes first, and it
-    /// is added even when the wait gives nothing else.
+    /// Adds to `buffer` what arrives in one wait, which may be nothing. If a quiet reply is
+    /// `expected`, it comes first.
     pub fn receive(
         &self,
         process: &mut Process,
         buffer: &mut Vec<u8>,
         expected: bool,
-        deadline: Timestamp,
+        clock: &mut Clock,
         log: Log,
     ) -> Result<(), WaitError> {
-        let waited = process.wait_for(self.replies.as_fd(), PollFlags::IN, deadline, log);
+        let time = clock.next_wait().ok_or(WaitError::Late)?;
+        let is_ready = process.wait_once(self.replies.as_fd(), PollFlags::IN, time, log);
         buffer.reserve(4096);
         if expected {
             let _ = rustix::io::read(&self.quiet_replies, spare_capacity(buffer));
         }
-        waited?;
+        if !is_ready {
+            return Ok(());
+        }
         match rustix::io::read(&self.replies, spare_capacity(buffer)) {
             Ok(1..) | Err(Errno::INTR) => Ok(()),
             _ => Err(WaitError::Closed),

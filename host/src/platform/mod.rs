@@ -19,6 +19,7 @@ pub mod this_process;
 
 mod activity;
 mod channel;
+mod charge;
 mod clock;
 mod exit;
 mod launch;
@@ -28,10 +29,12 @@ mod output;
 mod pipes;
 mod process;
 mod system;
+mod timestamp;
 mod tree;
 
+pub use activity::Activity;
 pub use channel::{Channel, WorkerChannel};
-pub use clock::Timestamp;
+pub use clock::{Answered, Clock};
 pub use exit::{Exit, Termination};
 pub use launch::{Launch, SocketStream, SpawnError};
 pub use library::LibraryCopy;
@@ -39,3 +42,4 @@ pub use output::Output;
 pub use pipes::PipedProcess;
 pub use process::{Process, WaitError};
 pub use system::DEBUGGER;
+pub use timestamp::Timestamp;

@@ -12,8 +12,7 @@ use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 use super::activity::Activity;
 use super::process::Log;
-use super::{Launch, Process, SpawnError, Termination, Timestamp, back_end, descriptors};
-use crate::base::interrupt;
+use super::{Clock, Launch, Process, SpawnError, Termination, back_end, descriptors};
 
 pub struct PipedProcess {
     process: Process,
@@ -36,12 +35,21 @@ impl PipedProcess {
         let input_reader = File::from(OwnedFd::from(input_reader));
         let input_inode = input_reader.metadata()?.ino();
         let process = Process::spawn_with(launch, &[input_reader.as_fd(), output_writer.as_fd()])?;
-        let (input, (unsent, sent, termination)) = (Some(input), Default::default());
-        Ok(Self { process, input, input_reader, input_inode, output, unsent, sent, termination })
+        Ok(Self {
+            process,
+            input: Some(input),
+            input_reader,
+            input_inode,
+            output,
+            unsent: VecDeque::new(),
+            sent: 0,
+            termination: None,
+        })
     }
 
-    pub fn started(&self) -> Timestamp {
-        self.process.started()
+    /// See [`Process::clock`].
+    pub fn clock(&self, limit: Option<Duration>) -> Clock {
+        self.process.clock(limit)
     }
 
     /// How it ended, once [`transfer`](Self::transfer) has given all of its output.
@@ -73,9 +81,9 @@ impl PipedProcess {
         self.sent - self.bytes_read() + self.unsent.len() as u64
     }
 
-    /// Waits until something happens, or at most until `deadline`, and moves what can be moved:
+    /// Waits until something happens, or at most for `time`, and moves what can be moved:
     /// input into its pipe, standard output to `output` and standard error to `log`.
-    pub fn transfer(&mut self, deadline: Timestamp, output: &mut Vec<u8>, log: Log) {
+    pub fn transfer(&mut self, time: Duration, output: &mut Vec<u8>, log: Log) {
         if self.termination.is_some() {
             return;
         }
@@ -88,8 +96,7 @@ impl PipedProcess {
         ];
         events.extend(printing.map(|log| PollFd::from_borrowed_fd(log, PollFlags::IN)));
         events.extend(sending.map(|input| PollFd::new(input, PollFlags::OUT)));
-        let left = (deadline - Timestamp::now()).min(interrupt::POLL_INTERVAL);
-        let _ = poll(&mut events, left.try_into().ok().as_ref());
+        let _ = poll(&mut events, time.try_into().ok().as_ref());
         let has_ended = !events[0].revents().is_empty();
         self.write();
         let waiting = ioctl_fionread(&self.output).unwrap_or(0);
@@ -97,7 +104,7 @@ impl PipedProcess {
         // The log comes second: what was printed before an answer is then seen with it.
         self.process.read_log(log);
         if has_ended {
-            self.termination = self.process.wait(Timestamp::now(), log);
+            self.termination = self.process.wait(&mut Clock::start(None), log);
         }
     }
 
@@ -118,9 +125,12 @@ impl PipedProcess {
     pub fn finish(mut self, time: Duration) {
         self.input = None;
         self.resume();
-        let deadline = Timestamp::now() + time;
-        while self.termination.is_none() && Timestamp::now() < deadline && !interrupt::is_raised() {
-            self.transfer(deadline, &mut Vec::new(), &mut |_| {});
+        let mut clock = self.clock(None);
+        clock.restart(Some(time));
+        while self.termination.is_none()
+            && let Some(time) = clock.next_wait()
+        {
+            self.transfer(time, &mut Vec::new(), &mut |_| {});
         }
     }
 }

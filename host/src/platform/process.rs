@@ -17,9 +17,8 @@ use super::launch::GIT_HOOK_VARIABLES;
 use super::supervisor::{self, Options, Report};
 use super::tree::Tree;
 use super::{
-    Exit, Launch, SpawnError, Termination, Timestamp, back_end, cores, descriptors, shortage,
+    Clock, Exit, Launch, SpawnError, Termination, Timestamp, back_end, cores, descriptors, shortage,
 };
-use crate::base::interrupt;
 
 /// Variables of ours may hold the user's secrets, and no child inherits them.
 const PRIVATE_VARIABLES: &[u8] = b"TURNCOAT_";
@@ -29,7 +28,7 @@ const SUPERVISOR_TIME: Duration = Duration::from_secs(10);
 /// Why a wait gave nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum WaitError {
-    /// The deadline passed, or the user interrupted.
+    /// The clock ran out, or the user interrupted.
     Late,
     /// The other side has closed.
     Closed,
@@ -102,23 +101,22 @@ impl Process {
             })?);
         drop(command);
 
-        let (started, supervisor_time) = (Timestamp::now(), SUPERVISOR_TIME);
         let mut process = Self {
             supervisor,
             control,
             socket,
             log: None,
             pid: None,
-            started,
+            started: Timestamp::now(),
             paused: None,
-            supervisor_time,
+            supervisor_time: SUPERVISOR_TIME,
         };
-        match process.report(started + supervisor_time, &mut |_| {}) {
+        match process.report(&mut Clock::start(Some(SUPERVISOR_TIME)), &mut |_| {}) {
             Ok(Report::Ready) => {}
             Ok(Report::Failed(error)) => return Err(error),
             _ => return Err(SpawnError::Host("the host's own binary did not come up".into())),
         }
-        match process.report(Timestamp::now() + supervisor_time, &mut |_| {}) {
+        match process.report(&mut Clock::start(Some(SUPERVISOR_TIME)), &mut |_| {}) {
             Ok(Report::Started { pid, at }) => {
                 (process.pid, process.started, process.log) = (Pid::from_raw(pid), at, Some(log));
                 Ok(process)
@@ -132,13 +130,14 @@ impl Process {
         self.pid.map(Pid::as_raw_pid)
     }
 
-    pub fn started(&self) -> Timestamp {
-        self.started
+    /// A clock for the process and all that it starts, which has run since it began.
+    pub fn clock(&self, limit: Option<Duration>) -> Clock {
+        Clock::of_new_process(self.supervisor.as_ref().map(Pid::from_child), self.started, limit)
     }
 
     /// Waits for the process to end. All that it started is dead by then too.
-    pub fn wait(&mut self, deadline: Timestamp, log: Log) -> Option<Termination> {
-        let ended = match self.report(deadline, log) {
+    pub fn wait(&mut self, clock: &mut Clock, log: Log) -> Option<Termination> {
+        let ended = match self.report(clock, log) {
             Err(WaitError::Late) => return None,
             Ok(Report::Ended(ended)) => ended,
             // The supervisor itself was killed.
@@ -153,8 +152,8 @@ impl Process {
         Some(ended)
     }
 
-    fn report(&mut self, deadline: Timestamp, log: Log) -> Result<Report, WaitError> {
-        wait_for(self.control.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
+    fn report(&mut self, clock: &mut Clock, log: Log) -> Result<Report, WaitError> {
+        wait_for(self.control.as_fd(), PollFlags::IN, &mut self.log, clock, log)?;
         Report::read(&self.control).map_err(|_| {
             // A supervisor that was killed has left this undone.
             self.signal(&self.tree(), Signal::KILL);
@@ -166,25 +165,25 @@ impl Process {
         self.socket.as_fd()
     }
 
-    /// Waits until `file` is ready, and passes on the log meanwhile.
-    pub(super) fn wait_for(
+    /// Waits at most `time` for `file` or for more of the log. Tells whether `file` is ready.
+    pub(super) fn wait_once(
         &mut self,
         file: BorrowedFd,
         wanted: PollFlags,
-        deadline: Timestamp,
+        time: Duration,
         log: Log,
-    ) -> Result<(), WaitError> {
-        wait_for(file, wanted, &mut self.log, deadline, log)
+    ) -> bool {
+        wait_once(file, wanted, &mut self.log, time, log)
     }
 
     /// Adds to `buffer` what next arrives on the socket.
     pub fn receive(
         &mut self,
         buffer: &mut Vec<u8>,
-        deadline: Timestamp,
+        clock: &mut Clock,
         log: Log,
     ) -> Result<(), WaitError> {
-        wait_for(self.socket.as_fd(), PollFlags::IN, &mut self.log, deadline, log)?;
+        wait_for(self.socket.as_fd(), PollFlags::IN, &mut self.log, clock, log)?;
         buffer.reserve(4096);
         match net::recv(&self.socket, rustix::buffer::spare_capacity(buffer), RecvFlags::DONTWAIT) {
             Ok((1.., _)) | Err(Errno::AGAIN | Errno::INTR) => Ok(()),
@@ -288,33 +287,33 @@ fn wait_for(
     socket: BorrowedFd,
     wanted: PollFlags,
     pipe: &mut Option<PipeReader>,
-    deadline: Timestamp,
+    clock: &mut Clock,
     log: Log,
 ) -> Result<(), WaitError> {
-    loop {
-        let left = deadline - Timestamp::now();
-        // The socket comes first: what was printed before an answer is then seen with it.
-        let printing = pipe.as_ref().map_or(socket, AsFd::as_fd);
-        let mut events = [
-            PollFd::from_borrowed_fd(socket, wanted),
-            PollFd::from_borrowed_fd(printing, PollFlags::IN),
-        ];
-        let watched = 1 + usize::from(pipe.is_some());
-        let _ = poll(
-            &mut events[..watched],
-            left.min(interrupt::POLL_INTERVAL).try_into().ok().as_ref(),
-        );
-        let [ready, printed] = events.map(|event| !event.revents().is_empty());
-        if printed {
-            drain(pipe, log);
-        }
-        if ready {
-            return Ok(());
-        }
-        if left.is_zero() || interrupt::is_raised() {
-            return Err(WaitError::Late);
-        }
+    while !wait_once(socket, wanted, pipe, clock.next_wait().ok_or(WaitError::Late)?, log) {}
+    Ok(())
+}
+
+fn wait_once(
+    socket: BorrowedFd,
+    wanted: PollFlags,
+    pipe: &mut Option<PipeReader>,
+    time: Duration,
+    log: Log,
+) -> bool {
+    // The socket comes first: what was printed before an answer is then seen with it.
+    let printing = pipe.as_ref().map_or(socket, AsFd::as_fd);
+    let mut events = [
+        PollFd::from_borrowed_fd(socket, wanted),
+        PollFd::from_borrowed_fd(printing, PollFlags::IN),
+    ];
+    let watched = 1 + usize::from(pipe.is_some());
+    let _ = poll(&mut events[..watched], time.try_into().ok().as_ref());
+    let [is_ready, has_printed] = events.map(|event| !event.revents().is_empty());
+    if has_printed {
+        drain(pipe, log);
     }
+    is_ready
 }
 
 /// Reads one pipeful. Not inlined, so that a quiet turn does not pay for the buffer.

@@ -23,13 +23,17 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 use super::back_end::{self, BackEnd};
-use super::{Exit, SocketStream, SpawnError, Termination, Timestamp, descriptors, shortage};
+use super::{
+    Exit, SocketStream, SpawnError, Termination, Timestamp, descriptors, shortage, system,
+};
 
 /// The first argument that makes the host's binary a supervisor.
 pub const ROLE: &str = "--supervisor";
 
 /// A bot can touch about 50 MB of new memory between two looks.
 const MEMORY_WATCH: Duration = Duration::from_millis(20);
+/// The longest that the clock waits for the system to scan a new executable.
+const LONGEST_SCAN: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Options {
@@ -97,7 +101,8 @@ fn supervise(
     process::setsid()?;
     back_end.become_supervisor(options.memory_mb.is_some())?;
     Report::Ready.send();
-    let (child, at) = start(command, options, back_end)?;
+    let child = start(command, options, back_end)?;
+    let at = await_scan(child);
     let exit = back_end.watch(child).map(|ended| {
         Report::Started { pid: child.as_raw_pid(), at }.send();
         await_exit(child, &ended, options.memory_mb, back_end)
@@ -143,7 +148,7 @@ fn start(
     command: &mut Command,
     options: &Options,
     back_end: &'static dyn BackEnd,
-) -> Result<(Pid, Timestamp), SpawnError> {
+) -> Result<Pid, SpawnError> {
     let socket = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     match options.socket_stream {
@@ -170,10 +175,19 @@ fn start(
             Err(error) if !shortage::is_shortage(&error) => {
                 return Err(SpawnError::Program(error.to_string()));
             }
-            child => return Ok((Pid::from_child(&child?), Timestamp::now())),
+            child => return Ok(Pid::from_child(&child?)),
         }
     }
     Err(Errno::TXTBSY.into())
+}
+
+/// Gives the time at which `child` began to run.
+fn await_scan(child: Pid) -> Timestamp {
+    let latest = Timestamp::now() + LONGEST_SCAN;
+    while system::is_being_scanned(child) && Timestamp::now() < latest {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Timestamp::now()
 }
 
 /// Collects all who have ended, and tells how `child` did if it is among them.

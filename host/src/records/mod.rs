@@ -17,9 +17,9 @@ pub use earlier_rules::earlier_rules;
 pub use entrant::Entrant;
 pub use index_set::IndexSet;
 pub use public::Published;
-pub use reader::read_file;
 #[cfg(any(test, fuzzing))]
-pub use reader::{Tail, read};
+pub use reader::Tail;
+pub use reader::{read, read_file};
 pub use replay::{Replay, Replayer};
 pub use scenes::Scenes;
 pub use seen::{Occurrence, Seen, Twins};

@@ -1,4 +1,4 @@
-//! The host's side of a worker: each ABI operation as a call with a deadline.
+//! The host's side of a worker: each ABI operation as a call on the clock.
 
 use std::path::Path;
 use std::time::Duration;
@@ -6,11 +6,14 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use turncoat_plugin_api::wire::{self, status};
 
+use super::crash_reason::describe_exit;
 use super::frame::Frame;
 use super::server::{self, Serves};
-use crate::base::{Error, Result, interrupt, text};
-use crate::contracts::{Budget, Deadline, EventKind, Fault};
-use crate::platform::{Channel, Exit, Launch, Output, Process, Timestamp, WaitError, cores};
+use crate::base::{Error, Result};
+use crate::contracts::{Budget, EventKind, Fault};
+use crate::platform::{
+    Answered, Channel, Clock, Exit, Launch, Output, Process, Timestamp, WaitError, cores,
+};
 
 /// How long a worker whose pipes have closed gets to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
@@ -46,7 +49,7 @@ impl Failure {
 #[derive(Clone, Copy)]
 pub struct WorkerLimits {
     pub memory_mb: u64,
-    /// For each call that brings no deadline of its own.
+    /// For each call that brings no budget of its own.
     pub call_time: Option<Duration>,
     /// No call outlasts this, whatever its own limit.
     pub stop_by: Option<Timestamp>,
@@ -56,6 +59,9 @@ pub struct Worker {
     pub process: Process,
     pub limits: WorkerLimits,
     channel: Channel,
+    clock: Clock,
+    /// What the last call was charged.
+    thought: Duration,
     buffer: Vec<u8>,
     /// How much of the buffer holds replies that have been handed out.
     taken: usize,
@@ -71,12 +77,22 @@ impl Worker {
         let launch = Launch { memory_mb, ..Launch::own_binary(arguments) };
         let (mut process, channel) =
             Channel::spawn(launch).map_err(|cause| failed(cause.to_string()))?;
-        if limits.stop_by.is_some() {
+        let mut clock = process.clock(None);
+        if let Some(time) = limits.stop_by {
+            clock.stop_by(time);
             process.skip_wait_on_drop();
         }
-        let mut worker = Self { process, limits, channel, buffer: Vec::new(), taken: 0 };
-        let deadline = Budget::exactly(Some(START_TIME)).start(Timestamp::now());
-        let greeted = worker.call_by(deadline, server::GREET, &[], &mut Output::default());
+        let mut worker = Self {
+            process,
+            limits,
+            channel,
+            clock,
+            thought: Duration::ZERO,
+            buffer: Vec::new(),
+            taken: 0,
+        };
+        let budget = Budget::exactly(Some(START_TIME));
+        let greeted = worker.call_within(budget, server::GREET, &[], &mut Output::default());
         greeted.map_err(|failure| failed(failure.into_fault().text))?;
         Ok(worker)
     }
@@ -94,64 +110,57 @@ impl Worker {
         input: &[u8],
         output: &mut Output,
     ) -> Result<&[u8], Failure> {
-        Ok(self.call_by(self.usual_deadline(), operation, input, output)?.0)
+        self.call_within(Budget::exactly(self.limits.call_time), operation, input, output)
     }
 
     /// The second reply to [`server::ACT_AND_SAVE`], within the usual time.
     pub fn second_reply(&mut self, output: &mut Output) -> Result<&[u8], Failure> {
-        let deadline = self.usual_deadline().at_latest(self.limits.stop_by);
-        let received = self.receive(false, deadline.cutoff, output);
-        Ok(self.take_reply(received, false, deadline, output)?.0)
+        let budget = Budget::exactly(self.limits.call_time);
+        self.clock.restart(budget.total());
+        let received = self.receive(false, output);
+        self.take_reply(received, false, budget, output)
     }
 
-    fn usual_deadline(&self) -> Deadline {
-        Budget::exactly(self.limits.call_time).start(Timestamp::now())
+    /// What the last call was charged, however it ended.
+    pub fn thought(&self) -> Duration {
+        self.thought
     }
 
-    /// The reply's payload, and when the plugin finished it.
-    pub fn call_by(
+    /// Performs an operation within `budget`, and gives the reply's payload.
+    pub fn call_within(
         &mut self,
-        deadline: Deadline,
+        budget: Budget,
         operation: u32,
         input: &[u8],
         output: &mut Output,
-    ) -> Result<(&[u8], Timestamp), Failure> {
-        let deadline = deadline.at_latest(self.limits.stop_by);
-        let (is_pinned, is_first_of_two) =
-            (cores::pin_for_call(self.process.id()), operation == server::ACT_AND_SAVE);
-        Frame { code: operation, time: deadline.advised(), is_pinned, payload: input }
-            .write(&mut self.buffer);
+    ) -> Result<&[u8], Failure> {
+        let is_first_of_two = operation == server::ACT_AND_SAVE;
+        self.clock.restart(budget.total());
+        let time = budget.advised(self.clock.started());
+        let is_pinned = cores::pin_for_call(self.process.id());
+        Frame { code: operation, time, is_pinned, payload: input }.write(&mut self.buffer);
         let log = &mut |bytes: &[u8]| output.push(bytes);
-        let sent = self.channel.send(&mut self.process, &self.buffer, deadline.cutoff, log);
+        let sent = self.channel.send(&mut self.process, &self.buffer, &mut self.clock, log);
         self.buffer.clear();
         self.taken = 0;
-        let received = sent.and_then(|()| self.receive(is_first_of_two, deadline.cutoff, output));
-        cores::note_call(deadline.started, Timestamp::now());
-        self.take_reply(received, is_first_of_two, deadline, output)
+        let received = sent.and_then(|()| self.receive(is_first_of_two, output));
+        cores::note_call(self.clock.started(), Timestamp::now());
+        self.take_reply(received, is_first_of_two, budget, output)
     }
 
-    /// Fills the buffer until it holds another reply, or something that is none.
-    fn receive(
-        &mut self,
-        may_be_quiet: bool,
-        cutoff: Timestamp,
-        output: &mut Output,
-    ) -> Result<(), WaitError> {
-        let Self { process, channel, buffer, taken, .. } = self;
-        let is_short = |buffer: &[u8]| Frame::read(&buffer[*taken..]) == Ok(None);
-        while is_short(buffer) {
-            // A quiet reply ends no wait, so the host looks for one now and then.
-            let until = if may_be_quiet {
-                cutoff.min(Timestamp::now() + interrupt::POLL_INTERVAL)
-            } else {
-                cutoff
-            };
-            match channel
-                .receive(process, buffer, may_be_quiet, until, &mut |bytes| output.push(bytes))
-            {
-                Err(WaitError::Late) if until < cutoff && !interrupt::is_raised() => {}
-                Err(error) if is_short(buffer) => return Err(error),
-                _ => {}
+    /// Whether the buffer holds another reply, or something that is none.
+    fn has_reply(&self) -> bool {
+        Frame::read(&self.buffer[self.taken..]) != Ok(None)
+    }
+
+    fn receive(&mut self, may_be_quiet: bool, output: &mut Output) -> Result<(), WaitError> {
+        while !self.has_reply() {
+            let Self { process, channel, buffer, clock, .. } = self;
+            let log = &mut |bytes: &[u8]| output.push(bytes);
+            let received = channel.receive(process, buffer, may_be_quiet, clock, log);
+            // A quiet reply counts, even if the worker died after it.
+            if !self.has_reply() {
+                received?;
             }
         }
         Ok(())
@@ -161,16 +170,23 @@ impl Worker {
         &mut self,
         received: Result<(), WaitError>,
         is_first_of_two: bool,
-        deadline: Deadline,
+        budget: Budget,
         output: &mut Output,
-    ) -> Result<(&[u8], Timestamp), Failure> {
-        let late = || Failure::Fault(deadline.timeout());
+    ) -> Result<&[u8], Failure> {
         match received {
             Ok(()) => {}
-            Err(WaitError::Late) => return Err(late()),
-            Err(WaitError::Closed) => return Err(Failure::Fault(self.cause_of_death(output))),
+            Err(WaitError::Late) => {
+                self.thought = self.clock.charged();
+                return Err(Failure::Fault(budget.timeout(&self.clock)));
+            }
+            Err(WaitError::Closed) => {
+                self.thought = self.clock.stop(Answered::ByNow);
+                return Err(Failure::Fault(self.cause_of_death(output)));
+            }
         }
-        let reply = Frame::read(&self.buffer[self.taken..]).map_err(crash)?.ok_or_else(late)?;
+        let reply = Frame::read(&self.buffer[self.taken..]).map_err(crash)?;
+        let reply = reply.expect("the wait ends with a whole reply");
+        self.thought = self.clock.stop(Answered::At(reply.time));
         self.taken += reply.length();
         if self.taken < self.buffer.len() && !is_first_of_two {
             return Err(crash("sent more than it was asked for"));
@@ -179,9 +195,11 @@ impl Worker {
             let refusal: wire::Refusal = decode(reply.payload)?;
             return Err(Failure::Fault(Fault::new(EventKind::Panic, refusal.text)));
         }
-        deadline.check(Some(reply.time)).map_err(Failure::Fault)?;
+        if budget.is_exceeded_by(self.thought) {
+            return Err(Failure::Fault(budget.timeout(&self.clock)));
+        }
         match reply.code {
-            status::OK => Ok((reply.payload, reply.time)),
+            status::OK => Ok(reply.payload),
             status::UNSUPPORTED => Err(Failure::Unsupported),
             status::REFUSED => Err(Failure::Refused(decode(reply.payload)?)),
             other => Err(crash(format!("answered with the unknown status {other}"))),
@@ -189,9 +207,9 @@ impl Worker {
     }
 
     fn cause_of_death(&mut self, output: &mut Output) -> Fault {
-        let deadline = Budget::exactly(Some(EXIT_TIME)).start(Timestamp::now());
-        let cutoff = deadline.at_latest(self.limits.stop_by).cutoff;
-        let Some(ended) = self.process.wait(cutoff, &mut |bytes| output.push(bytes)) else {
+        self.clock.restart(Some(EXIT_TIME));
+        let Some(ended) = self.process.wait(&mut self.clock, &mut |bytes| output.push(bytes))
+        else {
             return Fault::new(EventKind::Crash, "closed its connection to the host");
         };
         let printed = output.text();
@@ -204,14 +222,6 @@ impl Worker {
             Some((_, panic)) if aborted => Fault::new(EventKind::Panic, panic),
             _ => Fault::new(EventKind::Crash, describe_exit(ended.exit, &printed)),
         }
-    }
-}
-
-/// How a process ended, with the last line that it printed.
-pub fn describe_exit(exit: Exit, printed: &str) -> String {
-    match printed.lines().next_back() {
-        Some(line) => format!("{exit}; its last output was {:?}", text::clip(line.trim(), 200)),
-        None => exit.to_string(),
     }
 }
 

@@ -5,7 +5,9 @@ pub mod fuzzing;
 pub mod server;
 
 mod client;
+mod crash_reason;
 mod frame;
 
-pub use client::{Failure, Worker, WorkerLimits, decode, describe_exit};
+pub use client::{Failure, Worker, WorkerLimits, decode};
+pub use crash_reason::describe_exit;
 pub use server::Serves;

@@ -54,7 +54,7 @@ fn records_of_the_first_format_open_replay_and_are_played_alike_today() {
     let generated = ["rooms", "maze", "open"]
         .map(|map| format!("khiva greedy random --map {map} --max-turns 12"));
     for description in generated.iter().map(String::as_str).chain(MATCHES) {
-        let today = sandbox.record(&format!("play {description} {CALM}"));
+        let today = sandbox.record(&format!("play {description} --budget-ms 60000"));
         let old = parse_records(&golden)
             .into_iter()
             .find(|old| old["match"] == today["match"])

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports, reason = "each test binary uses a part of this")]
 
+mod load;
 mod plugins;
 mod running;
 mod shell;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+pub use load::BusyLoops;
 pub use plugins::{fickle, flavour, library, workspace};
 pub use running::Running;
 use serde_json::Value;

@@ -81,7 +81,12 @@ impl BackEnd for Posix {
 
     fn activity(&self, tree: &Tree, _: u64) -> Activity {
         let runs = tree.processes.iter().copied().any(system::runs);
-        Activity { runs, sleeps: !runs && tree.threads > 0, ..Activity::default() }
+        Activity {
+            runs,
+            sleeps: !runs && tree.threads > 0,
+            threads: tree.threads,
+            ..Activity::default()
+        }
     }
 
     fn become_supervisor(&self, _: bool) -> io::Result<()> {

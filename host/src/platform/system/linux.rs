@@ -2,13 +2,31 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{PTracer, Pid, set_ptracer};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use rustix::time::{ClockId, clock_gettime};
+
+use crate::platform::charge::ThreadTimes;
 
 /// The usual debugger's command.
 pub const DEBUGGER: &str = "gdb";
+
+/// Whether [`thread_times`] can give anything.
+pub const SHOWS_THREAD_TIMES: bool = true;
+
+/// The cores that the host may use, within a container's quota.
+static HOST_CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+/// The time on a clock that stands still while the machine sleeps.
+pub fn nanoseconds_awake() -> u64 {
+    let time = clock_gettime(ClockId::Monotonic);
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
 
 /// Whether anything can be learnt about processes.
 pub fn shows_processes() -> bool {
@@ -40,6 +58,51 @@ pub fn runs(pid: Pid) -> bool {
     let tasks = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid()));
     let mut tasks = tasks.into_iter().flatten().flatten();
     tasks.any(|task| matches!(status(&task.path()), Some(('R' | 'D', _))))
+}
+
+/// The times of a process's threads, by their ids.
+pub fn thread_times(pid: Pid) -> Vec<(i32, ThreadTimes)> {
+    let tasks = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid()));
+    let of_task = |task: fs::DirEntry| {
+        let id = task.file_name().to_str()?.parse().ok()?;
+        Some((id, task_times(&task.path(), Pid::from_raw(id)?, pid)?))
+    };
+    tasks.into_iter().flatten().flatten().filter_map(of_task).collect()
+}
+
+fn task_times(folder: &Path, thread: Pid, process: Pid) -> Option<ThreadTimes> {
+    let status = read_short(&folder.join("status"))?;
+    let field = |name| status.split_once(name)?.1.split_whitespace().next();
+    let is_awake = field("\nState:")? == "R";
+    let schedstat = read_short(&folder.join("schedstat"))?;
+    let mut times = schedstat.split_whitespace().flat_map(str::parse).map(Duration::from_nanos);
+    let allowed = sched_getaffinity(Some(thread)).map_or(1, |cores| cores.count() as usize);
+    Some(ThreadTimes {
+        ran: times.next()?,
+        waited: times.next()?,
+        sleeps: field("\nvoluntary_ctxt_switches:")?.parse().ok()?,
+        is_awake,
+        is_in_timed_sleep: thread == process && !is_awake && is_in_timed_sleep(folder),
+        cores: allowed.min(*HOST_CORES),
+    })
+}
+
+fn is_in_timed_sleep(task: &Path) -> bool {
+    let call = read_short(&task.join("syscall")).unwrap_or_default();
+    let number = call.split(' ').next().and_then(|word| word.parse().ok());
+    matches!(number, Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep))
+}
+
+/// A file of `/proc` in one read, which halves its cost.
+fn read_short(path: &Path) -> Option<String> {
+    let mut bytes = [0; 8192];
+    let length = rustix::io::read(fs::File::open(path).ok()?, &mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes[..length]).into_owned())
+}
+
+/// Whether the system still keeps a new process from its first instruction.
+pub fn is_being_scanned(_: Pid) -> bool {
+    false
 }
 
 /// The bytes of memory that a process holds.
@@ -78,6 +141,8 @@ pub struct Cores(CpuSet);
 impl Cores {
     /// Those on which this thread may run, if there is a choice.
     pub fn allowed() -> Option<Self> {
+        // Asked later, by a thread that is pinned, it would be one.
+        LazyLock::force(&HOST_CORES);
         sched_getaffinity(None).ok().filter(|cores| cores.count() > 1).map(Self)
     }
 

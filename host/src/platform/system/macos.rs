@@ -1,5 +1,7 @@
 //! macOS's answers, mostly from `libproc`.
 
+#![allow(unsafe_code, reason = "rustix lacks the clock that stops in sleep")]
+
 use std::path::Path;
 
 use libproc::bsd_info::BSDInfo;
@@ -9,8 +11,21 @@ use libproc::processes::{ProcFilter, pids_by_type};
 use libproc::task_info::TaskInfo;
 use rustix::process::{Pid, getpid};
 
+use crate::platform::charge::ThreadTimes;
+
 /// The usual debugger's command.
 pub const DEBUGGER: &str = "lldb";
+
+/// Whether [`thread_times`] can give anything.
+pub const SHOWS_THREAD_TIMES: bool = false;
+
+/// The time on a clock that stands still while the machine sleeps, as `CLOCK_MONOTONIC` does not.
+pub fn nanoseconds_awake() -> u64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only fills `time`.
+    unsafe { libc::clock_gettime(libc::CLOCK_UPTIME_RAW, &mut time) };
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
 
 /// Whether anything can be learnt about processes.
 pub fn shows_processes() -> bool {
@@ -35,6 +50,18 @@ pub fn threads(pid: Pid) -> Option<usize> {
 /// Whether a thread computes, or waits only for a core.
 pub fn runs(pid: Pid) -> bool {
     task(pid).is_some_and(|task| task.pti_numrunning > 0)
+}
+
+/// The system does not tell how long each thread has waited for a core.
+pub fn thread_times(_: Pid) -> Vec<(i32, ThreadTimes)> {
+    Vec::new()
+}
+
+/// Whether the system still keeps a new process from its first instruction, as it does while it
+/// scans an executable that is new to it. Such a process holds about 100 KB, and no library yet.
+pub fn is_being_scanned(pid: Pid) -> bool {
+    const LEAST_MEMORY: u64 = 192 << 10;
+    task(pid).is_some() && memory(pid).is_some_and(|bytes| bytes < LEAST_MEMORY)
 }
 
 /// The bytes of memory that a process holds. Its resident size would leave out compressed pages.

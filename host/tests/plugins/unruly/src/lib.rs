@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::hint::black_box;
 use std::io::Read;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use serde::Deserialize;
 use turncoat_plugin_api::khiva::{self, Action, Khiva};
@@ -42,8 +43,12 @@ struct Params {
     file: PathBuf,
     /// The command through which children are started.
     detach: String,
-    /// How long each turn keeps a core busy.
+    /// How long each turn has a core for.
     think_us: u64,
+    /// How long each turn sleeps.
+    sleep_us: u64,
+    /// How many threads of its own spin meanwhile.
+    spinners: u8,
     /// Whether it notes its count, its seed and its process.
     chatty: bool,
 }
@@ -62,6 +67,17 @@ fn spin() -> ! {
     }
 }
 
+/// This thread's.
+fn time_on_a_core() -> Duration {
+    const THREAD_CLOCK: i32 = if cfg!(target_os = "macos") { 16 } else { 3 };
+    unsafe extern "C" {
+        safe fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
+    }
+    let mut time = [0; 2];
+    assert_eq!(clock_gettime(THREAD_CLOCK, &mut time), 0);
+    Duration::new(time[0] as u64, time[1] as u32)
+}
+
 fn recurse(depth: u64) -> u64 {
     if black_box(depth) == u64::MAX { 0 } else { recurse(depth + 1) + black_box([depth; 64])[7] }
 }
@@ -70,8 +86,9 @@ thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()
 
 impl Unruly {
     fn take_turn(&mut self, number: u32, turn: &mut Turn) {
-        let began = Instant::now();
-        while began.elapsed() < Duration::from_micros(self.params.think_us) {}
+        if self.params.think_us + self.params.sleep_us > 0 {
+            self.take_time();
+        }
         self.count += 1;
         if self.params.chatty {
             turn.note(format_args!(
@@ -86,6 +103,19 @@ impl Unruly {
         if self.misbehaving {
             self.misbehave();
         }
+    }
+
+    fn take_time(&self) {
+        let is_done = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            for _ in 0..self.params.spinners {
+                scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+            }
+            let end = time_on_a_core() + Duration::from_micros(self.params.think_us);
+            while time_on_a_core() < end {}
+            std::thread::sleep(Duration::from_micros(self.params.sleep_us));
+            is_done.store(true, Ordering::Relaxed);
+        });
     }
 
     fn misbehave(&self) {
