@@ -1,13 +1,11 @@
 //! Where the recent runs of a folder are kept, and which of them is the latest.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use glob::{MatchOptions, Pattern};
-
 use crate::base::limits::{CONFIG_FILE, RECENT_RUNS};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, members};
 use crate::platform::{cache, files, own_files};
 
 const FOLDER: &str = ".turncoat";
@@ -117,22 +115,13 @@ fn cached(home: &Path) -> io::Result<PathBuf> {
     cache::place("runs", &Path::new(".").join(home))
 }
 
-/// Cargo refuses a whole workspace if a pattern in `members` fits a folder that is no crate. It
-/// cannot be asked before the folder exists, and a wrong yes only moves the runs to the cache.
+/// Whether a cargo workspace around `home` would take a folder of the runs for a crate.
 fn would_be_a_member(home: &Path) -> bool {
     let Ok(home) = Path::new(".").join(home).canonicalize() else { return false };
-    let folder = home.join(FOLDER);
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    let claims = |root: &Path| {
-        let manifest = files::read_text(&root.join("Cargo.toml"), CONFIG_FILE).ok()?;
-        let manifest: toml::Table = manifest.parse().ok()?;
-        let members = manifest.get("workspace")?.get("members")?.as_array()?;
-        let inside = folder.strip_prefix(root).ok()?;
-        Some(members.iter().filter_map(toml::Value::as_str).any(|member| {
-            let parts = Path::new(member).components().filter(|part| *part != Component::CurDir);
-            Pattern::new(&parts.collect::<PathBuf>().to_string_lossy())
-                .is_ok_and(|pattern| pattern.matches_path_with(inside, options))
-        }))
-    };
-    home.ancestors().any(|root| claims(root) == Some(true))
+    let folders = [home.join(FOLDER), home.join(FOLDER).join("runs")];
+    home.ancestors().any(|root| {
+        let manifest = files::read_text(&root.join("Cargo.toml"), CONFIG_FILE).unwrap_or_default();
+        let mut inside = folders.iter().filter_map(|folder| folder.strip_prefix(root).ok());
+        inside.any(|folder| members::claims(&manifest, folder))
+    })
 }

@@ -156,11 +156,13 @@ fn a_failed_new_changes_nothing() {
 
 #[test]
 fn a_run_does_not_break_a_workspace_of_every_folder() {
-    let sandbox = in_workspace("members = ['*']");
-    sandbox.run("new mine --game khiva").ok();
-    sandbox.record(&format!("play khiva greedy random --max-turns 2 {CALM}"));
-    assert!(members(&sandbox, ".").contains(&"mine".into()));
-    assert_has(&sandbox.run("report").ok().stdout, &["greedy"]);
+    for (pattern, path) in [("*", "mine"), ("*/*", "crates/mine")] {
+        let sandbox = in_workspace(&format!("members = ['{pattern}']"));
+        sandbox.run(&format!("new {path} --game khiva")).ok();
+        sandbox.record(&format!("play khiva greedy random --max-turns 2 {CALM}"));
+        assert!(members(&sandbox, ".").contains(&"mine".into()));
+        assert_has(&sandbox.run("report").ok().stdout, &["greedy"]);
+    }
 }
 
 #[test]
