@@ -87,6 +87,16 @@ pub fn number(value: f64, decimals: usize) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
+/// A score with at most `decimals` decimals, or with as many digits if it is below 1.
+pub fn score(value: f64, decimals: usize) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-9..1.0 => number(value, decimals + (-size.log10()) as usize),
+        1.0..1e18 => number(value, decimals),
+        _ => format!("{value:.decimals$e}"),
+    }
+}
+
 /// A number of any size, with at least four digits that count.
 pub fn figure(value: f64) -> String {
     match value.abs() {

@@ -18,7 +18,7 @@ use crate::contracts::{Bounds, Params, Player};
 use crate::matches::{Match, MatchRunner, ScheduleKind, TuningRunner};
 use crate::platform::own_files;
 use crate::records::Store;
-use crate::stats::{Spsa, TuningRun, Verdict};
+use crate::stats::{LEAST_SOLO_ROUNDS, Spsa, TuningRun, Verdict};
 use crate::views::display::MatchDisplay;
 use crate::views::tuning::{self, TuningProgress};
 
@@ -105,10 +105,12 @@ fn search_and_test(subject: &Subject, store: &mut Store, json: bool) -> Result<S
         return Ok(stopped(plan));
     }
     let mut params = build.version.params.clone();
-    params.extend(spsa.values());
+    if spsa.has_differed {
+        params.extend(spsa.values());
+    }
     let bounds = plan.settings.sprt.unwrap_or_else(|| usual_bounds(matchup, &spsa));
     let verdict = if is_same(&params, &build.version.params) {
-        show("\nThe values are those that were given, so there is nothing to test.".into());
+        show("\nThe values stay as they were given, so there is nothing to test.".into());
         Verdict::untested(bounds, &build.name, &build.version.build)
     } else {
         let test = closing_test(subject, &spsa.values(), bounds, &id)?;
@@ -153,7 +155,9 @@ fn closing_test(subject: &Subject, values: &Params, bounds: Bounds, id: &str) ->
     let mut plan = plan.clone();
     let settings = &mut plan.settings;
     settings.seed = TuningRun::test_seed(id);
-    (settings.sprt, settings.games) = (Some(bounds), Some(tuning.games()));
+    settings.sprt = Some(bounds);
+    let least_games = if matchup.boards.seats() == 1 { 4 * LEAST_SOLO_ROUNDS } else { 0 };
+    settings.games = Some(tuning.games().max(least_games));
     (settings.schedule, settings.jobs) = (ScheduleKind::RoundRobin, Some(matchup.jobs as u64));
     settings.seats = Some(matchup.boards.seats() as u64);
     let boards = plan.boards(&*matchup.game, 2)?;

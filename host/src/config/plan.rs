@@ -97,6 +97,16 @@ impl MatchPlan {
             // A ladder's seats must not depend on how many are entered.
             bots: if self.settings.schedule == ScheduleKind::Ladder { 2 } else { bots },
         })
+        .and_then(|boards| self.check_bounds(boards.seats()).map(|()| boards))
+    }
+
+    /// Only in a game for one seat are the bounds in the game's own scores, and so of any size.
+    fn check_bounds(&self, seats: usize) -> Result<()> {
+        if seats > 1 && self.settings.sprt.is_some_and(|bounds| bounds.reach() > 1000.0) {
+            let complaint = "is in Elo where bots meet, and must then be from -1000 to 1000";
+            return Err(self.origins.error("sprt", complaint));
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,6 +13,9 @@ use crate::base::{Error, Result, text};
 
 /// The newest record format that this host reads, and the one it writes.
 pub const FORMAT: u32 = 1;
+
+/// A game's own fields that can differ between two games that went the same way.
+const NO_PART_OF_PLAY: [&str; 4] = ["round_seed", "map_name", "rules", "same_rules_as"];
 
 pub type Params = Map<String, Value>;
 
@@ -135,6 +139,13 @@ pub struct Bounds {
     pub low: f64,
     #[serde(serialize_with = "as_typed")]
     pub high: f64,
+}
+
+impl Bounds {
+    /// How far the farther of the two is from 0.
+    pub fn reach(self) -> f64 {
+        self.low.abs().max(self.high.abs())
+    }
 }
 
 /// Writes 20 and not 20.0.
@@ -269,17 +280,20 @@ impl Record {
         self.events.iter().filter(|event| event.kind == EventKind::Reload)
     }
 
-    /// The first fault of `seat`, and its cause with the last line that the bot printed then.
-    pub fn first_fault(&self, seat: usize) -> Option<(&Event, String)> {
-        let events = || self.events.iter().filter(|event| event.seat == seat);
-        let fault = events().find(|event| event.kind.is_fault())?;
+    pub fn faults(&self, seat: usize) -> impl Iterator<Item = &Event> {
+        self.events.iter().filter(move |event| event.seat == seat && event.kind.is_fault())
+    }
+
+    /// The cause of `fault`, with the last line that the bot printed then.
+    pub fn fault_reason(&self, fault: &Event) -> String {
+        let events = || self.events.iter().filter(|event| event.seat == fault.seat);
         let mut reason = format!("{}: {}", fault.kind.name(), fault.text);
         let log = events().find(|event| event.kind == EventKind::Log && event.turn == fault.turn);
         let last_line = log.and_then(|log| log.text.trim_end().lines().next_back());
         if let Some(line) = last_line.filter(|line| !reason.contains(line)) {
             reason += &format!("; it printed: {}", text::clip(line, 300));
         }
-        Some((fault, reason))
+        reason
     }
 
     /// Whether one bot played against the game itself, and so has a score but no opponents.
@@ -292,20 +306,38 @@ impl Record {
         if self.higher_is_better { seat.standing_score() } else { -seat.standing_score() }
     }
 
-    /// A hash of how the game went: its board, moves and results, but not its times or logs.
-    pub fn course(&self) -> u64 {
-        self.course_with(|seat| seat.entry)
+    /// Whether a bot that played alone dropped out, or never made a move, and the game does not say
+    /// what that counts as. Its score then shows nothing: it may have been spared the costly turns.
+    pub fn is_forfeit(&self) -> bool {
+        let [seat] = self.seats.as_slice() else { return false };
+        let asked = seat.think_us.iter().flatten().count();
+        seat.counted.is_none() && (seat.out || (1..=seat.faults as usize).contains(&asked))
     }
 
-    /// The same, whatever the order in which the bots were listed.
-    pub fn course_by_seat(&self) -> u64 {
-        self.course_with(|_| 0)
+    /// A hash of how the game went: its board, moves and results. Seeds are left out, since they
+    /// may have made no difference; where they did, it shows in the moves or in the scores.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for seat in &self.seats {
+            let scores = [seat.score, seat.standing_score()].map(f64::to_bits);
+            (scores, seat.rank, seat.faults, seat.out, self.won).hash(&mut hasher);
+        }
+        let mut details = BTreeMap::from_iter(&self.details);
+        details.retain(|name, _| !NO_PART_OF_PLAY.contains(&name.as_str()));
+        details.hash(&mut hasher);
+        hasher.finish()
     }
 
-    /// A name that no other game has, and that stays the same wherever the record is kept.
+    /// A name that no other game has, and that stays the same wherever the record is kept. A site's
+    /// addresses are made of it.
     pub fn key(&self) -> String {
+        let result = |it: &SeatResult| (it.entry, it.score, it.counted, it.rank, it.faults, it.out);
+        let results: Vec<_> = self.seats.iter().map(result).collect();
+        let game = (results, self.won, BTreeMap::from_iter(&self.details));
+        let game = blake3::hash(&serde_json::to_vec(&game).unwrap_or_default());
+        let game = u64::from_le_bytes(std::array::from_fn(|byte| game.as_bytes()[byte]));
         let seats: Vec<_> = self.seats.iter().map(|it| (&it.build, &it.think_us)).collect();
-        let parts = (&self.match_id, &self.lineup, self.index, &self.ticket, seats, self.course());
+        let parts = (&self.match_id, &self.lineup, self.index, &self.ticket, seats, game);
         blake3::hash(&serde_json::to_vec(&parts).unwrap_or_default()).to_hex()[..16].to_owned()
     }
 
@@ -318,29 +350,26 @@ impl Record {
         self.match_id.starts_with(name) || self.name.as_deref() == Some(name)
     }
 
-    fn course_with(&self, entry: fn(&SeatResult) -> usize) -> u64 {
-        let result =
-            |it: &SeatResult| (entry(it), it.score, it.counted, it.rank, it.faults, it.out);
-        let results: Vec<_> = self.seats.iter().map(result).collect();
-        let details: std::collections::BTreeMap<_, _> = self.details.iter().collect();
-        let hash =
-            blake3::hash(&serde_json::to_vec(&(results, self.won, details)).unwrap_or_default());
-        u64::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
-    }
-
     /// Whether it is of a later round that an earlier release seated as it did the first, although
     /// the bots could have had other neighbours, or other numbers of seats.
-    #[expect(dead_code, reason = "the statistics are to use it")]
     pub fn has_fixed_seating(&self) -> bool {
         let bots = BTreeSet::from_iter(self.seats.iter().map(|seat| seat.entry)).len();
         let has_other_orders = bots > 2 || !self.seats.len().is_multiple_of(bots);
         has_other_orders && self.round.is_some_and(|round| round.index > 0 && round.order.is_none())
     }
 
-    /// Whether it has a result between two seats. An unfinished game only shows who dropped out.
-    #[expect(dead_code, reason = "the statistics are to use it")]
-    pub fn decides(&self, one: &SeatResult, other: &SeatResult) -> bool {
-        !self.unfinished || one.out || other.out
+    /// 2 if `one` ranks above `other`, 1 if they share a rank, and 0 if it ranks below. An
+    /// unfinished game only shows who dropped out, and has no result between the others.
+    pub fn half_points(&self, one: &SeatResult, other: &SeatResult) -> Option<u8> {
+        let has_result = !self.unfinished || one.out || other.out;
+        has_result.then(|| (other.rank.cmp(&one.rank) as i8 + 1) as u8)
+    }
+
+    /// The half points of the match's first bot against each seat whose entry `is_rival`.
+    pub fn half_points_of_first(&self, is_rival: fn(usize) -> bool) -> impl Iterator<Item = u8> {
+        let rivals = move || self.seats.iter().filter(move |seat| is_rival(seat.entry));
+        let own = self.seats.iter().filter(|seat| seat.entry == 0);
+        own.flat_map(move |one| rivals().filter_map(move |other| self.half_points(one, other)))
     }
 
     /// A record without a round is taken as one of its own.
@@ -353,10 +382,5 @@ impl SeatResult {
     /// The score as standings count it.
     pub fn standing_score(&self) -> f64 {
         self.counted.unwrap_or(self.score)
-    }
-
-    /// 2 for ranking above `other`, 1 for sharing its rank, 0 for ranking below it.
-    pub fn half_points_against(&self, other: &Self) -> u8 {
-        (other.rank.cmp(&self.rank) as i8 + 1) as u8
     }
 }

@@ -68,9 +68,9 @@ impl Setting for Bounds {
         let numbers = text.split_once(',').and_then(|(low, high)| {
             Some(Self { low: low.trim().parse().ok()?, high: high.trim().parse().ok()? })
         });
-        numbers.filter(|it| -1000.0 <= it.low && it.low < it.high && it.high <= 1000.0).ok_or_else(|| {
+        numbers.filter(|it| it.low < it.high && it.reach() <= 1e100).ok_or_else(|| {
             format!(
-                "must be two numbers from -1000 to 1000 with the lower first, such as 0,20, not {text:?}"
+                "must be two numbers from -1e100 to 1e100 with the lower first, such as 0,20, not {text:?}"
             )
         })
     }

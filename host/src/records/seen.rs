@@ -95,11 +95,9 @@ impl Seen {
     }
 
     fn digest(&self, record: &Record) -> u64 {
-        let by_seat = record.is_of_a_ladder() || self.across_matches && record.conditions.is_some();
-        let course = if by_seat { record.course_by_seat() } else { record.course() };
         let times = record.seats.iter().flat_map(|seat| seat.think_us.iter().flatten());
         let times = times.fold(0u64, |sum, &time| sum.wrapping_mul(31).wrapping_add(time.into()));
-        (course & COURSE | times & !COURSE).max(1)
+        (record.fingerprint() & COURSE | times & !COURSE).max(1)
     }
 }
 
@@ -112,7 +110,7 @@ impl Twins {
     /// Tells whether no other match has had the game.
     pub fn insert(&mut self, record: &Record) -> bool {
         let place = (&record.conditions, record.round().index, &record.ticket);
-        let key = format!("{:?}", (place, Entrant::lineup(record), record.course_by_seat()));
+        let key = format!("{:?}", (place, Entrant::lineup(record), record.fingerprint()));
         let first = self.0.entry(blake3::hash(key.as_bytes()));
         *first.or_insert_with(|| record.match_id.clone()) == record.match_id
     }

@@ -68,7 +68,7 @@ mod tests {
 
     fn of(scores: impl IntoIterator<Item = f64>) -> Distribution {
         let mut distribution = Distribution::default();
-        scores.into_iter().for_each(|score| distribution.add(score));
+        scores.into_iter().for_each(|score| distribution.add(score, 1));
         distribution
     }
 

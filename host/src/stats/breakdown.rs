@@ -1,11 +1,12 @@
 //! Each bot's result on each map, at each size, or from each seat.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::mean::{Estimate, Mean};
-use super::repetition::Repetition;
+use super::mean::{Estimate, Mean, Sum};
+use super::repetition::{Play, Repetition};
+use super::scale::Scale;
 use crate::contracts::Record;
 use crate::games;
 
@@ -49,24 +50,18 @@ pub struct Parts {
     parts: BTreeMap<(Vec<u64>, String), Part>,
 }
 
-#[derive(Default)]
-struct Part {
-    repetition: Repetition,
-    /// By the bot's number.
-    bots: BTreeMap<usize, Totals>,
-}
-
-/// For each sample, the sum of its results and how many they are.
-type Sums = BTreeMap<u64, (f64, u64)>;
+/// By the bot's number.
+type Part = BTreeMap<usize, Totals>;
 
 #[derive(Default)]
 struct Totals {
     games: u64,
     /// Losses, draws and wins.
     results: [u64; 3],
-    rounds: Sums,
-    /// The first round on each board, which are the samples if all others only repeat them.
-    originals: Sums,
+    rounds: BTreeMap<u64, Sum>,
+    /// By board, the games that are no copies. They are the samples if no game ever varies.
+    originals: BTreeMap<u64, Sum>,
+    repetition: Repetition,
 }
 
 impl By {
@@ -80,8 +75,8 @@ impl Parts {
         Self { by, parts: BTreeMap::new() }
     }
 
-    /// `numbers` has the bot of each seat. `open` is as in [`Repetition::add`].
-    pub fn add(&mut self, record: &Record, numbers: &[usize], open: bool) {
+    /// `numbers` has the bot of each seat.
+    pub fn add(&mut self, record: &Record, numbers: &[usize], play: Play) {
         let (board, seats) = (games::board_kind(record), 0..numbers.len());
         let parts = match self.by {
             By::Map => vec![(board.map, seats)],
@@ -91,34 +86,31 @@ impl Parts {
         for (name, seats) in parts {
             let figures = name.split('x').map_while(|figure| figure.parse().ok()).collect();
             let part = self.parts.entry((figures, name)).or_default();
-            let is_original = part.repetition.add(record, open);
-            for seat in seats {
-                part.bots.entry(numbers[seat]).or_default().add(record, numbers, seat, is_original);
+            for number in BTreeSet::from_iter(&numbers[seats.clone()]) {
+                let own = seats.clone().filter(|&seat| numbers[seat] == *number);
+                part.entry(*number).or_default().add(record, numbers, own, play);
             }
         }
     }
 
-    /// `bots` has each bot's number and label. No mean score can be below `least`.
-    pub fn into_breakdown(self, bots: &[(usize, &str)], solo: bool, least: f64) -> Breakdown {
+    /// `bots` has each bot's number and label. Only a solo game has a `scale`.
+    pub fn into_breakdown(self, bots: &[(usize, &str)], scale: Option<Scale>) -> Breakdown {
         let mut rows = Vec::new();
         for &(number, label) in bots {
             for ((_, name), part) in &self.parts {
-                let Some(totals) = part.bots.get(&number) else { continue };
-                let sums =
-                    if part.repetition.is_total() { &totals.originals } else { &totals.rounds };
-                let mut mean = Mean::default();
-                sums.values().for_each(|&(total, results)| mean.add(total, results as f64));
+                let Some(totals) = part.get(&number) else { continue };
+                let mean = totals.mean();
                 let [losses, draws, wins] = totals.results;
                 rows.push(PartRow {
                     bot: label.to_owned(),
                     part: name.clone(),
                     games: totals.games,
-                    samples: mean.samples,
+                    samples: mean.samples(),
                     wins,
                     draws,
                     losses,
-                    score: if solo { None } else { mean.score() },
-                    mean: if solo { mean.estimate().map(|it| it.at_least(least)) } else { None },
+                    score: if scale.is_some() { None } else { mean.score() },
+                    mean: scale.and_then(|scale| scale.estimate(&mean)),
                 });
             }
         }
@@ -127,24 +119,41 @@ impl Parts {
 }
 
 impl Totals {
-    fn add(&mut self, record: &Record, numbers: &[usize], seat: usize, is_original: bool) {
-        let (own, round) = (&record.seats[seat], record.round());
-        let mut values = Vec::from_iter(record.is_solo().then(|| own.standing_score()));
+    /// Adds a game in which the bot had these `seats`.
+    fn add(
+        &mut self,
+        record: &Record,
+        numbers: &[usize],
+        seats: impl Iterator<Item = usize>,
+        play: Play,
+    ) {
+        let mut sum = if record.is_solo() { Sum::of_solo(record) } else { Sum::default() };
         if let Some(won) = record.won.filter(|_| record.is_solo()) {
             self.results[2 * usize::from(won)] += 1;
         }
-        for (other, _) in record.seats.iter().zip(numbers).filter(|it| *it.1 != numbers[seat]) {
-            let half_points = own.half_points_against(other);
-            self.results[usize::from(half_points)] += 1;
-            values.push(f64::from(half_points) / 2.0);
-        }
-        self.games += 1;
-        let original = is_original.then(|| (&mut self.originals, round.board.unwrap_or(0)));
-        for (sums, key) in original.into_iter().chain([(&mut self.rounds, round.index)]) {
-            for value in &values {
-                let (total, results) = sums.entry(key).or_default();
-                (*total, *results) = (*total + value, *results + 1);
+        for seat in seats {
+            self.games += 1;
+            for (other, _) in record.seats.iter().zip(numbers).filter(|it| *it.1 != numbers[seat]) {
+                let Some(half_points) = record.half_points(&record.seats[seat], other) else {
+                    continue;
+                };
+                self.results[usize::from(half_points)] += 1;
+                sum.add(Sum::of(f64::from(half_points) / 2.0));
             }
         }
+        if sum.games == 0.0 {
+            return;
+        }
+        self.rounds.entry(record.round().index).or_default().add(sum);
+        if self.repetition.add(play) {
+            self.originals.entry(play.board).or_default().add(sum);
+        }
+    }
+
+    fn mean(&self) -> Mean {
+        let (sums, share) = self.repetition.without_copies(&self.rounds, &self.originals);
+        let mut mean = Mean::default();
+        sums.values().for_each(|&sum| mean.add(sum));
+        mean.thinned(share)
     }
 }

@@ -58,7 +58,7 @@ impl Examples {
         for ((i, one), (j, other)) in seats().flat_map(|one| seats().map(move |it| (one, it))) {
             let demerit = match record.is_solo() {
                 true => (record.won == Some(false), faulted, -record.merit(one), record.index),
-                false if i == j || one.rank > other.rank => continue,
+                false if i == j || record.half_points(one, other) < Some(1) => continue,
                 false => (one.rank == other.rank, faulted, f64::from(one.rank), record.index),
             };
             if self.best.get(&(i, j)).is_none_or(|(known, _)| demerit < *known) {

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::contracts::Record;
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
     pub value: f64,
@@ -17,18 +19,40 @@ pub struct Estimate {
 pub const CAUTION: f64 = 2.0;
 
 impl Estimate {
-    /// Rounded, so that the order in which games were read leaves no trace.
+    /// For points and Elo, whose scales are known. It is rounded, so that the order in which games
+    /// were read leaves no trace.
     pub fn new(value: f64, ends: Option<(f64, f64)>) -> Self {
-        let margin = ends.map(|(low, high)| (value - low).max(high - value));
-        let decimals = margin.map_or(4.0, |it| (1.0 - it.log10().floor()).clamp(4.0, 15.0));
-        let unit = 10f64.powi(decimals as i32);
-        let round = |number: f64| (number * unit).round() / unit + 0.0;
-        let (low, high) = ends.map(|(low, high)| (round(low), round(high))).unzip();
-        Self { value: round(value), margin: margin.map(round), low, high }
+        let exact = Self::exact(value, ends);
+        exact.rounded(exact.margin.map_or(0.0, |margin| 1.0 - margin.log10().floor()))
     }
 
     pub fn around(value: f64, margin: Option<f64>) -> Self {
         Self::new(value, margin.map(|margin| (value - margin, value + margin)))
+    }
+
+    /// For a game's own scores, which may be of any size.
+    fn of_scores(value: f64, margin: Option<f64>) -> Self {
+        let exact = Self::exact(value, margin.map(|margin| (value - margin, value + margin)));
+        margin.map_or(exact, |margin| exact.rounded(3.0 - margin.log10().floor()))
+    }
+
+    fn exact(value: f64, ends: Option<(f64, f64)>) -> Self {
+        let margin = ends.map(|(low, high)| (value - low).max(high - value));
+        let (low, high) = ends.unzip();
+        Self { value, margin, low, high }
+    }
+
+    /// To four decimals at least.
+    fn rounded(self, decimals: f64) -> Self {
+        let decimals = decimals.clamp(4.0, 300.0);
+        let unit = 10f64.powi(decimals as i32);
+        let round = |number: f64| {
+            // Dividing by a unit that no double holds exactly would leave a tail of digits.
+            let text = format!("{}e-{decimals}", (number * unit).round());
+            text.parse().unwrap_or(number) + 0.0
+        };
+        let [margin, low, high] = [self.margin, self.low, self.high].map(|it| it.map(round));
+        Self { value: round(self.value), margin, low, high }
     }
 
     pub fn subtracted_from(self, whole: f64) -> Self {
@@ -51,61 +75,164 @@ pub fn student(freedom: u64) -> f64 {
     tabulated.copied().unwrap_or(expanded)
 }
 
-/// Sums over samples, each a `total` over some `games`.
+/// The results of some games. A forfeit counts as the worst score of all, which is known only at
+/// the end, and so it is kept out of the `total`.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Mean {
-    pub samples: u64,
-    total: f64,
+pub struct Sum {
+    pub total: f64,
+    pub forfeits: f64,
+    pub games: f64,
+}
+
+impl Sum {
+    pub fn of(result: f64) -> Self {
+        Self { total: result, forfeits: 0.0, games: 1.0 }
+    }
+
+    /// The result of a game for one seat.
+    pub fn of_solo(record: &Record) -> Self {
+        match record.is_forfeit() {
+            true => Self { total: 0.0, forfeits: 1.0, games: 1.0 },
+            false => Self::of(record.seats[0].standing_score()),
+        }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.total += other.total;
+        self.forfeits += other.forfeits;
+        self.games += other.games;
+    }
+
+    /// Its mean less the mean of `other`, as one result.
+    pub fn less(self, other: Self) -> Self {
+        let total = self.total / self.games - other.total / other.games;
+        let forfeits = self.forfeits / self.games - other.forfeits / other.games;
+        Self { total, forfeits, games: 1.0 }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Mean(Vec<Group>);
+
+/// Samples with the same numbers of games and of forfeits. Their totals are kept as a mean and the
+/// squares around it, after Welford, which loses no digits however far from 0 they lie.
+#[derive(Debug, Clone, Copy, Default)]
+struct Group {
     games: f64,
-    products: [f64; 3],
+    forfeits: f64,
+    samples: f64,
+    mean: f64,
+    scatter: f64,
+    least: f64,
+    most: f64,
 }
 
 impl Mean {
-    pub fn add(&mut self, total: f64, games: f64) {
-        self.samples += 1;
-        (self.total, self.games) = (self.total + total, self.games + games);
-        let [tt, tg, gg] = self.products;
-        self.products = [tt + total * total, tg + total * games, gg + games * games];
+    pub fn add(&mut self, Sum { total, forfeits, games }: Sum) {
+        let known = self.0.iter().position(|it| it.games == games && it.forfeits == forfeits);
+        let place = known.unwrap_or_else(|| {
+            self.0.push(Group { games, forfeits, least: total, most: total, ..Group::default() });
+            self.0.len() - 1
+        });
+        let group = &mut self.0[place];
+        let surprise = total - group.mean;
+        group.samples += 1.0;
+        group.mean += surprise / group.samples;
+        group.scatter += surprise * (total - group.mean);
+        group.least = group.least.min(total);
+        group.most = group.most.max(total);
     }
 
-    /// The sums as if every game's value had been taken from `whole`: the opponent's side.
-    pub fn subtracted_from(self, whole: f64) -> Self {
-        let [tt, tg, gg] = self.products;
-        let products = [whole * whole * gg - 2.0 * whole * tg + tt, whole * gg - tg, gg];
-        Self { total: whole * self.games - self.total, products, ..self }
+    fn map(&self, change: impl Fn(Group) -> Group) -> Self {
+        Self(self.0.iter().copied().map(change).collect())
     }
 
-    /// The mean per game, and its standard error from how whole samples scatter around it.
-    fn spread(&self) -> (f64, Option<f64>) {
-        let (mean, [tt, tg, gg], samples) =
-            (self.total / self.games, self.products, self.samples as f64);
-        let scatter = tt - 2.0 * mean * tg + mean * mean * gg;
+    fn sum(&self, term: impl Fn(&Group) -> f64) -> f64 {
+        self.0.iter().map(term).sum()
+    }
+
+    /// With `worst` as the score of each forfeit.
+    pub fn with_forfeits_as(&self, worst: f64) -> Self {
+        self.map(|group| {
+            let totals = [group.mean, group.least, group.most];
+            let [mean, least, most] = totals.map(|total| total + group.forfeits * worst);
+            Group { forfeits: 0.0, mean, least, most, ..group }
+        })
+    }
+
+    /// The same mean, resting on only this `share` of the samples.
+    pub fn thinned(&self, share: f64) -> Self {
+        self.map(|it| Group { samples: it.samples * share, scatter: it.scatter * share, ..it })
+    }
+
+    /// As if every game's result had been taken from `whole`: the opponent's side.
+    pub fn subtracted_from(&self, whole: f64) -> Self {
+        self.map(|group| {
+            let totals = [group.mean, group.most, group.least];
+            let [mean, least, most] = totals.map(|total| whole * group.games - total);
+            Group { forfeits: -group.forfeits, mean, least, most, ..group }
+        })
+    }
+
+    pub fn samples(&self) -> u64 {
+        self.sum(|group| group.samples).round() as u64
+    }
+
+    pub fn games(&self) -> f64 {
+        self.sum(|group| group.samples * group.games)
+    }
+
+    /// The mean per game, without the digits that depend on the samples' order.
+    pub fn value(&self) -> Option<f64> {
+        let value = self.exact_value();
+        (self.samples() > 0).then(|| format!("{value:.12e}").parse().unwrap_or(value) + 0.0)
+    }
+
+    fn exact_value(&self) -> f64 {
+        let games = self.games();
+        self.sum(|group| group.samples / games * group.mean)
+    }
+
+    /// The lowest sample and the highest.
+    pub fn extremes(&self) -> [f64; 2] {
+        let least = self.0.iter().map(|group| group.least).fold(f64::MAX, f64::min);
+        let most = self.0.iter().map(|group| group.most).fold(f64::MIN, f64::max);
+        [least, most]
+    }
+
+    /// The summed squares of how far each sample is from what the mean would give.
+    pub fn scatter(&self) -> f64 {
+        let mean = self.exact_value();
+        self.sum(|it| it.scatter + it.samples * (it.mean - mean * it.games).powi(2))
+    }
+
+    /// How far the 95% interval reaches to either side.
+    fn margin(&self) -> Option<f64> {
+        let samples = self.samples() as f64;
+        let error = (self.scatter() * samples / (samples - 1.0)).sqrt() / self.games();
         // Less than this is what rounding leaves of samples that are all equal.
-        let varies = self.samples > 1 && scatter > 1e-12 * tt;
-        (mean, varies.then(|| (scatter * samples / (samples - 1.0)).sqrt() / self.games))
+        let varies = samples > 1.0 && error > 1e-14 * self.exact_value().abs();
+        (varies && error.is_finite()).then(|| student(self.samples() - 1) * error)
     }
 
     /// For values on a scale without ends.
     pub fn estimate(&self) -> Option<Estimate> {
-        let (mean, error) = self.spread();
-        let margin = error.map(|error| student(self.samples - 1) * error);
-        (self.samples > 0).then(|| Estimate::around(mean, margin))
+        Some(Estimate::of_scores(self.value()?, self.margin()))
     }
 
     /// For values from 0 to 1.
     pub fn score(&self) -> Option<Estimate> {
-        let (mean, games) = (self.total / self.games, self.games / self.samples as f64);
-        let mut cautious = *self;
-        for _ in 0..CAUTION as u32 {
-            cautious.add(0.0, games);
-            cautious.add(games, games);
+        let mean = self.value()?;
+        let games = self.games() / self.samples() as f64;
+        let mut cautious = self.clone();
+        for total in [0.0, games].repeat(CAUTION as usize) {
+            cautious.add(Sum { total, forfeits: 0.0, games });
         }
-        let (centre, error) = cautious.spread();
-        let margin =
-            error.filter(|_| self.samples > 1).map(|it| student(cautious.samples - 1) * it);
+        let centre = cautious.value()?;
+        let margin = cautious.margin().filter(|_| self.samples() > 1);
         let ends =
             margin.map(|it| ((centre - it).max(0.0).min(mean), (centre + it).min(1.0).max(mean)));
-        (self.samples > 0).then(|| Estimate::new(mean, ends))
+        Some(Estimate::new(mean, ends))
     }
 }
 
@@ -114,6 +241,12 @@ mod tests {
     use super::*;
     use crate::base::rng::Rng;
 
+    fn of(totals: impl IntoIterator<Item = f64>, games: f64) -> Mean {
+        let mut mean = Mean::default();
+        totals.into_iter().for_each(|total| mean.add(Sum { total, forfeits: 0.0, games }));
+        mean
+    }
+
     #[test]
     fn a_scores_interval_covers_the_truth_however_few_or_alike_the_samples() {
         let mut rng = Rng::new("score", &[]);
@@ -121,11 +254,9 @@ mod tests {
             for (won, drawn) in [(50, 0), (28, 0), (85, 0), (98, 0), (5, 95), (30, 60)] {
                 let truth = (won as f64 + drawn as f64 / 2.0) / 100.0;
                 let covers = |_: &u32| {
-                    let mut mean = Mean::default();
-                    for roll in (0..samples).map(|_| rng.below(100)) {
-                        mean.add(f64::from(roll < won) + f64::from(roll < won + drawn), 2.0);
-                    }
-                    let score = mean.score().unwrap();
+                    let rolls = (0..samples).map(|_| rng.below(100));
+                    let points = |roll| f64::from(roll < won) + f64::from(roll < won + drawn);
+                    let score = of(rolls.map(points), 2.0).score().unwrap();
                     let (low, high) = (score.low.unwrap(), score.high.unwrap());
                     assert!(0.0 <= low && low < high && high <= 1.0, "{score:?}");
                     (low..=high).contains(&truth)
@@ -138,21 +269,35 @@ mod tests {
 
     #[test]
     fn equal_samples_on_an_open_scale_have_no_interval() {
-        let mut mean = Mean::default();
-        (0..50).for_each(|_| mean.add(-0.1, 1.0));
-        assert_eq!(mean.estimate(), Some(Estimate::new(-0.1, None)));
+        assert_eq!(of([-0.1; 50], 1.0).estimate(), Some(Estimate::new(-0.1, None)));
     }
 
     #[test]
     fn repeating_a_sample_within_itself_does_not_narrow_the_interval() {
         let estimate = |copies: f64| {
-            let mut mean = Mean::default();
-            (1..=10).for_each(|value| mean.add(f64::from(value) * copies, copies));
-            mean.estimate().unwrap()
+            of((1..=10).map(|value| f64::from(value) * copies), copies).estimate().unwrap()
         };
         // The textbook interval for 1 to 10 is 5.5 ± 2.262 × 0.9574.
         assert_eq!(estimate(1.0).value, 5.5);
         assert!((estimate(1.0).margin.unwrap() - 2.166).abs() < 0.005);
         assert_eq!(estimate(1.0), estimate(50.0));
+    }
+
+    #[test]
+    fn an_interval_is_the_same_at_any_scale() {
+        for (origin, unit) in [(1e9, 1.0), (-1e12, 10.0), (0.0, 1e-5), (0.0, 1e-30), (0.0, 1e30)] {
+            let scores = (1..=10).map(|value| origin + f64::from(value) * unit);
+            let Estimate { value, margin, .. } = of(scores, 1.0).estimate().unwrap();
+            assert!(((value - origin) / unit - 5.5).abs() < 0.005, "{value}");
+            assert!((margin.unwrap() / unit - 2.166).abs() < 0.005, "{margin:?}");
+        }
+    }
+
+    #[test]
+    fn a_forfeit_counts_as_the_score_that_it_is_given_later() {
+        let mut mean = of([1e9 + 4.0, 1e9 + 9.0], 1.0);
+        mean.add(Sum { total: 0.0, forfeits: 1.0, games: 1.0 });
+        let plain = of([1e9 + 4.0, 1e9 + 9.0, 1e9 + 2.0], 1.0);
+        assert_eq!(mean.with_forfeits_as(1e9 + 2.0).estimate(), plain.estimate());
     }
 }

@@ -27,9 +27,13 @@ impl MetricMeans {
         }
     }
 
-    /// Over all turns that have the figure. Six digits hide the rounding that the games' order causes.
+    /// Over all turns that have the figure. Six digits, or one decimal of a large mean, hide the
+    /// rounding that the games' order causes.
     pub fn into_means(self) -> BTreeMap<String, f64> {
-        let rounded = |mean: f64| format!("{mean:.5e}").parse().unwrap_or(mean);
+        let rounded = |mean: f64| {
+            let decimals = (mean.abs().log10().floor() + 1.0).clamp(5.0, 12.0) as usize;
+            format!("{mean:.decimals$e}").parse().unwrap_or(mean)
+        };
         self.0.into_iter().map(|(name, (mean, _))| (name, rounded(mean))).collect()
     }
 }

@@ -18,8 +18,8 @@ impl NeverMovedCheck {
         if self.moved || self.first.as_ref().is_some_and(|(index, _)| *index <= record.index) {
             return;
         }
-        let Some((_, reason)) = record.first_fault(seat) else { return };
-        self.first = Some((record.index, reason));
+        let Some(fault) = record.faults(seat).next() else { return };
+        self.first = Some((record.index, record.fault_reason(fault)));
     }
 
     /// Its first fault, if it has done nothing but fault.

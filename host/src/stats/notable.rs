@@ -115,7 +115,7 @@ impl Notable {
     fn new(record: &Record, file: &Path, reason: &'static str, weight: f64) -> Self {
         let seat = |seat: &SeatResult| {
             let out = if seat.out { " (out)" } else { "" };
-            format!("{} {}{out}", seat.bot, text::number(seat.score, 1))
+            format!("{} {}{out}", seat.bot, text::score(seat.score, 1))
         };
         Self {
             reason,
@@ -129,6 +129,14 @@ impl Notable {
             rows: Vec::new(),
             weight,
         }
+    }
+
+    pub(super) fn faulted(record: &Record, file: &Path) -> Self {
+        Self::new(record, file, "faulted", 0.0)
+    }
+
+    pub(super) fn with_rows(self, rows: Vec<usize>) -> Self {
+        Self { rows, ..self }
     }
 
     /// Whether it is `lopsided` only beside closer games: in a duel, by less than two to one.
@@ -150,7 +158,7 @@ impl Notable {
         Some(&first.entered.as_ref()?.date)
     }
 
-    fn place(&self) -> (u64, &str, &Option<String>) {
+    pub(super) fn place(&self) -> (u64, &str, &Option<String>) {
         (self.index, &self.match_id, &self.lineup)
     }
 }
@@ -158,6 +166,11 @@ impl Notable {
 fn margin(record: &Record) -> f64 {
     let scores = || record.seats.iter().map(SeatResult::standing_score);
     scores().fold(f64::MIN, f64::max) - scores().fold(f64::MAX, f64::min)
+}
+
+/// Whole scores that are one apart are as close as a decided game can be.
+fn least_margin(record: &Record) -> f64 {
+    f64::from(record.seats.iter().all(|seat| seat.score.fract() == 0.0))
 }
 
 fn first_bot_lost(record: &Record) -> bool {
@@ -177,6 +190,6 @@ fn assess(record: &Record) -> Option<(&'static str, f64)> {
         Some(true) => Some(("lowest", cost)),
         None if record.is_solo() => Some(("lowest", cost)),
         None if first_bot_lost(record) => Some(("lost", gap)),
-        None => (margin(record) > 1.0).then_some(("lopsided", gap)),
+        None => (margin(record) > least_margin(record)).then_some(("lopsided", gap)),
     }
 }

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use super::Row;
 
 /// Sorts the best first. Rows that no figure tells apart share a place, and go by label.
-pub fn assign(rows: &mut [(usize, Row)], higher_is_better: bool) {
-    let sign = if higher_is_better { 1.0 } else { -1.0 };
+pub fn assign(rows: &mut [(usize, Row)]) {
     let merits = |row: &Row| {
-        let rating = sign * row.elo.or(row.mean).map_or(0.0, |it| it.value);
-        let faults = row.faults.values().sum::<u64>() as f64 / row.games as f64;
-        [rating, row.rate().unwrap_or(0.0), row.share.unwrap_or(0.0), -faults]
+        let per_game = |count: u64| count as f64 / row.games as f64;
+        let forfeits = per_game(row.forfeits);
+        let faults = per_game(row.faults.values().sum());
+        [row.merit, -forfeits, row.rate().unwrap_or(0.0), row.share.unwrap_or(0.0), -faults]
     };
     let order = |one: &Row, other: &Row| {
         let pairs = merits(other).into_iter().zip(merits(one));
@@ -26,26 +26,21 @@ pub fn assign(rows: &mut [(usize, Row)], higher_is_better: bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Estimate;
 
     #[test]
     fn ties_are_broken_by_points_share_and_faults_or_else_shared() {
-        let row = |(label, elo, wins, share, faults): (&str, f64, u64, f64, u64)| {
-            let (elo, faults) = (Some(Estimate::new(elo, None)), [("crash", faults)].into());
-            let (label, share) = (label.into(), Some(share));
-            (
-                0,
-                Row {
-                    label,
-                    elo,
-                    wins,
-                    losses: 4 - wins,
-                    games: 4,
-                    share,
-                    faults,
-                    ..Row::default()
-                },
-            )
+        let row = |(label, merit, wins, share, faults): (&str, f64, u64, f64, u64)| {
+            let row = Row {
+                label: label.into(),
+                merit,
+                wins,
+                losses: 4 - wins,
+                games: 4,
+                share: Some(share),
+                faults: [("crash", faults)].into(),
+                ..Row::default()
+            };
+            (0, row)
         };
         let mut rows = [
             ("a", 0.0, 2, 0.5, 1),
@@ -56,7 +51,7 @@ mod tests {
             ("f", 1.0, 1, 0.1, 9),
         ]
         .map(row);
-        assign(&mut rows, true);
+        assign(&mut rows);
         let places = rows.map(|(_, row)| format!("{}{}", row.place, row.label));
         assert_eq!(places, ["1f", "2e", "3d", "4b", "4c", "6a"]);
     }

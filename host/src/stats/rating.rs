@@ -3,12 +3,21 @@
 //! The intervals are the sandwich estimate. It needs each sample's residuals under the final
 //! ratings; those are linear in the sample's points, so samples with the same pairings need only
 //! their sums and sums of products kept.
+//!
+//! Imagined draws keep a perfect score finite. Where all bots have met, or each has met only the
+//! same one, every bot gets a draw against the middle of the field. Along a chain of versions the
+//! pulls of those draws would add up. So in any other table the draws go to the pairs that met,
+//! each by how much the ratings depend on that pair alone, which is Firth's correction.
 
 use std::collections::BTreeMap;
 
-use super::mean::{CAUTION, Estimate, student};
+use super::matrix::Matrix;
+use super::mean::{CAUTION, Estimate, Mean, student};
 
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
+/// Games fix only the differences between ratings. This much more information makes the equations
+/// solvable, and moves no rating.
+const RIDGE: f64 = 1e-6;
 
 /// Two bots, and the points of the first in their games of one sample.
 #[derive(Clone, Copy)]
@@ -19,7 +28,9 @@ pub struct PairResult {
 }
 
 type Pairings = Vec<((usize, usize), u64)>;
-type Matrix = Vec<Vec<f64>>;
+
+#[derive(Default)]
+pub struct Ratings(BTreeMap<Pairings, Moments>);
 
 #[derive(Default)]
 struct Moments {
@@ -28,28 +39,49 @@ struct Moments {
     products: BTreeMap<(usize, usize), f64>,
 }
 
-/// Imagined samples of a pair, as many won outright by one as by the other. See [`CAUTION`].
-struct PriorGames {
+/// All games of two bots.
+#[derive(Clone, Copy)]
+struct Pair {
     bots: (usize, usize),
-    /// Of each kind.
-    samples: f64,
+    /// The first bot's.
+    points: f64,
     games: f64,
+    games_per_sample: f64,
 }
 
-#[derive(Default)]
-pub struct Ratings(BTreeMap<Pairings, Moments>);
+/// Who met whom.
+struct Field {
+    bots: usize,
+    pairs: Vec<Pair>,
+    /// Whether all bots have met, or each has met only the same one.
+    is_compact: bool,
+}
+
+pub struct Fit {
+    /// With a mean of 0.
+    strengths: Vec<f64>,
+    /// The same with the imagined samples of [`CAUTION`]. Intervals lie around these.
+    centres: Vec<f64>,
+    covariances: Matrix,
+    /// Outside a compact field: the squares of how far those samples move each pair, added up as
+    /// independent errors are.
+    shifts: Option<Matrix>,
+    /// Student's factor, if there are samples enough for one.
+    reach: Option<f64>,
+}
 
 impl Ratings {
     pub fn add(&mut self, sample: &[PairResult]) {
+        if sample.is_empty() {
+            return;
+        }
         let mut points = BTreeMap::<usize, f64>::new();
         for result in sample {
             *points.entry(result.bots.0).or_default() += result.points;
             *points.entry(result.bots.1).or_default() += result.games as f64 - result.points;
         }
-        let moments = self
-            .0
-            .entry(sample.iter().map(|result| (result.bots, result.games)).collect())
-            .or_default();
+        let pairings = sample.iter().map(|result| (result.bots, result.games)).collect();
+        let moments = self.0.entry(pairings).or_default();
         moments.samples += 1;
         for (&i, &own) in &points {
             *moments.points.entry(i).or_default() += own;
@@ -59,123 +91,194 @@ impl Ratings {
         }
     }
 
-    /// Each bot's rating, with a mean of 0. Every bot is given one draw against a bot rated 0,
-    /// which keeps a perfect score finite.
-    pub fn fit(&self, bots: usize) -> Vec<Estimate> {
-        let (priors, most_opponents) = self.priors(bots);
-        let ((strengths, _), (centres, inverse)) =
-            (self.solve(bots, &[]), self.solve(bots, &priors));
-        let samples: u64 = self.0.values().map(|moments| moments.samples).sum();
-        let freedom = samples.saturating_sub(1) + (2.0 * CAUTION / most_opponents) as u64;
-        let scatter = self.scatter(&centres, samples, &priors);
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / bots as f64;
-        let average: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
-        let rating = |bot: usize| {
-            let weights: Vec<f64> =
-                inverse[bot].iter().zip(&average).map(|(own, average)| own - average).collect();
-            let variance =
-                dot(&weights, &scatter.iter().map(|row| dot(row, &weights)).collect::<Vec<_>>());
-            let (value, centre) =
-                (strengths[bot] - mean(&strengths), centres[bot] - mean(&centres));
-            // The interval lies around the cautious fit, and the margin must reach all of it.
-            let margin = || student(freedom) * variance.max(0.0).sqrt() + (value - centre).abs();
-            Estimate::around(ELO * value, (samples > 1).then(|| ELO * margin()))
-        };
-        (0..bots).map(rating).collect()
+    /// Rates so many `bots` by each pair's `points`, unless none have met. Only a `share` of the
+    /// samples is evidence.
+    pub fn fit(
+        &self,
+        bots: usize,
+        points: &BTreeMap<(usize, usize), Mean>,
+        share: f64,
+    ) -> Option<Fit> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let field = Field::new(bots, points);
+        let strengths = field.solve(vec![0.0; bots]);
+        let imagined: Vec<f64> = field.shares(&strengths).iter().map(|it| CAUTION * it).collect();
+        let cautious = field.with_samples(&imagined);
+        let centres = cautious.solve(strengths.clone());
+        let samples = self.0.values().map(|moments| moments.samples as f64 * share).sum::<f64>();
+
+        let mut scatter = self.scatter(&centres, samples, share);
+        let mut shifts = Matrix::diagonal(&vec![0.0; bots]);
+        for (pair, imagined) in cautious.pairs.iter().zip(imagined) {
+            let chance = chance(pair.gap(&centres));
+            let squares = chance.powi(2) + (1.0 - chance).powi(2);
+            scatter.link(pair.bots, imagined * pair.games_per_sample.powi(2) * squares);
+            let shift = pair.gap(&strengths) - pair.gap(&centres);
+            shifts.link(pair.bots, (shift * pair.information(&centres)).powi(2));
+        }
+        for bot in (0..bots).filter(|_| field.is_compact) {
+            scatter.0[bot][bot] += 0.25;
+        }
+        let weights = cautious.information(&centres).inverse().centred();
+        let samples = samples.round() as u64;
+        let imagined = 2.0 * CAUTION / field.most_opponents() as f64;
+        Some(Fit {
+            covariances: weights.around(&scatter),
+            shifts: (!field.is_compact).then(|| weights.around(&shifts)),
+            reach: (samples > 1).then(|| student(samples - 1 + imagined as u64)),
+            strengths: centred(strengths),
+            centres: centred(centres),
+        })
     }
 
-    /// Each bot's imagined samples are shared out among its opponents. Gives the most of those too.
-    fn priors(&self, bots: usize) -> (Vec<PriorGames>, f64) {
-        let mut pairs = BTreeMap::<(usize, usize), (f64, f64)>::new();
-        for (pairings, moments) in &self.0 {
-            for &(bots, games) in pairings {
-                let (all_games, samples) = pairs.entry(bots).or_default();
-                *all_games += games as f64 * moments.samples as f64;
-                *samples += moments.samples as f64;
-            }
-        }
-        let mut opponents = vec![0.0_f64; bots];
-        pairs.keys().flat_map(|&(i, j)| [i, j]).for_each(|bot| opponents[bot] += 1.0);
-        let prior = |((i, j), (games, samples)): ((usize, usize), (f64, f64))| PriorGames {
-            bots: (i, j),
-            samples: CAUTION / opponents[i].min(opponents[j]),
-            games: games / samples,
-        };
-        (pairs.into_iter().map(prior).collect(), opponents.iter().copied().fold(1.0, f64::max))
-    }
-
-    /// The likeliest strengths, by Newton's method, and the inverse of the information there.
-    fn solve(&self, bots: usize, priors: &[PriorGames]) -> (Vec<f64>, Matrix) {
-        let mut strengths = vec![0.0; bots];
-        let mut inverse = Matrix::new();
-        for _ in 0..200 {
-            let (gradient, information) = self.slope(&strengths, priors);
-            inverse = invert(information);
-            let step: Vec<f64> = inverse.iter().map(|row| dot(row, &gradient)).collect();
-            let longest = step.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
-            strengths
-                .iter_mut()
-                .zip(&step)
-                .for_each(|(strength, step)| *strength += step / longest.max(1.0));
-            if longest < 1e-10 {
-                break;
-            }
-        }
-        (strengths, inverse)
-    }
-
-    /// The log-likelihood's gradient, and its negated second derivatives.
-    fn slope(&self, strengths: &[f64], priors: &[PriorGames]) -> (Vec<f64>, Matrix) {
-        let mut gradient: Vec<f64> =
-            strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
-        let mut information = diagonal(strengths.iter().map(|&it| chance(it) * chance(-it)));
-        for (pairings, moments) in &self.0 {
-            let (samples, expected) = (moments.samples as f64, expected(pairings, strengths));
-            moments
-                .points
-                .iter()
-                .for_each(|(&bot, points)| gradient[bot] += points - samples * expected[bot]);
-            for &((i, j), games) in pairings {
-                let gap = strengths[i] - strengths[j];
-                let weight = samples * games as f64 * chance(gap) * chance(-gap);
-                link(&mut information, (i, j), weight);
-            }
-        }
-        for &PriorGames { bots: (i, j), samples, games } in priors {
-            let (chance, games) = (chance(strengths[i] - strengths[j]), 2.0 * samples * games);
-            gradient[i] += games * (0.5 - chance);
-            gradient[j] -= games * (0.5 - chance);
-            link(&mut information, (i, j), games * chance * (1.0 - chance));
-        }
-        (gradient, information)
-    }
-
-    /// The summed products of the samples' residuals, and the variance of the given draws.
-    fn scatter(&self, strengths: &[f64], samples: u64, priors: &[PriorGames]) -> Matrix {
-        let mut scatter = diagonal(strengths.iter().map(|_| 0.25));
-        let correction = samples as f64 / (samples as f64 - 1.0).max(1.0);
+    /// The summed products of the residuals of so many `samples`.
+    fn scatter(&self, strengths: &[f64], samples: f64, share: f64) -> Matrix {
+        let mut scatter = Matrix::diagonal(&vec![0.0; strengths.len()]);
+        let weight = share * samples / (samples - 1.0).max(1.0);
         for (pairings, Moments { samples, points, products }) in &self.0 {
             let expected = expected(pairings, strengths);
             for (&(i, j), product) in products {
                 let cross = points[&i] * expected[j] + expected[i] * points[&j];
-                scatter[i][j] +=
-                    correction * (product - cross + *samples as f64 * expected[i] * expected[j]);
+                let residuals = product - cross + *samples as f64 * expected[i] * expected[j];
+                scatter.0[i][j] += weight * residuals;
             }
-        }
-        for &PriorGames { bots: (i, j), samples, games } in priors {
-            let chance = chance(strengths[i] - strengths[j]);
-            let squares = chance.powi(2) + (1.0 - chance).powi(2);
-            link(&mut scatter, (i, j), samples * games * games * squares);
         }
         scatter
     }
 }
 
-/// Adds the variance of something that one bot gains and the other loses.
-fn link(matrix: &mut Matrix, (i, j): (usize, usize), weight: f64) {
-    for (row, column, sign) in [(i, i, 1.0), (j, j, 1.0), (i, j, -1.0), (j, i, -1.0)] {
-        matrix[row][column] += sign * weight;
+impl Pair {
+    fn gap(&self, strengths: &[f64]) -> f64 {
+        strengths[self.bots.0] - strengths[self.bots.1]
     }
+
+    fn information(&self, strengths: &[f64]) -> f64 {
+        self.games * chance(self.gap(strengths)) * chance(-self.gap(strengths))
+    }
+
+    fn with_draws(self, games: f64) -> Self {
+        Self { points: self.points + games / 2.0, games: self.games + games, ..self }
+    }
+}
+
+impl Field {
+    fn new(bots: usize, points: &BTreeMap<(usize, usize), Mean>) -> Self {
+        let pair = |(&bots, mean): (&(usize, usize), &Mean)| {
+            let games = mean.games();
+            let games_per_sample = games / mean.samples() as f64;
+            Some(Pair { bots, points: mean.value()? * games, games, games_per_sample })
+        };
+        let pairs = points.iter().filter(|((i, j), _)| i != j).filter_map(pair).collect();
+        let mut field = Self { bots, pairs, is_compact: false };
+        let is_star = field.pairs.len() + 1 == bots && field.most_opponents() + 1 == bots;
+        field.is_compact = is_star || 2 * field.pairs.len() == bots * (bots - 1);
+        field
+    }
+
+    fn most_opponents(&self) -> usize {
+        let mut opponents = vec![0; self.bots];
+        for &Pair { bots: (i, j), .. } in &self.pairs {
+            opponents[i] += 1;
+            opponents[j] += 1;
+        }
+        opponents.into_iter().fold(1, usize::max)
+    }
+
+    /// How much of an imagined game goes to each pair: all of it if nothing else links the two.
+    fn shares(&self, strengths: &[f64]) -> Vec<f64> {
+        if self.is_compact {
+            let is_star = self.pairs.len() < self.bots;
+            let opponents = if is_star { 1 } else { self.bots - 1 };
+            return vec![1.0 / opponents as f64; self.pairs.len()];
+        }
+        let inverse = self.information(strengths).inverse();
+        let leverage = |pair: &Pair| pair.information(strengths) * inverse.between(pair.bots);
+        self.pairs.iter().map(leverage).collect()
+    }
+
+    /// With so many more `samples` for each pair won outright by either bot.
+    fn with_samples(&self, samples: &[f64]) -> Self {
+        let pairs = self.pairs.iter().zip(samples);
+        let pairs =
+            pairs.map(|(pair, samples)| pair.with_draws(2.0 * samples * pair.games_per_sample));
+        Self { pairs: pairs.collect(), ..*self }
+    }
+
+    /// The likeliest strengths, by Newton's method.
+    fn solve(&self, mut strengths: Vec<f64>) -> Vec<f64> {
+        for _ in 0..200 {
+            let drawn = self.with_imagined_draws(&strengths);
+            let step = drawn.information(&strengths).inverse().times(&drawn.gradient(&strengths));
+            let longest = step.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
+            for (strength, step) in strengths.iter_mut().zip(step) {
+                *strength += step / longest.max(1.0);
+            }
+            if longest < 1e-6 {
+                break;
+            }
+        }
+        strengths
+    }
+
+    /// In a compact field, the draws are against the middle, and belong to no pair.
+    fn with_imagined_draws(&self, strengths: &[f64]) -> Self {
+        let draws = if self.is_compact { 0.0 } else { 1.0 };
+        let pairs = self.pairs.iter().zip(self.shares(strengths));
+        Self { pairs: pairs.map(|(pair, share)| pair.with_draws(draws * share)).collect(), ..*self }
+    }
+
+    /// Of the log-likelihood.
+    fn gradient(&self, strengths: &[f64]) -> Vec<f64> {
+        let own = |&strength: &f64| if self.is_compact { 0.5 - chance(strength) } else { 0.0 };
+        let mut gradient: Vec<f64> = strengths.iter().map(own).collect();
+        for pair in &self.pairs {
+            let surplus = pair.points - pair.games * chance(pair.gap(strengths));
+            gradient[pair.bots.0] += surplus;
+            gradient[pair.bots.1] -= surplus;
+        }
+        gradient
+    }
+
+    /// The log-likelihood's negated second derivatives.
+    fn information(&self, strengths: &[f64]) -> Matrix {
+        let own = |&it: &f64| if self.is_compact { chance(it) * chance(-it) } else { RIDGE };
+        let mut information = Matrix::diagonal(&strengths.iter().map(own).collect::<Vec<_>>());
+        for pair in &self.pairs {
+            information.link(pair.bots, pair.information(strengths));
+        }
+        information
+    }
+}
+
+impl Fit {
+    pub fn rating(&self, bot: usize) -> Estimate {
+        self.estimate(|values| values[bot], |covariances| covariances.0[bot][bot])
+    }
+
+    /// The first bot's rating less the second's.
+    pub fn difference(&self, (i, j): (usize, usize)) -> Estimate {
+        self.estimate(|values| values[i] - values[j], |covariances| covariances.between((i, j)))
+    }
+
+    fn estimate(
+        &self,
+        value: impl Fn(&[f64]) -> f64,
+        variance: impl Fn(&Matrix) -> f64,
+    ) -> Estimate {
+        let error = |covariances: &Matrix| variance(covariances).max(0.0).sqrt();
+        // The interval lies around the cautious fit, and the margin must reach all of it.
+        let shift = (value(&self.strengths) - value(&self.centres)).abs();
+        let shift = self.shifts.as_ref().map_or(shift, |shifts| shift.min(error(shifts)));
+        let margin = self.reach.map(|reach| ELO * (reach * error(&self.covariances) + shift));
+        Estimate::around(ELO * value(&self.strengths), margin)
+    }
+}
+
+fn centred(values: Vec<f64>) -> Vec<f64> {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    values.into_iter().map(|value| value - mean).collect()
 }
 
 fn chance(gap: f64) -> f64 {
@@ -192,57 +295,50 @@ fn expected(pairings: &Pairings, strengths: &[f64]) -> Vec<f64> {
     points
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn diagonal(entries: impl ExactSizeIterator<Item = f64>) -> Matrix {
-    let size = entries.len();
-    entries
-        .enumerate()
-        .map(|(i, entry)| (0..size).map(|j| if i == j { entry } else { 0.0 }).collect())
-        .collect()
-}
-
-/// Gauss-Jordan in place. The matrix is positive definite, so it needs no pivoting.
-fn invert(mut matrix: Matrix) -> Matrix {
-    for k in 0..matrix.len() {
-        let mut pivot_row = std::mem::take(&mut matrix[k]);
-        let pivot = std::mem::replace(&mut pivot_row[k], 1.0);
-        pivot_row.iter_mut().for_each(|entry| *entry /= pivot);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[k]);
-            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
-        }
-        matrix[k] = pivot_row;
-    }
-    matrix
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::base::rng::Rng;
+    use crate::stats::mean::Sum;
+
+    fn fit(bots: usize, samples: impl IntoIterator<Item = Vec<PairResult>>) -> Fit {
+        let mut ratings = Ratings::default();
+        let mut means = BTreeMap::<_, Mean>::new();
+        for sample in samples {
+            ratings.add(&sample);
+            for PairResult { bots, points, games } in sample {
+                let sum = Sum { total: points, forfeits: 0.0, games: games as f64 };
+                means.entry(bots).or_default().add(sum);
+            }
+        }
+        ratings.fit(bots, &means, 1.0).unwrap()
+    }
+
+    fn duel(points: f64, games: u64) -> Vec<PairResult> {
+        vec![PairResult { bots: (0, 1), points, games }]
+    }
+
+    fn wins(rng: &mut Rng, lead: f64) -> f64 {
+        f64::from((rng.below(1_000_000) as f64) < 1e6 * chance(lead / ELO))
+    }
+
+    fn covers(estimate: Estimate, truth: f64) -> bool {
+        (estimate.value - truth).abs() < estimate.margin.unwrap()
+    }
 
     #[test]
     fn three_wins_in_four_are_191_elo() {
-        let mut ratings = Ratings::default();
-        (0..4000).for_each(|map| {
-            ratings.add(&[PairResult { bots: (0, 1), points: f64::from(map % 4 > 0), games: 1 }])
-        });
-        let fit = ratings.fit(2);
-        assert!((fit[0].value - fit[1].value - 190.85).abs() < 0.3, "{fit:?}");
+        let fit = fit(2, (0..4000).map(|map| duel(f64::from(map % 4 > 0), 1)));
+        assert!((fit.difference((0, 1)).value - 190.85).abs() < 0.3);
     }
 
     #[test]
     fn a_perfect_score_is_finite() {
-        let mut ratings = Ratings::default();
-        (0..1000).for_each(|_| ratings.add(&[PairResult { bots: (0, 1), points: 2.0, games: 2 }]));
-        let [winner, _] = ratings.fit(2)[..] else { panic!() };
-        assert!(
-            (400.0..2000.0).contains(&winner.value) && winner.margin.unwrap() > 0.0,
-            "{winner:?}"
-        );
+        let link = |bots| PairResult { bots, points: 2.0, games: 2 };
+        let chain = fit(4, vec![[(0, 1), (1, 2), (2, 3)].map(link).to_vec(); 1000]);
+        for lead in [fit(2, vec![duel(2.0, 2); 1000]), chain].map(|fit| fit.difference((0, 1))) {
+            assert!((800.0..4000.0).contains(&lead.value) && lead.low > Some(400.0), "{lead:?}");
+        }
     }
 
     #[test]
@@ -252,16 +348,12 @@ mod tests {
             for (won, drawn) in [(50, 0), (75, 0), (97, 0), (4, 96)] {
                 let score = (won as f64 + drawn as f64 / 2.0) / 100.0;
                 let truth = ELO * (score / (1.0 - score)).ln() / 2.0;
-                let covers = |_: &u32| {
-                    let mut ratings = Ratings::default();
-                    for roll in (0..samples).map(|_| rng.below(100)) {
-                        let points = f64::from(roll < won) + f64::from(roll < won + drawn);
-                        ratings.add(&[PairResult { bots: (0, 1), points, games: 2 }]);
-                    }
-                    let first = ratings.fit(2)[0];
-                    (first.value - truth).abs() < first.margin.unwrap()
+                let is_covered = |_: &u32| {
+                    let rolls = (0..samples).map(|_| rng.below(100));
+                    let points = |roll| f64::from(roll < won) + f64::from(roll < won + drawn);
+                    covers(fit(2, rolls.map(|roll| duel(points(roll), 2))).rating(0), truth)
                 };
-                let covered = (0..200).filter(covers).count();
+                let covered = (0..200).filter(is_covered).count();
                 assert!(covered >= 186, "{covered} of 200 for {samples} samples of {score}");
             }
         }
@@ -273,19 +365,44 @@ mod tests {
     fn intervals_cover_the_truth_when_a_maps_games_agree() {
         let truth = [80.0, 0.0, -80.0];
         let mut rng = Rng::new("coverage", &[]);
-        let covers = |_: &u32| {
-            let mut ratings = Ratings::default();
-            for _ in 0..60 {
-                ratings.add(&[(0, 1), (0, 2), (1, 2)].map(|(i, j): (usize, usize)| {
-                    let won =
-                        (rng.below(10_000) as f64) < 1e4 * chance((truth[i] - truth[j]) / ELO);
-                    PairResult { bots: (i, j), points: 4.0 * f64::from(won), games: 4 }
-                }));
-            }
-            let best = ratings.fit(3)[0];
-            (best.value - truth[0]).abs() < best.margin.unwrap()
+        let is_covered = |_: &u32| {
+            let mut result = |(i, j): (usize, usize)| {
+                let points = 4.0 * wins(&mut rng, truth[i] - truth[j]);
+                PairResult { bots: (i, j), points, games: 4 }
+            };
+            let samples = (0..60).map(|_| [(0, 1), (0, 2), (1, 2)].map(&mut result).to_vec());
+            covers(fit(3, samples).rating(0), truth[0])
         };
-        let covered = (0..400).filter(covers).count();
+        let covered = (0..400).filter(is_covered).count();
         assert!((368..=392).contains(&covered), "{covered} of 400");
+    }
+
+    /// Each version is 70 Elo above the last, and plays it 40 times. With `baseline`, each also
+    /// plays the first, which soon loses every game.
+    #[test]
+    fn intervals_cover_the_truth_along_a_chain() {
+        const BOTS: usize = 21;
+        const RUNS: usize = 60;
+        let mut rng = Rng::new("chain", &[]);
+        for baseline in [false, true] {
+            let chain = (1..BOTS).map(|bot| (bot - 1, bot));
+            let pairs =
+                Vec::from_iter(chain.chain((2..BOTS).filter(|_| baseline).map(|it| (0, it))));
+            let mut covered = 0;
+            let mut span = 0.0;
+            for _ in 0..RUNS {
+                let mut result = |&(i, j): &(usize, usize)| {
+                    let points = (0..2).map(|_| wins(&mut rng, -70.0 * (j - i) as f64)).sum();
+                    PairResult { bots: (i, j), points, games: 2 }
+                };
+                let fit = fit(BOTS, (0..20).map(|_| pairs.iter().map(&mut result).collect()));
+                let truth = |bot: usize| 70.0 * (bot as f64 - 10.0);
+                covered += (0..BOTS).filter(|&bot| covers(fit.rating(bot), truth(bot))).count();
+                span += fit.difference((BOTS - 1, 0)).value / RUNS as f64;
+            }
+            let covered = covered as f64 / (BOTS * RUNS) as f64;
+            println!("baseline {baseline}: {covered:.3} covered, and a span of {span:.0}");
+            assert!((0.92..0.995).contains(&covered) && (span - 1400.0).abs() < 100.0);
+        }
     }
 }

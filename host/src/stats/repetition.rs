@@ -1,45 +1,97 @@
-//! Notices when more rounds add nothing, because the bots play each board the same way each time.
+//! Notices games that could not have gone otherwise. They are copies, and no evidence.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::contracts::Record;
 use crate::records::Entrant;
 
+/// A game, as far as it takes to tell whether it is a copy.
+#[derive(Clone, Copy)]
+pub struct Play {
+    pub board: u64,
+    /// The same for all rounds that differ in nothing but their seeds.
+    setup: u64,
+    /// Its place in the round, and who sat where.
+    seating: u64,
+    fingerprint: u64,
+}
+
+/// Follows one set of games, such as those of two bots.
 #[derive(Default)]
 pub struct Repetition {
-    /// How each game of a round first went, by its board, its place in the round and its lineup.
-    courses: HashMap<(Option<u64>, u64, Vec<Entrant>), u64>,
-    varied: bool,
-    pub repeats: u64,
+    setups: HashMap<u64, Setup>,
+    games: u64,
+    /// The games that repeat an earlier one, in setups where none has ever differed.
+    pub copies: u64,
+    has_varied: bool,
+}
+
+#[derive(Default)]
+struct Setup {
+    /// The first fingerprint of each seating, until some game differs from it.
+    firsts: HashMap<u64, u64>,
+    copies: u64,
+    has_varied: bool,
+}
+
+impl Play {
+    /// In an `open` table, the games may be from runs that listed other bots, or in another order.
+    pub fn new(record: &Record, open: bool) -> Self {
+        let round = record.round();
+        // Two files with the same text are one map.
+        let given = record.details.get("map").filter(|_| round.board.is_some() && !round.drawn);
+        let board = hash(given.ok_or(round.board));
+        let games = if open { record.seats.len() as u64 } else { round.games.max(1) };
+        Self {
+            board,
+            setup: hash((board, round.order)),
+            seating: hash((record.index % games, Entrant::lineup(record))),
+            fingerprint: record.fingerprint(),
+        }
+    }
 }
 
 impl Repetition {
-    /// Tells whether the game is the first of its kind, while none has varied. In an `open` table,
-    /// the games may be from runs that listed other bots, or in another order.
-    pub fn add(&mut self, record: &Record, open: bool) -> bool {
-        if self.varied {
+    /// Tells whether the game is the first of its kind, while none in its setup has varied.
+    pub fn add(&mut self, play: Play) -> bool {
+        self.games += 1;
+        let setup = self.setups.entry(play.setup).or_default();
+        if setup.has_varied {
             return false;
         }
-        let round = record.round();
-        let (games, course) = match open {
-            true => (record.seats.len() as u64, record.course_by_seat()),
-            false => (round.games.max(1), record.course()),
-        };
-        let key = (round.board, record.index % games, Entrant::lineup(record));
-        match self.courses.insert(key, course) {
+        match setup.firsts.insert(play.seating, play.fingerprint) {
             None => return true,
-            Some(first) if first == course => self.repeats += 1,
-            Some(_) => *self = Self { varied: true, ..Self::default() },
+            Some(first) if first == play.fingerprint => {
+                setup.copies += 1;
+                self.copies += 1;
+            }
+            // So chance has a part here, and the earlier games were alike by chance.
+            Some(_) => {
+                self.copies -= setup.copies;
+                self.has_varied = true;
+                *setup = Setup { has_varied: true, ..Setup::default() };
+            }
         }
         false
     }
 
     /// Whether games were played again, and every one went as it had before.
     pub fn is_total(&self) -> bool {
-        self.repeats > 0
+        self.copies > 0 && !self.has_varied
     }
 
-    pub fn boards(&self) -> u64 {
-        self.courses.keys().map(|(board, ..)| board).collect::<BTreeSet<_>>().len() as u64
+    /// The share of the games that are no copies.
+    pub fn evidence(&self) -> f64 {
+        1.0 - self.copies as f64 / self.games.max(1) as f64
     }
+
+    /// Which of two sums to go by, and the share of it that is evidence.
+    pub fn without_copies<T>(&self, rounds: T, originals: T) -> (T, f64) {
+        if self.is_total() { (originals, 1.0) } else { (rounds, self.evidence()) }
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -2,23 +2,49 @@
 
 use std::collections::BTreeMap;
 
-use super::mean::Mean;
-use super::rating::{PairResult, Ratings};
+use super::mean::{Mean, Sum};
+use super::rating::{Fit, PairResult, Ratings};
+use super::repetition::{Play, Repetition};
 use crate::contracts::Record;
 
 /// Samples stay open for games that come late, until they hold this many sums between them.
 const OPEN_SUMS: usize = 20_000;
 
-/// Bots are known by their numbers, and pairs have the lower first.
+/// Two bots by their numbers, the lower first. A bot that plays alone is a pair with itself.
+pub type Bots = (usize, usize);
+
 #[derive(Default)]
 pub struct Samples {
-    pub count: u64,
+    rounds: Sums,
+    /// The games that are no copies, a sample for each board. They count for bots that never vary.
+    originals: Sums,
+    repetition: Repetition,
+    repetition_of_pairs: BTreeMap<Bots, Repetition>,
+}
+
+/// What the samples come to, once copies are accounted for.
+pub struct Evidence {
+    pub rounds: u64,
+    pub samples: u64,
+    /// The most games of any pair of bots that are copies.
+    pub copies: u64,
+    /// Whether games were played again, and every one went as it had before.
+    pub is_repeated: bool,
     /// The first bot's points, or in a solo game its score less the second's. A solo bot's own
-    /// scores are those of a pair with itself.
-    pub means: BTreeMap<(usize, usize), Mean>,
-    /// In a solo game, the rounds in which the first scored more, the same and less.
-    pub comparisons: BTreeMap<(usize, usize), [u64; 3]>,
-    pub ratings: Ratings,
+    /// scores are those of the pair with itself.
+    pub means: BTreeMap<Bots, Mean>,
+    /// In a solo game, the rounds in which the first did worse, as well and better.
+    pub comparisons: BTreeMap<Bots, [u64; 3]>,
+    pub fit: Option<Fit>,
+}
+
+#[derive(Default)]
+struct Sums {
+    count: u64,
+    means: BTreeMap<Bots, Mean>,
+    comparisons: BTreeMap<Bots, [u64; 3]>,
+    ratings: Ratings,
+    higher_is_better: bool,
     open: BTreeMap<u64, Sample>,
     open_sums: usize,
     crowded_at: usize,
@@ -27,30 +53,86 @@ pub struct Samples {
 #[derive(Default)]
 struct Sample {
     missing: u64,
-    sums: BTreeMap<(usize, usize), (f64, u64)>,
+    sums: BTreeMap<Bots, Sum>,
 }
 
 impl Samples {
-    /// Adds a game to the sample `key`. `numbers` has the bot of each seat. In an `open` table,
-    /// no round is complete before the end.
-    pub fn add(&mut self, key: u64, record: &Record, numbers: &[usize], open: bool) {
-        let missing = if open { u64::MAX } else { record.round().games };
-        let new = || Sample { missing, ..Sample::default() };
-        let sample = self.open.entry(key).or_insert_with(new);
+    /// `numbers` has the bot of each seat. In an `open` table, no round is complete before the end.
+    pub fn add(&mut self, record: &Record, numbers: &[usize], play: Play, open: bool) {
+        let results = results(record, numbers);
+        let mut is_original = self.repetition.add(play);
+        for &bots in results.keys() {
+            is_original |= self.repetition_of_pairs.entry(bots).or_default().add(play);
+        }
+        let games = if open { u64::MAX } else { record.round().games };
+        self.rounds.higher_is_better = record.higher_is_better;
+        self.originals.higher_is_better = record.higher_is_better;
+        self.rounds.add(record.round().index, games, &results);
+        if is_original {
+            self.originals.add(play.board, u64::MAX, &results);
+        }
+    }
+
+    pub fn into_evidence(mut self, bots: usize) -> Evidence {
+        self.rounds.close(|_| true);
+        self.originals.close(|_| true);
+        let mut means = BTreeMap::new();
+        let mut comparisons = BTreeMap::new();
+        let mut copies = self.repetition.copies;
+        for &pair in self.rounds.means.keys() {
+            let repetition = self.repetition_of(pair);
+            let (sums, share) = repetition.without_copies(&self.rounds, &self.originals);
+            let Some(mean) = sums.means.get(&pair) else { continue };
+            means.insert(pair, mean.thinned(share));
+            comparisons.extend(sums.comparisons.get(&pair).map(|&results| (pair, results)));
+            if pair.0 != pair.1 && repetition.is_total() {
+                copies = copies.max(repetition.copies);
+            }
+        }
+        let (sums, share) = self.repetition.without_copies(&self.rounds, &self.originals);
+        Evidence {
+            rounds: self.rounds.count,
+            samples: (sums.count as f64 * share).round() as u64,
+            copies,
+            is_repeated: self.repetition.is_total(),
+            fit: sums.ratings.fit(bots, &means, share),
+            means,
+            comparisons,
+        }
+    }
+
+    /// Two bots that play alone are compared in new ways for as long as either of them varies.
+    fn repetition_of(&self, (one, other): Bots) -> &Repetition {
+        let repetitions = [(one, other), (one, one), (other, other)];
+        let repetitions = repetitions.iter().filter_map(|it| self.repetition_of_pairs.get(it));
+        let variety = |it: &Repetition| (!it.is_total(), it.evidence().to_bits());
+        repetitions.max_by_key(|it| variety(it)).unwrap_or(&self.repetition)
+    }
+}
+
+/// What one game gives each pair of bots in it.
+fn results(record: &Record, numbers: &[usize]) -> BTreeMap<Bots, Sum> {
+    if record.is_solo() {
+        return [((numbers[0], numbers[0]), Sum::of_solo(record))].into();
+    }
+    let mut results = BTreeMap::<Bots, Sum>::new();
+    for (&i, one) in numbers.iter().zip(&record.seats) {
+        for (&j, other) in numbers.iter().zip(&record.seats).filter(|&(&j, _)| i < j) {
+            let Some(half_points) = record.half_points(one, other) else { continue };
+            results.entry((i, j)).or_default().add(Sum::of(f64::from(half_points) / 2.0));
+        }
+    }
+    results
+}
+
+impl Sums {
+    /// Adds a game's `results` to the sample `key`, which has so many `games`.
+    fn add(&mut self, key: u64, games: u64, results: &BTreeMap<Bots, Sum>) {
+        let sample = self.open.entry(key).or_insert(Sample { missing: games, sums: [].into() });
         sample.missing = sample.missing.saturating_sub(1);
         self.open_sums -= sample.sums.len();
-        let mut sum = |bots, value: f64| {
-            let (total, games) = sample.sums.entry(bots).or_default();
-            (*total, *games) = (*total + value, *games + 1);
-        };
-        let seats = || numbers.iter().copied().zip(&record.seats);
-        for ((i, one), (j, other)) in seats().flat_map(|one| seats().map(move |other| (one, other)))
-        {
-            if record.is_solo() {
-                sum((i, i), one.standing_score());
-            } else if i < j {
-                sum((i, j), f64::from(one.half_points_against(other)) / 2.0);
-            }
+        for (&bots, &result) in results {
+            sample.sums.entry(bots).or_default().add(result);
         }
         self.open_sums += sample.sums.len();
         if self.open_sums + self.open.len() > self.crowded_at.max(OPEN_SUMS) {
@@ -59,35 +141,38 @@ impl Samples {
         }
     }
 
-    pub fn closed(mut self) -> Self {
-        self.close(|_| true);
-        self
-    }
-
-    fn close(&mut self, ripe: impl Fn(&Sample) -> bool) {
-        for (_, sample) in self.open.extract_if(.., |_, sample| ripe(sample)) {
-            self.open_sums -= sample.sums.len();
+    fn close(&mut self, is_ripe: impl Fn(&Sample) -> bool) {
+        let ripe: Vec<_> = self.open.extract_if(.., |_, sample| is_ripe(sample)).collect();
+        for (_, Sample { sums, .. }) in ripe {
+            self.open_sums -= sums.len();
             self.count += 1;
-            let result = |(&bots, &(points, games)): (&_, &_)| PairResult { bots, points, games };
-            let (alone, met): (Vec<_>, Vec<_>) =
-                sample.sums.iter().map(result).partition(|it| it.bots.0 == it.bots.1);
-            for result in met.iter().chain(&alone) {
-                let mean = self.means.entry(result.bots).or_default();
-                mean.add(result.points, result.games as f64);
+            for (&bots, &sum) in &sums {
+                self.means.entry(bots).or_default().add(sum);
             }
-            if !met.is_empty() {
-                self.ratings.add(&met);
-            }
-            for (place, one) in alone.iter().enumerate() {
-                for other in &alone[place + 1..] {
-                    let bots = (one.bots.0, other.bots.0);
-                    let difference =
-                        one.points / one.games as f64 - other.points / other.games as f64;
-                    self.comparisons.entry(bots).or_default()
-                        [usize::from(difference <= 0.0) + usize::from(difference < 0.0)] += 1;
-                    self.means.entry(bots).or_default().add(difference, 1.0);
+            let (alone, met): (Vec<_>, Vec<_>) = sums.into_iter().partition(|((i, j), _)| i == j);
+            let result = |(bots, sum): (Bots, Sum)| PairResult {
+                bots,
+                points: sum.total,
+                games: sum.games as u64,
+            };
+            self.ratings.add(&met.into_iter().map(result).collect::<Vec<_>>());
+            for (place, &((i, _), one)) in alone.iter().enumerate() {
+                for &((j, _), other) in &alone[place + 1..] {
+                    self.compare((i, j), one.less(other));
                 }
             }
         }
+    }
+
+    /// A forfeit loses to any score.
+    fn compare(&mut self, bots: Bots, difference: Sum) {
+        let lead = match difference.forfeits {
+            0.0 if self.higher_is_better => difference.total,
+            0.0 => -difference.total,
+            forfeits => -forfeits,
+        };
+        let result = usize::from(lead >= 0.0) + usize::from(lead > 0.0);
+        self.comparisons.entry(bots).or_default()[result] += 1;
+        self.means.entry(bots).or_default().add(difference);
     }
 }

@@ -3,16 +3,25 @@
 
 use std::collections::BTreeMap;
 
+use super::mean::{Mean, Sum};
 use super::never_moved::NeverMovedCheck;
-use super::sprt::Sprt;
+use super::repetition::{Play, Repetition};
+use super::sprt::{Finding, LEAST_SOLO_ROUNDS, Points, Sprt};
 use super::verdict::{UndecidedReason, Verdict};
 use crate::bots::current_build;
 use crate::contracts::{Bounds, Record, Version};
 
-/// The test gives up when so many rounds have only repeated earlier ones, and none has differed.
-const MOST_REPEATS: u64 = 16;
+/// The test gives up when so many games have only repeated earlier ones, and none has differed.
+/// Something that happens once in 20 games shows in these 19 times in 20.
+const MOST_COPIES: u64 = 60;
 /// It gives up on a bot that has made no move in so many rounds.
 const MOST_ROUNDS_WITHOUT_MOVE: u64 = 3;
+/// It gives up when no game has ended in so many rounds.
+const MOST_UNFINISHED: u64 = 10;
+/// A bot whose forfeits flatter it in more than this share of the rounds is not called better.
+const MOST_FLATTERED: f64 = 0.01;
+/// With so many such rounds, the test no longer waits for their share to fall.
+const FLATTERED_TO_FAIL: f64 = 5.0;
 
 /// What a test asks: its bounds, and the build of each entry that they are asked of.
 #[derive(Clone, PartialEq)]
@@ -24,87 +33,90 @@ pub struct Question {
 
 pub struct Sequence {
     pub question: Question,
-    /// Made for the first game, which shows the kind of score.
-    test: Option<Sprt>,
-    waiting: BTreeMap<u64, Partial>,
+    /// The rounds that cannot be taken yet.
+    waiting: BTreeMap<u64, RoundResults>,
     next: u64,
-    /// How the first round on each board went; `None` once any round has differed from it.
-    courses: Option<BTreeMap<u64, u64>>,
-    repeats: u64,
-    editions: [Option<Version>; 2],
+    taken: TakenRounds,
+    rounds_without_result: u64,
+    versions: [Option<Version>; 2],
     never_moved_checks: [NeverMovedCheck; 2],
     verdict: Verdict,
     ended: bool,
 }
 
 #[derive(Default)]
-struct Partial {
+struct RoundResults {
     games: u64,
-    total: f64,
-    results: u32,
-    course: u64,
-    /// Whether a build changed in one of its games.
+    /// The first bot's against the second.
+    points: Sum,
+    /// In a solo game, those of each bot, turned so that more is better.
+    scores: [Sum; 2],
+    /// The same as the rules gave them, whether or not their games were forfeited.
+    own_scores: Option<[f64; 2]>,
+    /// The games that are compared. What others do in theirs is no chance in these.
+    plays: Vec<Play>,
+    /// For each bot, those of them in which it faulted.
+    faulted: [u64; 2],
+    /// Whether a build changed in one of its games, or its seating may have favoured a bot.
     spoilt: bool,
+}
+
+#[derive(Default)]
+struct TakenRounds {
+    results: Mean,
+    results_without_faults: Mean,
+    points: Points,
+    /// What a forfeit counts as. Only a solo game has one.
+    worst: Option<f64>,
+    /// The rounds in which the first bot forfeited and yet had the better score, less those in
+    /// which the second did. Such a game may hide a loss of any size.
+    flattered: f64,
+    repetition: Repetition,
 }
 
 impl Sequence {
     pub fn new(question: Question) -> Self {
-        let verdict = Verdict {
-            bounds: question.bounds,
-            llr: 0.0,
-            finding: None,
-            worse: false,
-            same_code: false,
-            obstacle: None,
-            bots: ["the first bot", "the second"].map(String::from),
-            builds: Default::default(),
-            mean: None,
-            games: 0,
-            samples: 0,
-            course: Vec::new(),
-        };
-        let (test, waiting, next, repeats, editions, never_moved_checks, ended) =
-            Default::default();
-        let courses = Some(BTreeMap::new());
         Self {
+            verdict: Verdict::new(question.bounds),
             question,
-            test,
-            waiting,
-            next,
-            courses,
-            repeats,
-            editions,
-            never_moved_checks,
-            verdict,
-            ended,
+            waiting: BTreeMap::new(),
+            next: 0,
+            taken: TakenRounds::default(),
+            rounds_without_result: 0,
+            versions: [None, None],
+            never_moved_checks: Default::default(),
+            ended: false,
         }
     }
 
-    pub fn add(&mut self, record: &Record) {
-        let (round, builds) = (record.round(), &mut self.question.builds);
+    pub fn add(&mut self, record: &Record, play: Play) {
+        let round = record.round();
         let is_asked = record.seats.iter().all(|seat| {
             let build = current_build(&record.game, seat);
-            *builds.entry(seat.entry).or_insert_with(|| build.to_owned()) == build
+            *self.question.builds.entry(seat.entry).or_insert_with(|| build.to_owned()) == build
         });
         let spoilt = record.reloads().next().is_some();
         if self.ended || round.index < self.next || !is_asked && !spoilt {
             return;
         }
-        self.test.get_or_insert_with(|| Sprt::new(self.question.bounds, !record.is_solo()));
         if !spoilt {
             self.note_bots(record);
         }
-        self.waiting.entry(round.index).or_default().add(record, spoilt);
+        self.waiting.entry(round.index).or_default().add(record, play, spoilt);
 
         let boards = round.boards.unwrap_or(1).max(1);
         while !self.ended && self.waiting.get(&self.next).is_some_and(|it| it.games >= round.games)
         {
-            if let Some(sample) =
-                self.waiting.remove(&self.next).filter(|it| it.results > 0 && !it.spoilt)
-            {
-                self.take(&sample, boards);
-            }
+            let results = self.waiting.remove(&self.next).unwrap_or_default();
             self.next += 1;
+            if let Some(result) = results.result() {
+                self.take(&results, result);
+                // A verdict on given boards must have met each of them equally often.
+                self.judge(self.next.is_multiple_of(boards));
+            } else if !results.spoilt {
+                self.rounds_without_result += 1;
+                self.ended = self.has_no_result() && self.rounds_without_result >= MOST_UNFINISHED;
+            }
         }
     }
 
@@ -112,7 +124,7 @@ impl Sequence {
     fn note_bots(&mut self, record: &Record) {
         for (number, seat) in record.seats.iter().enumerate().filter(|(_, seat)| seat.entry < 2) {
             self.never_moved_checks[seat.entry].add(record, number);
-            self.editions[seat.entry].get_or_insert_with(|| {
+            self.versions[seat.entry].get_or_insert_with(|| {
                 self.verdict.bots[seat.entry] = seat.bot.clone();
                 self.verdict.builds[seat.entry] = seat.build.clone();
                 let build = current_build(&record.game, seat).to_owned();
@@ -121,46 +133,79 @@ impl Sequence {
         }
     }
 
-    fn take(&mut self, sample: &Partial, boards: u64) {
-        let first =
-            self.courses.as_mut().and_then(|it| it.insert(self.next % boards, sample.course));
-        match first {
-            Some(first) if first == sample.course => self.repeats += 1,
-            Some(_) => (self.courses, self.repeats) = (None, 0),
-            None => {}
+    fn take(&mut self, round: &RoundResults, result: Sum) {
+        let taken = &mut self.taken;
+        taken.results.add(result);
+        if round.faulted == [0; 2] {
+            taken.results_without_faults.add(result);
         }
-        let obstacle = self.obstacle();
-        let Some(test) = &mut self.test else { return };
-        test.add(sample.total / f64::from(sample.results), 1);
-        let verdict = &mut self.verdict;
-        (verdict.games, verdict.samples) = (verdict.games + sample.games, verdict.samples + 1);
-        // Copies of a round are no evidence, until some round shows that they could have differed.
-        if self.repeats == 0 {
-            (verdict.llr, verdict.mean) = ((test.llr() * 1e4).round() / 1e4 + 0.0, test.mean());
-        }
-        verdict.course.push((verdict.games, verdict.llr));
-        self.ended = match obstacle {
-            Some(UndecidedReason::NeverMoved { .. }) => verdict.samples >= MOST_ROUNDS_WITHOUT_MOVE,
-            Some(UndecidedReason::Repeated) => self.repeats >= MOST_REPEATS,
-            // A verdict on given boards must have met each of them equally often.
-            None if !(self.next + 1).is_multiple_of(boards) => false,
-            None => {
-                (verdict.finding, verdict.worse) = (test.finding(), test.is_worse());
-                verdict.finding.is_some()
+        if let Some([first, second]) = round.own_scores {
+            taken.worst = Some(first.min(second).min(taken.worst.unwrap_or(first)));
+            if result.forfeits * (first - second) >= 0.0 {
+                taken.flattered += result.forfeits;
             }
-        };
+        } else {
+            *taken.points.entry(result.total.to_bits()).or_default() += 1;
+        }
+        for &play in &round.plays {
+            taken.repetition.add(play);
+        }
+        self.verdict.games += round.games;
+        self.verdict.faulted[0] += round.faulted[0];
+        self.verdict.faulted[1] += round.faulted[1];
     }
 
-    fn obstacle(&self) -> Option<UndecidedReason> {
-        let silent = self.never_moved_checks.iter().zip(&self.verdict.bots).find_map(
-            |(never_moved, bot)| {
-                Some(UndecidedReason::NeverMoved {
-                    bot: bot.clone(),
-                    reason: never_moved.reason()?.into(),
-                })
-            },
-        );
-        silent.or((self.repeats > 0).then_some(UndecidedReason::Repeated))
+    fn judge(&mut self, may_decide: bool) {
+        let TakenRounds { results, points, worst, flattered, repetition, .. } = &self.taken;
+        let results = results.with_forfeits_as(worst.unwrap_or(0.0));
+        let points = worst.is_none().then_some(points);
+        let test = Sprt::new(self.question.bounds, &results, repetition.evidence(), points);
+        self.verdict.samples = results.thinned(repetition.evidence()).samples();
+        self.verdict.llr = (test.llr() * 1e4).round() / 1e4 + 0.0;
+        self.verdict.mean = test.mean();
+        self.verdict.llr_by_games.push((self.verdict.games, self.verdict.llr));
+
+        if self.never_moved().is_some() {
+            self.ended = results.samples() >= MOST_ROUNDS_WITHOUT_MOVE;
+        } else if may_decide {
+            self.verdict.finding = test.finding();
+            self.verdict.worse = test.is_worse();
+            self.verdict.rests_on_faults_of = self.undone_by_faults(&test);
+            if self.verdict.is_better() && *flattered > MOST_FLATTERED * results.games() {
+                self.verdict.fails_by_forfeits = *flattered >= FLATTERED_TO_FAIL;
+                self.verdict.finding = self.verdict.fails_by_forfeits.then_some(Finding::Low);
+                self.verdict.rests_on_faults_of = None;
+            }
+            let is_futile = repetition.is_total()
+                && repetition.copies >= MOST_COPIES
+                && (worst.is_none() || results.samples() >= LEAST_SOLO_ROUNDS);
+            self.ended = self.verdict.finding.is_some() || is_futile;
+        }
+    }
+
+    /// The bot that the finding goes against, if it faulted more often than the other, and the
+    /// rounds without a fault point less than half as far that way.
+    fn undone_by_faults(&self, test: &Sprt) -> Option<String> {
+        let Verdict { bounds, finding, faulted, bots, .. } = &self.verdict;
+        let undecided = match (*finding)? {
+            Finding::Between => test.expected(0.0),
+            _ => test.expected((bounds.low + bounds.high) / 2.0),
+        };
+        let lead = test.mean()? - undecided;
+        let loser = usize::from(lead > 0.0);
+        let without_faults = self.taken.results_without_faults.value();
+        let stands = without_faults.is_some_and(|mean| (mean - undecided) / lead >= 0.5);
+        (faulted[loser] > faulted[1 - loser] && !stands).then(|| bots[loser].clone())
+    }
+
+    fn has_no_result(&self) -> bool {
+        self.rounds_without_result > 0 && self.verdict.games == 0
+    }
+
+    fn never_moved(&self) -> Option<UndecidedReason> {
+        self.never_moved_checks.iter().zip(&self.verdict.bots).find_map(|(check, bot)| {
+            Some(UndecidedReason::NeverMoved { bot: bot.clone(), reason: check.reason()?.into() })
+        })
     }
 
     /// Whether it has a finding, or has given up.
@@ -173,28 +218,48 @@ impl Sequence {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let same_code = self.editions[0].is_some() && self.editions[0] == self.editions[1];
-        Verdict { same_code, obstacle: self.obstacle(), ..self.verdict.clone() }
+        let same_code = self.versions[0].is_some() && self.versions[0] == self.versions[1];
+        let is_repeated = self.taken.repetition.is_total() && self.verdict.finding.is_none();
+        let obstacle = self.never_moved().or(is_repeated.then_some(UndecidedReason::Repeated));
+        let obstacle = obstacle.or(self.has_no_result().then_some(UndecidedReason::Unfinished));
+        Verdict { same_code, obstacle, ..self.verdict.clone() }
     }
 }
 
-impl Partial {
-    fn add(&mut self, record: &Record, spoilt: bool) {
+impl RoundResults {
+    fn add(&mut self, record: &Record, play: Play, spoilt: bool) {
         self.games += 1;
-        self.spoilt |= spoilt;
+        self.spoilt |= spoilt || record.has_fixed_seating();
         let seats = |entry| record.seats.iter().filter(move |seat| seat.entry == entry);
-        if record.seats.iter().any(|seat| seat.entry < 2) {
-            self.course = self.course.wrapping_add(record.course());
+        match record.seats.as_slice() {
+            [seat] if seat.entry < 2 => {
+                let merit = record.merit(seat);
+                let forfeit = record.is_forfeit().then(|| Sum::of_solo(record));
+                self.scores[seat.entry].add(forfeit.unwrap_or(Sum::of(merit)));
+                self.own_scores.get_or_insert_default()[seat.entry] = merit;
+            }
+            _ if seats(0).next().is_none() || seats(1).next().is_none() => return,
+            _ => {
+                for half_points in record.half_points_of_first(|entry| entry == 1) {
+                    self.points.add(Sum::of(f64::from(half_points) / 2.0));
+                }
+            }
         }
-        if record.is_solo() {
-            let merit = |entry| seats(entry).map(|seat| record.merit(seat)).sum::<f64>();
-            (self.total, self.results) = (self.total + merit(0) - merit(1), 1);
+        self.plays.push(play);
+        for (entry, faulted) in self.faulted.iter_mut().enumerate() {
+            *faulted += u64::from(seats(entry).any(|seat| seat.faults > 0));
         }
-        for half_points in
-            seats(0).flat_map(|first| seats(1).map(|second| first.half_points_against(second)))
-        {
-            self.total += f64::from(half_points) / 2.0;
-            self.results += 1;
+    }
+
+    /// The first bot's share of the points, or in a solo game its gain.
+    fn result(&self) -> Option<Sum> {
+        let [first, second] = self.scores;
+        match self.own_scores {
+            _ if self.spoilt => None,
+            Some(_) => (first.games > 0.0 && second.games > 0.0).then(|| first.less(second)),
+            None => {
+                (self.points.games > 0.0).then(|| Sum::of(self.points.total / self.points.games))
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::mean::Sum;
 use crate::base::rng::{MAX_SEED, Rng};
 use crate::contracts::{Params, Range, Record, Tuning};
 
@@ -17,6 +18,8 @@ const USUAL_STEPS: f64 = 2000.0;
 /// How fast the gain and the reach fall.
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
+/// The result of a step whose two games were both won. Others are scaled to compare with it.
+const CLEAR_WIN: f64 = 2.0;
 
 pub struct Spsa {
     pub tuning: Tuning,
@@ -24,15 +27,17 @@ pub struct Spsa {
     /// The values at the start and after each step that has been taken.
     history: Vec<Vec<f64>>,
     /// By index, how far each game of the steps not yet taken favours the first set of values.
-    waiting: BTreeMap<u64, f64>,
+    waiting: BTreeMap<u64, Sum>,
     /// The sum of the squares of the steps' results.
     squares: f64,
+    /// Whether the two sets of any step did not do equally well.
+    pub has_differed: bool,
 }
 
 impl Spsa {
     pub fn new(tuning: Tuning, seed: u64) -> Self {
         let history = vec![tuning.start.clone()];
-        Self { tuning, seed, history, waiting: BTreeMap::new(), squares: 0.0 }
+        Self { tuning, seed, history, waiting: BTreeMap::new(), squares: 0.0, has_differed: false }
     }
 
     pub fn history(&self) -> &[Vec<f64>] {
@@ -72,8 +77,12 @@ impl Spsa {
             let reach = (value - range.low).min(range.high - value).clamp(full / 2.0, full);
             for (set, sign) in sets.iter_mut().zip([sign, -sign]) {
                 // Whole numbers are rounded at random, which keeps their mean where it belongs.
+                // They start half a unit inside the range, or both could round to its end.
                 let number = match range.whole {
-                    true => (value + sign * reach.max(0.5) + dither).floor(),
+                    true => {
+                        let centre = value.max(range.low + 0.5).min(range.high - 0.5);
+                        (centre + sign * reach.max(0.5) + dither).floor()
+                    }
                     false => value + sign * reach,
                 };
                 set.insert(range.name.clone(), range.value(number));
@@ -94,7 +103,9 @@ impl Spsa {
             if self.waiting.range(next.clone()).count() < games as usize {
                 return;
             }
-            let result = next.filter_map(|index| self.waiting.remove(&index)).sum();
+            let mut lead = Sum::default();
+            next.filter_map(|index| self.waiting.remove(&index)).for_each(|game| lead.add(game));
+            let result = self.scaled(lead);
             self.take_step(result);
         }
     }
@@ -114,24 +125,34 @@ impl Spsa {
         (self.squares / self.steps_taken().max(1) as f64).sqrt()
     }
 
-    fn lead(&self, record: &Record) -> f64 {
-        let (tuned, others): (Vec<_>, Vec<_>) = record.seats.iter().partition(|it| it.entry == 0);
-        let pairs = tuned.iter().flat_map(|one| others.iter().map(move |other| (one, other)));
-        let points = pairs.map(|(one, other)| f64::from(one.half_points_against(other)) - 1.0);
-        let lead = match record.seats.as_slice() {
-            [only] => record.merit(only),
-            _ => points.sum::<f64>() / (tuned.len() * others.len()).max(1) as f64,
-        };
-        if self.tuning.self_play || record.index.is_multiple_of(2) { lead } else { -lead }
+    fn lead(&self, record: &Record) -> Sum {
+        let sign = if self.tuning.self_play || record.index.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let mut points = Sum::default();
+        for half_points in record.half_points_of_first(|entry| entry > 0) {
+            points.add(Sum::of(f64::from(half_points) - 1.0));
+        }
+        match record.seats.as_slice() {
+            _ if record.is_forfeit() => Sum { forfeits: sign, ..Sum::of(0.0) },
+            [only] => Sum::of(sign * record.merit(only)),
+            _ => Sum::of(sign * points.total / points.games.max(1.0)),
+        }
+    }
+
+    /// A step's result as if it were of a pair of games without draws, so that one rate fits every
+    /// game's scores. Values that forfeit lose, whatever the others scored.
+    fn scaled(&mut self, lead: Sum) -> f64 {
+        if lead.forfeits != 0.0 {
+            return -lead.forfeits.signum() * CLEAR_WIN;
+        }
+        let result = lead.total.clamp(-1e100, 1e100);
+        self.squares += result * result;
+        let spread = (self.squares / (self.steps_taken() + 1) as f64).sqrt();
+        if spread > 0.0 { result / spread * CLEAR_WIN.sqrt() } else { 0.0 }
     }
 
     fn take_step(&mut self, result: f64) {
         let (step, steps) = (self.steps_taken(), self.tuning.steps as f64);
-        let result = result.clamp(-1e100, 1e100);
-        self.squares += result * result;
-        // Scaled to a pair of games without draws, so that one rate fits every game's scores.
-        let spread = (self.squares / (step + 1) as f64).sqrt();
-        let result = if spread > 0.0 { result / spread * 2f64.sqrt() } else { 0.0 };
+        self.has_differed |= result != 0.0;
         // Chance alone carries a value as far in a short run as in a long one.
         let rate = LAST_RATE * (USUAL_STEPS / steps.max(20.0)).sqrt();
         let decay = (1.1 * steps / (0.1 * steps + (step + 1) as f64)).powf(ALPHA);

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::distribution::Distribution;
 use super::{Breakdown, Estimate, Examples, Notable, Verdict, Warning};
 use crate::contracts::{Entered, Params, Skipped};
+use crate::records::Entrant;
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -29,6 +30,12 @@ pub struct Standings {
     pub samples: u64,
     /// The different maps or layouts.
     pub boards: u64,
+    /// What those are called, if the game has any.
+    #[serde(skip)]
+    pub board_noun: Option<&'static str>,
+    /// The rounds that were played, copies included.
+    #[serde(skip)]
+    pub rounds: u64,
     /// What the results hold for, if boards were given and not drawn anew for each round.
     pub scope: Option<String>,
     pub warnings: Vec<Warning>,
@@ -59,6 +66,12 @@ pub struct Row {
     /// The name, with the build or the parameters if several rows have that name.
     pub label: String,
     pub bot: String,
+    /// In a ladder or a merged table, what else the same build has been called.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub other_names: BTreeSet<String>,
+    /// In such a table, unless builds are pooled: who it is, whatever it is called.
+    #[serde(skip)]
+    pub entrant: Option<Entrant>,
     pub builds: Vec<String>,
     /// In a ladder or a merged table, unless builds are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,11 +92,17 @@ pub struct Row {
     /// In a solo game, its mean score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<Estimate>,
+    /// Its rating or its mean score, turned so that more is better.
+    #[serde(skip)]
+    pub merit: f64,
+    /// In a solo game, the games that count as the worst score, since it dropped out of them.
+    #[serde(skip)]
+    pub forfeits: u64,
     /// In a solo game, how often it had each score.
     #[serde(skip_serializing_if = "Distribution::is_empty")]
     pub distribution: Distribution,
     pub faults: BTreeMap<&'static str, u64>,
-    /// One of its faults, if it had any.
+    /// One of its faults, of the kind that cost it most.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultExample>,
     /// The games in which it ended out.
@@ -115,6 +134,9 @@ pub struct Pair {
     /// Points per game, a draw counting half.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Estimate>,
+    /// Its rating less the opponent's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<Estimate>,
     /// In a solo game, its score less the opponent's on the same layout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Estimate>,
@@ -130,6 +152,7 @@ impl Pair {
             draws: self.draws,
             losses: self.wins,
             score: self.score.map(|it| it.subtracted_from(1.0)),
+            elo: self.elo.map(|it| it.subtracted_from(0.0)),
             difference: self.difference.map(|it| it.subtracted_from(0.0)),
         }
     }

@@ -5,17 +5,18 @@ use std::path::Path;
 
 use super::breakdown::{By, Parts};
 use super::examples::{Examples, Recall};
+use super::fault_costs::FaultCosts;
 use super::histogram::Histogram;
 use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
 use super::notable::{Notable, Notables};
-use super::repetition::Repetition;
-use super::samples::Samples;
+use super::repetition::Play;
+use super::samples::{Evidence, Samples};
+use super::scale::Scale;
 use super::sequence::{Question, Sequence};
 use super::standings::{FaultExample, Pair, Row, Standings};
 use super::warnings::{Coverage, Warning};
 use super::{labels, places};
-use crate::base::text;
 use crate::bots::current_build;
 use crate::contracts::{EventKind, Record, SeatResult, Skipped};
 use crate::records::Entrant;
@@ -33,10 +34,9 @@ pub struct Tally {
     bots: Vec<BotTotals>,
     /// By bots' numbers, the lower first: its losses, draws and wins.
     results: BTreeMap<(usize, usize), [u64; 3]>,
-    rounds: Samples,
-    /// The first round on each board. These are the samples if all others only repeat them.
-    originals: Samples,
-    repetition: Repetition,
+    samples: Samples,
+    /// In a solo game.
+    scale: Option<Scale>,
     coverage: Coverage,
     test: Option<Sequence>,
     /// Whether a score was negative, which leaves shares without a meaning.
@@ -61,6 +61,9 @@ struct BotTotals {
     row: Row,
     builds: BTreeSet<String>,
     shares: u64,
+    /// The games that ended, and so have scores to share.
+    finished: u64,
+    faults: FaultCosts,
     times: Histogram,
     metrics: MetricMeans,
     never_moved: NeverMovedCheck,
@@ -134,7 +137,9 @@ impl Tally {
 
     pub fn add(&mut self, record: &Record, file: &Path) {
         self.note(record);
-        self.test.iter_mut().for_each(|test| test.add(record));
+        let open = self.is_open();
+        let play = Play::new(record, open);
+        self.test.iter_mut().for_each(|test| test.add(record, play));
         if record.reloads().next().is_some() {
             self.head.reloaded += 1;
             let is_listed = self.recall == Recall::EveryGame;
@@ -142,25 +147,19 @@ impl Tally {
             return;
         }
         self.head.games += 1;
+        self.coverage.count(record);
         self.notables.consider(record, file);
         let numbers: Vec<usize> =
-            (0..record.seats.len()).map(|seat| self.add_seat(record, seat)).collect();
-        for event in record.events.iter().filter(|event| event.kind.is_fault()) {
-            *self.bots[numbers[event.seat]].row.faults.entry(event.kind.name()).or_default() += 1;
-        }
+            (0..record.seats.len()).map(|seat| self.add_seat(record, seat, file)).collect();
         for (&i, one) in numbers.iter().zip(&record.seats) {
             for (&j, other) in numbers.iter().zip(&record.seats).filter(|&(&j, _)| i < j) {
-                let half_points = usize::from(one.half_points_against(other));
-                self.results.entry((i, j)).or_default()[half_points] += 1;
+                let Some(half_points) = record.half_points(one, other) else { continue };
+                self.results.entry((i, j)).or_default()[usize::from(half_points)] += 1;
             }
         }
         self.examples.add(record, &numbers, self.recall);
-        let open = self.is_open();
-        self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, open));
-        self.rounds.add(record.round().index, record, &numbers, open);
-        if self.repetition.add(record, open) {
-            self.originals.add(record.round().board.unwrap_or(0), record, &numbers, open);
-        }
+        self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, play));
+        self.samples.add(record, &numbers, play, open);
     }
 
     fn identity(&self, record: &Record, seat: &SeatResult) -> Identity {
@@ -172,35 +171,43 @@ impl Tally {
     }
 
     /// Enters what concerns one seat alone, and gives its bot's number.
-    fn add_seat(&mut self, record: &Record, place: usize) -> usize {
+    fn add_seat(&mut self, record: &Record, place: usize, file: &Path) -> usize {
         let seat = &record.seats[place];
         let by_entrant = self.is_open() && !self.pool;
         let key = self.identity(record, seat);
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
-            let faults = EventKind::FAULTS.map(|kind| (kind.name(), 0)).into();
             self.bots.push(BotTotals {
-                row: Row { bot: seat.bot.clone(), faults, ..Row::default() },
+                row: Row { bot: seat.bot.clone(), ..Row::default() },
                 ..BotTotals::default()
             });
         }
-        let BotTotals { row, builds, shares, times, metrics, never_moved } = &mut self.bots[number];
+        let BotTotals { row, builds, shares, finished, faults, times, metrics, never_moved } =
+            &mut self.bots[number];
         builds.insert(seat.build.clone());
         if by_entrant {
             row.params.get_or_insert_with(|| seat.params.clone());
+            row.entrant.get_or_insert_with(|| Entrant::of_seat(record, seat));
+            row.other_names.insert(seat.bot.clone());
             labels::note_entry(row, seat);
         }
         never_moved.add(record, place);
+        faults.add(record, place, file);
         metrics.add(&seat.metrics);
         row.games += 1;
         row.out += u64::from(seat.out);
         seat.think_us.iter().flatten().for_each(|&time| times.add(time));
         self.negative |= seat.score < 0.0;
         if record.is_solo() {
-            row.distribution.add(seat.standing_score());
+            self.scale = Some(Scale::with(self.scale, record));
+            match record.is_forfeit() {
+                true => row.forfeits += 1,
+                false => row.distribution.add(seat.standing_score(), 1),
+            }
             row.wins += u64::from(record.won == Some(true));
             row.losses += u64::from(record.won == Some(false));
-        } else {
+        } else if !record.unfinished {
+            *finished += 1;
             let all: f64 = record.seats.iter().map(|seat| seat.score).sum();
             let share = if all > 0.0 { seat.score / all } else { 1.0 / record.seats.len() as f64 };
             *shares += (share.clamp(0.0, 1.0) / SHARE_UNIT) as u64;
@@ -212,31 +219,20 @@ impl Tally {
         if self.head.merged.len() == 1 {
             self.head.match_id = self.head.merged.pop_first().unwrap_or_default();
         }
-        let repeated = self.repetition.is_total();
-        let samples = if repeated { &mut self.originals } else { &mut self.rounds };
-        let samples = std::mem::take(samples).closed();
+        let evidence = std::mem::take(&mut self.samples).into_evidence(self.bots.len());
         let mut warnings = self.coverage.warnings(self.merges || self.test_has_ended());
-        warnings.extend(repeated.then(|| Warning::repeated(self.repetition.repeats)));
-        let rows = self.rows(&samples, &mut warnings);
+        if evidence.copies > 0 {
+            warnings.push(Warning::repeated(evidence.copies, evidence.is_repeated));
+        }
+        let rows = self.rows(&evidence, &mut warnings);
         let labels: Vec<(usize, &str)> = rows.iter().map(|(it, row)| (*it, &*row.label)).collect();
         warnings.extend(self.unconnected(&labels));
-        let (solo, least) = (self.head.solo, self.least_mean());
-        let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, solo, least));
+        let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, self.scale));
         let mut pairs = Vec::new();
         for (place, bot) in rows.iter().enumerate() {
-            pairs.extend(rows[place + 1..].iter().filter_map(|it| self.pair(&samples, bot, it)));
+            pairs.extend(rows[place + 1..].iter().filter_map(|it| self.pair(&evidence, bot, it)));
         }
-        let given = self.coverage.given_boards().or(repeated.then(|| self.repetition.boards()));
-        let noun = if self.head.solo { "layout" } else { "map" };
-        let drawn = if repeated { 0 } else { self.coverage.drawn_boards() };
-        let scope = given.map(|boards| match boards {
-            _ if drawn > 0 => {
-                let given = text::count(boards, &format!("given {noun}"));
-                format!("these results hold for this mix of generated {noun}s and {given} only")
-            }
-            1 => format!("these results hold for this {noun} only"),
-            _ => format!("these results hold for these {} only", text::count(boards, noun)),
-        });
+        let (boards, scope) = self.coverage.scope(evidence.is_repeated).unzip();
         let mut row_of = vec![0; rows.len()];
         rows.iter().enumerate().for_each(|(row, (number, _))| row_of[*number] = row);
         let mut bots: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
@@ -250,8 +246,10 @@ impl Tally {
                 .map(|(bot, reason)| Skipped { bot, reason })
                 .collect(),
             examples: self.examples.renumber(&row_of),
-            samples: samples.count,
-            boards: given.map_or(samples.count, |given| given + drawn),
+            samples: evidence.samples,
+            rounds: evidence.rounds,
+            boards: boards.unwrap_or(evidence.samples),
+            board_noun: self.coverage.board_noun,
             scope,
             warnings,
             sprt: self.test.as_ref().map(Sequence::verdict),
@@ -263,25 +261,25 @@ impl Tally {
         }
     }
 
-    /// The games worth a look. Each of the `bots` that faulted is given its first fault in them.
+    /// The games worth a look. Each of the `bots` that faulted is given a fault in one of them.
     fn notable(&mut self, row_of: &[usize], bots: &mut [Row]) -> Vec<Notable> {
-        let mut games = std::mem::take(&mut self.notables).into_list();
-        for (notable, Notable { record, rows, .. }) in games.iter_mut().enumerate() {
-            let row = |seat| Some(row_of[*self.numbers.get(&self.identity(record, seat))?]);
-            *rows = record.seats.iter().map(row).collect::<Option<_>>().unwrap_or_default();
-            for (seat, &row) in rows.iter().enumerate() {
-                if let Some((fault, reason)) = record.first_fault(seat) {
-                    let turn = fault.turn;
-                    bots[row].fault.get_or_insert(FaultExample { reason, notable, turn, seat });
-                }
+        let games = std::mem::take(&mut self.notables).into_list();
+        let mut costs: Vec<_> = row_of.iter().zip(std::mem::take(&mut self.bots)).collect();
+        costs.sort_by_key(|&(row, _)| row);
+        let with_rows = |game: Notable| {
+            let row = |seat| Some(row_of[*self.numbers.get(&self.identity(&game.record, seat))?]);
+            let rows = game.record.seats.iter().map(row).collect::<Option<_>>();
+            game.with_rows(rows.unwrap_or_default())
+        };
+        let mut games: Vec<Notable> = games.into_iter().map(with_rows).collect();
+        for (&row, totals) in costs {
+            let Some((kind, first_game)) = totals.faults.costliest() else { continue };
+            if fault_example(&games, row, kind).is_none() {
+                games.push(with_rows(first_game));
             }
+            bots[row].fault = fault_example(&games, row, kind);
         }
         games
-    }
-
-    /// A score to be kept low is a count of something.
-    fn least_mean(&self) -> f64 {
-        if self.head.higher_is_better || self.negative { f64::MIN } else { 0.0 }
     }
 
     /// A warning, if the `bots` fall into sets that have never met.
@@ -298,24 +296,24 @@ impl Tally {
     }
 
     /// Each bot's number and row, the best first.
-    fn rows(&mut self, samples: &Samples, warnings: &mut Vec<Warning>) -> Vec<(usize, Row)> {
-        let Standings { solo, higher_is_better, .. } = self.head;
-        let ratings =
-            if self.results.is_empty() { Vec::new() } else { samples.ratings.fit(self.bots.len()) };
-        let (mut silent, least) = (Vec::new(), self.least_mean());
+    fn rows(&mut self, evidence: &Evidence, warnings: &mut Vec<Warning>) -> Vec<(usize, Row)> {
+        let mut silent = Vec::new();
         let mut rows = Vec::new();
-        for (number, totals) in self.bots.drain(..).enumerate() {
-            let BotTotals { mut row, builds, shares, times, metrics, never_moved } = totals;
-            row.builds = builds.into_iter().collect();
-            row.metrics = metrics.into_means();
-            let share = (shares as f64 * SHARE_UNIT / row.games as f64 * 1e4).round() / 1e4;
-            row.share = (!solo && !self.negative).then_some(share);
-            row.elo = ratings.get(number).copied();
-
-            let mean = samples.means.get(&(number, number)).and_then(|mean| mean.estimate());
-            row.mean = mean.map(|mean| mean.at_least(least));
-            (row.median_think_us, row.worst_think_us) = (times.median(), times.worst);
-            silent.extend(never_moved.reason().map(|reason| (number, reason.to_owned())));
+        for (number, totals) in self.bots.iter_mut().enumerate() {
+            let mut row = totals.take_row();
+            let share = totals.shares as f64 * SHARE_UNIT / totals.finished as f64;
+            row.share =
+                (totals.finished > 0 && !self.negative).then(|| (share * 1e4).round() / 1e4);
+            row.elo = evidence.fit.as_ref().map(|fit| fit.rating(number));
+            row.merit = row.elo.map_or(0.0, |elo| elo.value);
+            if let Some((scale, scores)) = self.scale.zip(evidence.means.get(&(number, number))) {
+                row.mean = scale.estimate(scores);
+                row.merit = scale.merit(scores).unwrap_or(0.0);
+                if row.forfeits > 0 {
+                    row.distribution.add(scale.worst(), row.forfeits);
+                }
+            }
+            silent.extend(totals.never_moved.reason().map(|reason| (number, reason.to_owned())));
             rows.push((number, row));
         }
         labels::label(&mut rows);
@@ -325,31 +323,64 @@ impl Tally {
         for (&(i, j), &[losses, draws, wins]) in &self.results {
             for (bot, wins, losses) in [(i, wins, losses), (j, losses, wins)] {
                 let row = &mut rows[bot].1;
-                (row.wins, row.draws, row.losses) =
-                    (row.wins + wins, row.draws + draws, row.losses + losses);
+                row.wins += wins;
+                row.draws += draws;
+                row.losses += losses;
             }
         }
-        places::assign(&mut rows, higher_is_better);
+        places::assign(&mut rows);
         rows
     }
 
     fn pair(
         &self,
-        samples: &Samples,
+        evidence: &Evidence,
         (i, bot): &(usize, Row),
         (j, opponent): &(usize, Row),
     ) -> Option<Pair> {
-        let Standings { solo, higher_is_better, .. } = self.head;
-        let (key, flipped) = ((*i.min(j), *i.max(j)), i > j);
-        let mut results = *if solo { &samples.comparisons } else { &self.results }.get(&key)?;
-        if flipped != (solo && higher_is_better) {
+        let key = (*i.min(j), *i.max(j));
+        let mut results = *evidence.comparisons.get(&key).or(self.results.get(&key))?;
+        let mut mean = evidence.means.get(&key)?.clone();
+        if i > j {
             results.reverse();
+            mean = mean.subtracted_from(if self.head.solo { 0.0 } else { 1.0 });
         }
-        let mean = *samples.means.get(&key)?;
-        let mean = if flipped { mean.subtracted_from(f64::from(!solo)) } else { mean };
-        let (score, difference) = if solo { (None, mean.estimate()) } else { (mean.score(), None) };
         let [losses, draws, wins] = results;
-        let (bot, opponent) = (bot.label.clone(), opponent.label.clone());
-        Some(Pair { bot, opponent, wins, draws, losses, score, difference })
+        Some(Pair {
+            bot: bot.label.clone(),
+            opponent: opponent.label.clone(),
+            wins,
+            draws,
+            losses,
+            score: if self.head.solo { None } else { mean.score() },
+            elo: evidence.fit.as_ref().map(|fit| fit.difference((*i, *j))),
+            difference: self.scale.and_then(|it| mean.with_forfeits_as(it.worst()).estimate()),
+        })
     }
+}
+
+impl BotTotals {
+    /// Its row, with all that depends on no other bot.
+    fn take_row(&mut self) -> Row {
+        let mut row = std::mem::take(&mut self.row);
+        row.other_names.remove(&row.bot);
+        Row {
+            builds: self.builds.iter().cloned().collect(),
+            faults: self.faults.counts(),
+            metrics: std::mem::take(&mut self.metrics).into_means(),
+            median_think_us: self.times.median(),
+            worst_think_us: self.times.worst,
+            ..row
+        }
+    }
+}
+
+/// The first fault of this `kind` that the bot in `row` has in `games`.
+fn fault_example(games: &[Notable], row: usize, kind: EventKind) -> Option<FaultExample> {
+    games.iter().enumerate().find_map(|(notable, Notable { record, rows, .. })| {
+        let seats = (0..rows.len()).filter(|&seat| rows[seat] == row);
+        let fault = seats.flat_map(|seat| record.faults(seat)).find(|fault| fault.kind == kind)?;
+        let reason = record.fault_reason(fault);
+        Some(FaultExample { reason, notable, turn: fault.turn, seat: fault.seat })
+    })
 }

@@ -22,6 +22,8 @@ pub struct TuningRun {
     pub bot: String,
     pub games: u64,
     pub planned_games: u64,
+    /// Whether the two sets of values did not do equally well in every step.
+    pub differed: bool,
     pub parameters: Vec<TunedParameter>,
 }
 
@@ -62,6 +64,7 @@ impl TuningRun {
             bot: tuning.bot.clone(),
             games: spsa.games(),
             planned_games: tuning.games(),
+            differed: spsa.has_differed,
             parameters: tuning.ranges.iter().enumerate().map(parameter).collect(),
         }
     }

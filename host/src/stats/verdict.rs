@@ -25,38 +25,58 @@ pub struct Verdict {
     pub mean: Option<f64>,
     pub games: u64,
     pub samples: u64,
+    /// For each bot, the games against the other in which it faulted.
+    pub faulted: [u64; 2],
+    /// The bot without whose faults there would be no such finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rests_on_faults_of: Option<String>,
+    /// Whether the first bot would pass, if it did not drop out of games.
+    #[serde(skip)]
+    pub fails_by_forfeits: bool,
     /// The games and the LLR after each sample.
     #[serde(skip)]
-    pub course: Vec<(u64, f64)>,
+    pub llr_by_games: Vec<(u64, f64)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum UndecidedReason {
     Repeated,
+    Unfinished,
     NeverMoved { bot: String, reason: String },
 }
 
 impl Verdict {
     pub const THRESHOLD: f64 = THRESHOLD;
 
-    /// For a bot against itself, which is not worth a game.
-    pub fn untested(bounds: Bounds, bot: &str, build: &str) -> Self {
-        let (bots, builds) = ([bot; 2].map(String::from), [build; 2].map(String::from));
-        let (llr, finding, worse, obstacle, mean, games, samples) = Default::default();
+    /// Before the first game.
+    pub fn new(bounds: Bounds) -> Self {
         Self {
             bounds,
-            llr,
-            finding,
-            worse,
+            llr: 0.0,
+            finding: None,
+            worse: false,
+            same_code: false,
+            obstacle: None,
+            bots: ["the first bot", "the second"].map(String::from),
+            builds: Default::default(),
+            mean: None,
+            games: 0,
+            samples: 0,
+            faulted: [0; 2],
+            rests_on_faults_of: None,
+            fails_by_forfeits: false,
+            llr_by_games: Vec::new(),
+        }
+    }
+
+    /// For a bot against itself, which is not worth a game.
+    pub fn untested(bounds: Bounds, bot: &str, build: &str) -> Self {
+        Self {
             same_code: true,
-            obstacle,
-            bots,
-            builds,
-            mean,
-            games,
-            samples,
-            course: Vec::new(),
+            bots: [bot; 2].map(String::from),
+            builds: [build; 2].map(String::from),
+            ..Self::new(bounds)
         }
     }
 

@@ -26,10 +26,15 @@ impl Warning {
         Self { kind: "conflicting", text }
     }
 
-    pub fn repeated(games: u64) -> Self {
+    /// `is_total` if no game of any bots ever went otherwise.
+    pub fn repeated(games: u64, is_total: bool) -> Self {
+        let which = match is_total {
+            true => "every round on a board is the same",
+            false => "some bots play a board the same way in every round",
+        };
         let text = format!(
-            "every round on a board is the same, as when bots ignore their seeds: {} only \
-             repeated earlier ones, and add nothing to the intervals; play on more boards",
+            "{which}, as when bots ignore their seeds: {} only repeated earlier ones, and add \
+             nothing to the intervals; play on more boards",
             text::count(games, "game")
         );
         Self { kind: "repeated", text }
@@ -43,6 +48,24 @@ impl Warning {
             text::one_line(&sets.join(" and "))
         );
         Self { kind: "unconnected", text }
+    }
+
+    fn fixed_seating(games: u64) -> Self {
+        let text = format!(
+            "in {} an earlier release kept the bots in one order round the table, which may have \
+             favoured some of them; a sequential test passes over those games",
+            text::count(games, "game")
+        );
+        Self { kind: "fixed-seating", text }
+    }
+
+    fn unfinished(games: u64) -> Self {
+        let text = format!(
+            "{} did not end, since the rules waited for a bot that was out; that bot lost, and the \
+             others have no result against each other",
+            text::count(games, "game")
+        );
+        Self { kind: "unfinished", text }
     }
 
     pub fn never_moved(bot: &str, reason: &str) -> Self {
@@ -63,6 +86,10 @@ pub struct Coverage {
     drawn_rounds: u64,
     /// The first game's `map`, for as long as every game has had it.
     only_map: Option<Value>,
+    fixed_seatings: u64,
+    unfinished: u64,
+    /// What the game calls its boards, if it has any.
+    pub board_noun: Option<&'static str>,
 }
 
 /// Games whose indices should run from 0 without a gap.
@@ -83,6 +110,8 @@ impl Coverage {
             self.only_map = map.cloned();
         }
         self.only_map.take_if(|only| Some(&*only) != map);
+        let noun = ["map", "layout"].into_iter().find(|&it| record.details.contains_key(it));
+        self.board_noun = self.board_noun.or(noun);
         self.has_later_rounds |= round.index > 0;
         self.boards.extend(round.board.filter(|_| !round.drawn));
         self.drawn_rounds += u64::from(round.drawn && self.drawn.insert(round.index));
@@ -90,13 +119,30 @@ impl Coverage {
         self.series.entry((record.match_id.clone(), group)).or_default().add(record);
     }
 
-    /// How many generated boards were played beside the given ones.
-    pub fn drawn_boards(&self) -> u64 {
-        self.drawn_rounds
+    /// Notes a game that counts, once.
+    pub fn count(&mut self, record: &Record) {
+        self.fixed_seatings += u64::from(record.has_fixed_seating());
+        self.unfinished += u64::from(record.unfinished);
+    }
+
+    /// How many boards there were and what the results hold for, unless each round had a new board.
+    pub fn scope(&self, is_repeated: bool) -> Option<(u64, String)> {
+        let noun = self.board_noun?;
+        let given = self.given_boards().or(is_repeated.then_some(1))?;
+        let generated = if is_repeated { 0 } else { self.drawn_rounds };
+        let boards = match given {
+            _ if generated > 0 => {
+                let given = text::count(given, &format!("given {noun}"));
+                format!("this mix of generated {noun}s and {given}")
+            }
+            1 => format!("this {noun}"),
+            _ => format!("these {}", text::count(given, noun)),
+        };
+        Some((given + generated, format!("these results hold for {boards} only")))
     }
 
     /// How many boards the games were on, unless each round had a new one.
-    pub fn given_boards(&self) -> Option<u64> {
+    fn given_boards(&self) -> Option<u64> {
         let recurs = self.only_map.is_some() && self.has_later_rounds;
         Some(self.boards.len() as u64).filter(|&boards| boards > 0).or(recurs.then_some(1))
     }
@@ -118,7 +164,11 @@ impl Coverage {
             };
             Warning { kind, text }
         };
-        by_kind.into_iter().map(warning).collect()
+        let mut warnings: Vec<Warning> = by_kind.into_iter().map(warning).collect();
+        warnings
+            .extend((self.fixed_seatings > 0).then(|| Warning::fixed_seating(self.fixed_seatings)));
+        warnings.extend((self.unfinished > 0).then(|| Warning::unfinished(self.unfinished)));
+        warnings
     }
 }
 

@@ -1,7 +1,10 @@
-//! What is said of a match before its first game.
+//! What is said of a match as it was entered, beside what its games show.
 
+use super::tables;
 use crate::base::text;
 use crate::matches::Match;
+use crate::records::Entrant;
+use crate::stats::Standings;
 
 pub fn title(matchup: &Match) -> String {
     let id = &matchup.game.info().id;
@@ -28,6 +31,19 @@ pub fn warnings(matchup: &Match) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// A line for each bot that a ladder has under another name, and has no game of under this one.
+pub fn new_names(matchup: &Match, standings: &Standings) -> Vec<String> {
+    let mut lines = Vec::new();
+    for player in &matchup.players {
+        let entrant = Some(Entrant::of_version(&player.version()));
+        let Some(row) = standings.bots.iter().find(|row| row.entrant == entrant) else { continue };
+        if row.bot != player.name() && !row.other_names.contains(player.name()) {
+            lines.push(tables::other_name(player.name(), row));
+        }
+    }
+    lines
 }
 
 /// How many games are to come, and how long they can take.

@@ -209,7 +209,11 @@ fn describe(matchup: &Match, summary: &Summary) -> Result<(String, String)> {
             let replay = Replay::new(Arc::clone(&matchup.game), record.clone())?;
             (results::game(&replay), results::game_line(record) + swapped)
         }
-        None => (results::standings(score_name, standings), results::standings_line(standings)),
+        None => {
+            let mut parts = announcement::new_names(matchup, standings);
+            parts.push(results::standings(score_name, standings));
+            (parts.join("\n"), results::standings_line(standings))
+        }
     };
     Ok(match verdict::sentence(score_name, standings) {
         Some(sentence) => (format!("{report}\n\n{sentence}"), sentence),

@@ -59,7 +59,7 @@ fn distinct(labels: Vec<String>) -> Vec<String> {
 }
 
 pub fn score(score: f64, out: bool) -> String {
-    text::number(score, 2) + if out { " (out)" } else { "" }
+    text::score(score, 2) + if out { " (out)" } else { "" }
 }
 
 /// Each seat's name with its score.

@@ -16,7 +16,7 @@ pub fn winner(score_name: &str, standings: &Standings) -> Option<String> {
     Some(match leaders.len() {
         _ if bots == 1 && !standings.solo => format!("{} played only itself.", first.label),
         _ if bots == 1 => format!("{} has {result}.", first.label),
-        _ if is_unconnected(standings) => "No bot is first.".into(),
+        _ if has_warning(standings, "unconnected") => "No bot is first.".into(),
         1 => format!("{} is first of {bots}, with {result}.", first.label),
         _ if leaders.len() == bots => "The bots are level.".into(),
         _ => format!("{} share first place of {bots}, with {result}.", names::list(&leaders)),
@@ -26,14 +26,17 @@ pub fn winner(score_name: &str, standings: &Standings) -> Option<String> {
 /// How sure the lead of the first over the second is, and whether it is beyond chance.
 pub fn certainty(score_name: &str, standings: &Standings) -> Option<(String, bool)> {
     let [first, second, ..] = &standings.bots[..] else { return None };
-    if is_unconnected(standings) {
+    if has_warning(standings, "unconnected") {
         return Some(("Not all of the bots are linked by common opponents.".into(), false));
+    } else if has_warning(standings, "fixed-seating") {
+        return Some(("The order round the table may have favoured a bot.".into(), false));
     } else if standings.samples < 2 {
         let rounds = text::count(standings.samples, "round");
         return Some((format!("With {rounds} to go by, this may be chance."), false));
     }
     let (one, other) = (&first.label, &second.label);
     let pair = standings.pairs_of(first).find(|pair| pair.opponent == *other);
+    let elo = pair.as_ref().and_then(|pair| pair.elo);
     let direct = pair.as_ref().map(|pair| match pair.score {
         Some(_) => {
             format!(
@@ -42,7 +45,7 @@ pub fn certainty(score_name: &str, standings: &Standings) -> Option<(String, boo
             )
         }
         None => format!(
-            "on the same layouts, the difference in {score_name} is {}",
+            "in the same rounds, the difference in {score_name} is {}",
             tables::pair_result(pair)
         ),
     });
@@ -59,11 +62,12 @@ pub fn certainty(score_name: &str, standings: &Standings) -> Option<(String, boo
         false if first.place == second.place => format!("Nothing separates {one} and {other}"),
         false => format!("The lead of {one} over {other} may be chance"),
     };
-    Some((format!("{claim}: {evidence}."), is_clear))
+    let elo = elo.map(|elo| format!(" The difference is {} Elo.", tables::elo(Some(elo))));
+    Some((format!("{claim}: {evidence}.{}", elo.unwrap_or_default()), is_clear))
 }
 
-fn is_unconnected(standings: &Standings) -> bool {
-    standings.warnings.iter().any(|warning| warning.kind == "unconnected")
+fn has_warning(standings: &Standings, kind: &str) -> bool {
+    standings.warnings.iter().any(|warning| warning.kind == kind)
 }
 
 /// Whether all of `estimate`'s interval is on the better side of `mark`.

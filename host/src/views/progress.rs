@@ -2,6 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::tables;
 use crate::base::notice::{self, Diversion};
 use crate::base::text;
 use crate::contracts::Record;
@@ -39,15 +40,19 @@ impl Progress {
         else {
             return;
         };
-        let rivals = record.seats.iter().filter(|seat| seat.entry != 0);
-        let points = rivals.map(|rival| 50.0 * f64::from(first.half_points_against(rival)));
-        for result in points.chain(record.is_solo().then(|| first.standing_score())) {
-            (self.total, self.results) = (self.total + result, self.results.saturating_add(1));
+        let points = record.half_points_of_first(|entry| entry > 0).map(|it| f64::from(it) / 2.0);
+        let score = (record.is_solo() && !record.is_forfeit()).then(|| first.standing_score());
+        for result in points.chain(score) {
+            self.total += result;
+            self.results = self.results.saturating_add(1);
         }
-        let (mean, unit) =
-            (self.total / f64::from(self.results), if record.is_solo() { "" } else { "%" });
+        let mean = (self.results > 0).then(|| self.total / f64::from(self.results));
+        let mean = match mean {
+            Some(mean) if record.is_solo() => tables::mean(mean),
+            _ => tables::percent(mean),
+        };
         let test = llr.map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();
-        self.bar.set_message(format!("{} {mean:.1}{unit}{test}", text::one_line(&first.bot)));
+        self.bar.set_message(format!("{} {mean}{test}", text::one_line(&first.bot)));
     }
 
     /// Counts a game, and shows `message` in place of the score.

@@ -34,7 +34,7 @@ pub fn game(replay: &Replay) -> String {
             number.to_string(),
             seat.bot.clone(),
             seat.build.clone(),
-            text::number(seat.score, 2),
+            text::score(seat.score, 2),
             result,
             faults,
             worst,
@@ -54,14 +54,14 @@ pub fn game(replay: &Replay) -> String {
 /// One game in a line.
 pub fn game_line(record: &Record) -> String {
     let seats =
-        record.seats.iter().map(|seat| format!("{} {}", seat.bot, text::number(seat.score, 2)));
+        record.seats.iter().map(|seat| format!("{} {}", seat.bot, text::score(seat.score, 2)));
     seats.collect::<Vec<_>>().join(", ")
 }
 
 /// A match in a line.
 pub fn standings_line(standings: &Standings) -> String {
     let row = |row: &Row| match row.mean {
-        Some(mean) => format!("{} {:.2}", row.label, mean.value),
+        Some(mean) => format!("{} {}", row.label, tables::mean(mean.value)),
         None => format!(
             "{} {} (+{} ={} -{})",
             row.label,

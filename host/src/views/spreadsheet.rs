@@ -54,7 +54,7 @@ fn write_bots(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
             cells.extend(
                 [row.games, row.wins, row.draws, row.losses].map(|count| count.to_string()),
             );
-            cells.push(number(row.rate()));
+            cells.push(row.rate().map(|rate| text::number(rate, 4)).unwrap_or_default());
             cells.extend(
                 estimate(row.elo).into_iter().chain([number(row.share)]).chain(estimate(row.mean)),
             );
@@ -117,8 +117,9 @@ fn warnings(standings: &Standings) -> String {
     standings.warnings.iter().map(|warning| warning.kind).collect::<Vec<_>>().join(" ")
 }
 
+/// Estimates come rounded to suit their scale.
 fn number(value: Option<f64>) -> String {
-    value.map(|value| text::number(value, 4)).unwrap_or_default()
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// An apostrophe keeps a spreadsheet from reading a formula. Where `;` separates cells, one

@@ -15,15 +15,38 @@ pub fn percent(share: Option<f64>) -> String {
     share.map_or_else(|| "-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// A mean score without an interval: to two decimals, or to three digits if it is below 1.
+pub fn mean(value: f64) -> String {
+    match value.abs() {
+        0.0 | 1.0..1e18 => format!("{value:.2}"),
+        _ => text::score(value, 3),
+    }
+}
+
+pub fn elo(estimate: Option<Estimate>) -> String {
+    interval(estimate, 1.0, 0)
+}
+
+/// An estimate of scores, or of a difference in them.
+fn scores(estimate: Option<Estimate>) -> String {
+    match estimate {
+        Some(Estimate { value, margin: None, .. }) => mean(value),
+        _ => interval(estimate, 1.0, 2),
+    }
+}
+
 /// As `5 ± 2`, or as `5 (1 to 6)` if the interval is longer on one side.
-pub fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
+fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
     let Some(Estimate { value, margin, low, high }) = estimate else { return "-".into() };
     let (Some(margin), Some(low), Some(high)) = (margin, low, high) else {
         return format!("{:.decimals$}", value * scale);
     };
     // Enough decimals that no margin shows as 0.
-    let decimals = decimals.max(-(margin * scale).log10().floor() as usize).min(12);
-    let figure = |number: f64| format!("{:.decimals$}", number * scale);
+    let decimals = decimals.max(-(margin * scale).log10().floor() as usize);
+    let figure = |number: f64| match decimals <= 12 && margin < 1e15 {
+        true => format!("{:.decimals$}", number * scale),
+        false => format!("{:e}", number * scale),
+    };
     match (high + low - 2.0 * value).abs() < margin / 50.0 {
         true => format!("{} ± {}", figure(value), figure(margin)),
         false => format!("{} ({} to {})", figure(value), figure(low), figure(high)),
@@ -32,30 +55,44 @@ pub fn interval(estimate: Option<Estimate>, scale: f64, decimals: usize) -> Stri
 
 /// Which games the table is of, and how many.
 pub fn subject(standings: &Standings) -> String {
-    let Standings { match_id, solo, games, samples, .. } = standings;
-    let boards = text::count(standings.boards, if *solo { "layout" } else { "map" });
+    let Standings { match_id, games, samples, .. } = standings;
+    let boards = match standings.board_noun {
+        Some(noun) => format!("on {}", text::count(standings.boards, noun)),
+        None => format!("in {}", text::count(standings.rounds, "round")),
+    };
     let remark = if *samples < 2 { "too few for intervals" } else { "intervals are 95%" };
     let subject = match standings.merged.len() {
         0 if standings.ladder => format!("ladder {match_id}"),
         0 => format!("match {match_id}"),
         _ => format!("matches {}", Vec::from_iter(standings.merged.iter().cloned()).join(" + ")),
     };
-    format!("{subject}: {} on {boards}; {remark}", text::count(*games, "game"))
+    format!("{subject}: {} {boards}; {remark}", text::count(*games, "game"))
 }
 
 /// What limits the results, apart from the warnings.
 pub fn caveats(standings: &Standings) -> Vec<String> {
-    let reloaded = format!("{} with a reload left out", text::count(standings.reloaded, "game"));
-    (standings.reloaded > 0)
-        .then_some(reloaded)
-        .into_iter()
-        .chain(standings.scope.clone())
-        .collect()
+    let mut caveats = Vec::new();
+    if standings.reloaded > 0 {
+        caveats.push(format!("{} with a reload left out", text::count(standings.reloaded, "game")));
+    }
+    caveats.extend(standings.scope.clone());
+    if standings.bots.iter().any(|row| row.forfeits > 0) {
+        caveats.push("a game that a bot dropped out of counts as the worst score of all".into());
+    }
+    for row in &standings.bots {
+        caveats.extend(row.other_names.iter().map(|name| other_name(name, row)));
+    }
+    caveats
+}
+
+/// Links a `name` that the table does not show to its row.
+pub fn other_name(name: &str, row: &Row) -> String {
+    text::one_line(&format!("{name} is listed as {}, since they are the same build", row.label))
 }
 
 /// The Elo, or in a game for one the mean score.
 pub fn rating(row: &Row) -> String {
-    if row.mean.is_some() { interval(row.mean, 1.0, 2) } else { interval(row.elo, 1.0, 0) }
+    if row.mean.is_some() { scores(row.mean) } else { elo(row.elo) }
 }
 
 pub fn faults(row: &Row) -> String {
@@ -76,9 +113,9 @@ fn has_shares(standings: &Standings) -> bool {
 pub fn tie_break(score_name: &str, standings: &Standings) -> String {
     let order = match standings.solo {
         true if standings.higher_is_better => {
-            format!("the highest mean {score_name}, then games won")
+            format!("the highest mean {score_name}, then games finished and won")
         }
-        true => format!("the lowest mean {score_name}, then games won"),
+        true => format!("the lowest mean {score_name}, then games finished and won"),
         false if has_shares(standings) => "Elo, then points, then share of the scores".into(),
         false => "Elo, then points".into(),
     };
@@ -141,23 +178,26 @@ pub fn metrics(standings: &Standings) -> Option<Table> {
 pub fn pairs(score_name: &str, solo: bool, pairs: impl IntoIterator<Item = Pair>) -> Table {
     let rows = pairs.into_iter().map(|pair| {
         let counts = [pair.wins, pair.draws, pair.losses].map(|count| count.to_string());
-        let result = pair_result(&pair);
-        [pair.bot, pair.opponent].into_iter().chain(counts).chain([result]).collect()
+        let results = [Some(pair_result(&pair)), (!solo).then(|| elo(pair.elo))];
+        [pair.bot, pair.opponent]
+            .into_iter()
+            .chain(counts)
+            .chain(results.into_iter().flatten())
+            .collect()
     });
     let difference = format!(">difference in {score_name}");
-    let results = if solo {
-        [">better", ">equal", ">worse", &difference]
-    } else {
-        [">wins", ">draws", ">losses", ">points, %"]
+    let results: &[&str] = match solo {
+        true => &[">better", ">equal", ">worse", &difference],
+        false => &[">wins", ">draws", ">losses", ">points, %", ">difference in Elo"],
     };
-    Table::new(&[&["bot", "against"], &results[..]].concat(), rows)
+    Table::new(&[&["bot", "against"], results].concat(), rows)
 }
 
 /// Its points in percent, or in a game for one the difference in score.
 pub fn pair_result(pair: &Pair) -> String {
     match pair.score {
         Some(_) => interval(pair.score, 100.0, 1),
-        None => interval(pair.difference, 1.0, 2),
+        None => scores(pair.difference),
     }
 }
 
@@ -165,7 +205,7 @@ pub fn breakdown(score_name: &str, solo: bool, Breakdown { by, rows }: &Breakdow
     let row = |row: &PartRow| {
         let mut cells = vec![row.bot.clone(), row.part.clone(), row.games.to_string()];
         if solo {
-            cells.push(interval(row.mean, 1.0, 2));
+            cells.push(scores(row.mean));
         } else {
             cells.extend([row.wins, row.draws, row.losses].map(|count| count.to_string()));
             cells.push(interval(row.score, 100.0, 1));
@@ -184,8 +224,14 @@ pub fn histogram(score_name: &str, bots: &[Row]) -> Option<Table> {
     let bots: Vec<&Row> = bots.iter().filter(shown).take(HISTOGRAM_BOTS).collect();
     let (bins, whole) = common_bins(&bots.iter().map(|row| &row.distribution).collect::<Vec<_>>());
     let dash = if bins.first()?.from < 0.0 { " to " } else { "-" };
+    let widths = bins.iter().map(|bin| bin.to - bin.from).filter(|&width| width > 0.0);
+    let decimals = widths.reduce(f64::min).map(|width| (2.0 - width.log10()) as usize);
+    let end = |score: f64| match decimals {
+        Some(decimals @ ..=12) => text::number(score, decimals),
+        _ => text::score(score, 4),
+    };
     let rows = bins.into_iter().map(|bin| {
-        let [from, to] = [bin.from, bin.to - f64::from(whole)].map(|it| text::number(it, 4));
+        let [from, to] = [bin.from, bin.to - f64::from(whole)].map(end);
         let range = if from == to { from } else { format!("{from}{dash}{to}") };
         [range].into_iter().chain(bin.games.iter().map(u64::to_string)).collect()
     });

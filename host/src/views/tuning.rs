@@ -1,8 +1,8 @@
 //! A tuning run as text: its progress, each value's course, and what to do with the result.
 
-use super::announcement;
 use super::columns::Table;
 use super::progress::Progress;
+use super::{announcement, names};
 use crate::base::{notice, text};
 use crate::contracts::{Params, Record};
 use crate::matches::Match;
@@ -100,8 +100,17 @@ pub fn headline(run: &TuningRun) -> String {
     }
 }
 
-/// A sentence for each value that ended at an edge.
-pub fn edges(run: &TuningRun) -> Vec<String> {
+/// What to know of the values: that no game bore on them, or which of them ended at an edge.
+pub fn remarks(run: &TuningRun) -> Vec<String> {
+    if run.is_complete() && !run.differed {
+        let names: Vec<&str> = run.parameters.iter().map(|it| &*it.range.name).collect();
+        return vec![format!(
+            "Nothing was tuned, since no step showed any difference between its two sets of \
+             values. Check that {} reads {}, and that it finishes its games.",
+            run.bot,
+            names::list(&names)
+        )];
+    }
     let sentence = |TunedParameter { range, edge, .. }: &TunedParameter| {
         let (name, edge) = (&range.name, (*edge)?);
         Some(format!("{name} ended at the {edge} edge of {range}; its best value may lie beyond."))
@@ -123,8 +132,9 @@ pub fn table(run: &TuningRun) -> String {
     table.rows.iter_mut().zip(&run.parameters).for_each(|(row, it)| row.push(course(it)));
     let table = table.into_text();
     let title = text::one_line(&format!("{}: {}", run.game, headline(run)));
-    let edges: String = edges(run).iter().map(|it| format!("\n{}", text::one_line(it))).collect();
-    format!("{title}\n\n{table}{}{edges}", if edges.is_empty() { "" } else { "\n" })
+    let remarks: String =
+        remarks(run).iter().map(|it| format!("\n{}", text::one_line(it))).collect();
+    format!("{title}\n\n{table}{}{remarks}", if remarks.is_empty() { "" } else { "\n" })
 }
 
 /// The value over the run, from the bottom of its range to the top.

@@ -1,7 +1,8 @@
 //! A sequential test's outcome in words, the same for the terminal and for pages.
 
+use super::tables;
 use crate::base::text;
-use crate::stats::{Finding, Standings, UndecidedReason, Verdict};
+use crate::stats::{Finding, LEAST_SOLO_ROUNDS, Standings, UndecidedReason, Verdict};
 
 /// `score_name` names the game's score.
 pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
@@ -19,9 +20,18 @@ pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
         (Some(UndecidedReason::NeverMoved { bot, .. }), _) => {
             return Some(text::one_line(&format!("There is no verdict: {bot} never made a move.")));
         }
+        (Some(UndecidedReason::Unfinished), _) => {
+            return Some("There is no verdict: no game of the two bots came to an end.".into());
+        }
         (Some(UndecidedReason::Repeated), _) => {
             "There is no verdict: every round repeats the same games, so more would show nothing"
                 .into()
+        }
+        _ if verdict.fails_by_forfeits => format!(
+            "{first} is not better than {second}: it drops out of games, which may hide any loss"
+        ),
+        (_, Some(Finding::High)) if low >= 0.0 && *llr < Verdict::THRESHOLD => {
+            format!("{first} is better than {second}: its gain is plainly above {high} {unit}")
         }
         (_, Some(Finding::High)) if low >= 0.0 => {
             format!("{first} is better than {second}: {evidence}")
@@ -44,10 +54,14 @@ pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
         (_, Some(Finding::Low)) => format!(
             "{first} is not better than {second} by {high} {unit}: the evidence is for a gain of {low} or less"
         ),
+        (_, None) if standings.solo && standings.rounds < LEAST_SOLO_ROUNDS => format!(
+            "It is not yet clear whether {first} is better than {second}: fewer than \
+             {LEAST_SOLO_ROUNDS} rounds could miss a rare disaster"
+        ),
         (_, None) => format!("It is not yet clear whether {first} is better than {second}"),
     };
     let seen = match mean {
-        Some(mean) if standings.solo => format!("{mean:.2} {unit} on average in "),
+        Some(mean) if standings.solo => format!("{} {unit} on average in ", tables::mean(*mean)),
         Some(mean) => format!("{first} scored {:.1}% in ", 100.0 * mean),
         None => String::new(),
     };
@@ -57,8 +71,31 @@ pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
         false => "",
     };
     Some(text::one_line(&format!(
-        "{claim} ({seen}{}; LLR {llr:.2}, limits ±{:.2}){scope}.{same}",
+        "{claim} ({seen}{}{}; LLR {llr:.2}, limits ±{:.2}){scope}.{}{same}",
         text::count(*games, "game"),
-        Verdict::THRESHOLD
+        elo(standings, first).unwrap_or_default(),
+        Verdict::THRESHOLD,
+        faults(verdict)
     )))
+}
+
+/// In a duel, the lead of the bot called `first`.
+fn elo(standings: &Standings, first: &str) -> Option<String> {
+    let [one, other] = standings.bots.as_slice() else { return None };
+    let row = if one.bot == first { one } else { other };
+    let lead = standings.pairs_of(row).next()?.elo?;
+    Some(format!(", a difference of {} Elo", tables::elo(Some(lead))))
+}
+
+/// Whose faults had a part in the verdict.
+fn faults(verdict: &Verdict) -> String {
+    let sentence = |(bot, &games): (&String, &u64)| {
+        let in_games = text::count(games, "game");
+        match verdict.rests_on_faults_of.as_ref() == Some(bot) {
+            true => format!(" This rests on faults: {bot} faulted in {in_games}."),
+            false if games > 0 => format!(" {bot} faulted in {in_games}."),
+            false => String::new(),
+        }
+    };
+    verdict.bots.iter().zip(&verdict.faulted).map(sentence).collect()
 }

@@ -25,7 +25,7 @@ fn with_games(games: &[[f64; 2]], edit: impl Fn(usize, &mut Value)) -> Sandbox {
         };
         let mut record = json!({
             "format": 1, "game": "made-up", "match": "m", "index": index, "seed": 0,
-            "round": {"index": index / 2, "games": 2}, "round_seed": index,
+            "round": {"index": index / 2, "games": 2}, "deal": index,
             "seats": [seat(index % 2), seat(1 - index % 2)],
         });
         edit(index, &mut record);

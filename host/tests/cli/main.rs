@@ -44,6 +44,7 @@ mod revisions;
 mod rules_reload;
 mod same_game;
 mod saved_files;
+mod scores;
 mod seating;
 mod second_release;
 mod stale_lines;
@@ -52,6 +53,7 @@ mod tournaments;
 mod tron;
 mod tuning;
 mod values;
+mod verdicts;
 mod void;
 
 use harness::{CALM, Sandbox, flavour};

@@ -10,14 +10,14 @@ fn play(arguments: &str) -> String {
     format!("play khiva {arguments} {CALM}")
 }
 
-fn warnings(standings: &Value) -> Vec<&str> {
+pub fn warnings(standings: &Value) -> Vec<&str> {
     let warnings = standings["warnings"].as_array().unwrap();
     warnings.iter().map(|warning| warning["kind"].as_str().unwrap()).collect()
 }
 
 /// Records of a game that the host does not know. `scores` has those of bots `a` and `b` in each
 /// round, which is a game for each if `solo`, and otherwise one between them.
-fn invented(solo: bool, scores: impl Iterator<Item = [f64; 2]>, sprt: Value) -> String {
+pub fn invented(solo: bool, scores: impl Iterator<Item = [f64; 2]>, sprt: Value) -> String {
     let mut lines = Vec::new();
     for (round, scores) in scores.enumerate() {
         let seat = |entry: usize| {
@@ -152,13 +152,13 @@ fn a_worse_bot_is_called_so_and_early() {
 #[test]
 fn a_solo_game_may_have_fractional_and_negative_gains() {
     let sandbox = Sandbox::new();
-    let scores = (0..40).map(|round| [f64::from(round % 4) / 8.0 - 0.25, -0.5]);
+    let scores = (0..120).map(|round| [f64::from(round % 4) / 8.0 - 0.25, -0.5]);
     sandbox.write("r", invented(true, scores, json!({ "low": 0, "high": 0.1 })));
     let standings = &report(&sandbox, "r")[0];
     let (best, pair) = (&standings["bots"][0], &standings["pairs"][0]);
     assert_eq!(json!([best["bot"], best["mean"]["value"]]), json!(["a", -0.0625]));
-    assert_eq!(best["distribution"], json!({ "-0.25": 10, "-0.125": 10, "0": 10, "0.125": 10 }));
-    assert_eq!(json!([pair["wins"], pair["difference"]["value"]]), json!([40, 0.4375]));
+    assert_eq!(best["distribution"], json!({ "-0.25": 30, "-0.125": 30, "0": 30, "0.125": 30 }));
+    assert_eq!(json!([pair["wins"], pair["difference"]["value"]]), json!([120, 0.4375]));
     assert_has(&sandbox.run("report r").ok().stdout, &["a is better than b"]);
     sandbox.run("report r --html page.html").ok();
 }

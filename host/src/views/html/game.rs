@@ -145,7 +145,7 @@ impl<'a> Frames<'a> {
     fn charts(&mut self, scene: &'a Scene, record: &'a Record, plays: &[SeatTurn]) -> Vec<Value> {
         let mut charts = Vec::new();
         for ((name, values), repeat) in count_repeats(&scene.charts, |(name, _)| name) {
-            let figures = values.iter().map(|&it| self.figure(it, text::number(it, 2)));
+            let figures = values.iter().map(|&it| self.figure(it, text::score(it, 2)));
             let figures: Vec<_> = figures.collect();
             charts.push(json!([self.charts.number((name, repeat)), figures]));
         }

@@ -155,7 +155,7 @@ fn crossed(score_name: &str, standings: &Standings) -> Option<Value> {
     };
     let remark = match standings.solo {
         true => format!(
-            "the row's {score_name} less the column's on the same layout; +better =equal −worse"
+            "the row's {score_name} less the column's in the same round; +better =equal −worse"
         ),
         false => "the row's points against the column, in %; +wins =draws −losses".into(),
     };
@@ -168,8 +168,8 @@ fn crossed(score_name: &str, standings: &Standings) -> Option<Value> {
 
 /// The LLR over the games, between the limits at which the test ends.
 fn course(test: &Verdict) -> Value {
-    let every = test.course.len().div_ceil(COURSE_POINTS).max(1);
-    let thinned = test.course.iter().rev().step_by(every).rev().copied();
+    let every = test.llr_by_games.len().div_ceil(COURSE_POINTS).max(1);
+    let thinned = test.llr_by_games.iter().rev().step_by(every).rev().copied();
     let points: Vec<_> = [(0, 0.0)].into_iter().chain(thinned).collect();
     let reach = points.iter().fold(Verdict::THRESHOLD, |reach, it| reach.max(it.1.abs())) * 1.15;
     let limit = |llr: f64, gain| json!([llr, format!("{llr:+.2}: a gain of {gain}")]);
@@ -200,7 +200,7 @@ fn of_tuning(run: &TuningRun, matches: &[Standings]) -> Value {
         "title": format!("tuning {}", run.bot),
         "facts": format!("{} · match {} · {}", run.game, run.match_id, tuning::headline(run)),
         "answer": run.closing_test(matches).and_then(|test| answer(test, &no_links)),
-        "warnings": tuning::edges(run),
+        "warnings": tuning::remarks(run),
         "courses": courses.collect::<Vec<_>>(),
         "table": table,
     })

@@ -119,7 +119,7 @@ impl LiveState {
         let ViewState { scene, seats, .. } = &self.view;
         let result = scene.charts.first().map_or(scene.status.clone(), |(name, values)| {
             let figures: Vec<String> = (seats.iter().zip(values))
-                .map(|(seat, &value)| format!("{} {}", seat.turn.bot, text::number(value, 2)))
+                .map(|(seat, &value)| format!("{} {}", seat.turn.bot, text::score(value, 2)))
                 .collect();
             format!("{} ({name})", figures.join(", "))
         });

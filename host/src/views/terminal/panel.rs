@@ -98,7 +98,7 @@ fn name(
 }
 
 fn figure(values: &[f64], seat: usize) -> String {
-    values.get(seat).map(|&value| text::number(value, 2)).unwrap_or_default()
+    values.get(seat).map(|&value| text::score(value, 2)).unwrap_or_default()
 }
 
 fn figures(view: &ViewState, number: usize, palette: Palette) -> Vec<Span<'static>> {
