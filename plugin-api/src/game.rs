@@ -10,7 +10,7 @@ use crate::wire::{Codec, lossless};
 
 /// A game that strategies can be written for.
 ///
-/// The four methods are the text protocol of programs in other languages. By default a view and an
+/// The `write` and `read` methods are the text protocol of programs in other languages. By default a view and an
 /// action are each one line of JSON. A game that follows a contest's protocol overrides them: the
 /// host calls `write_view` and `read_action`, and a bot that runs as a program calls the other two.
 pub trait Game: 'static {
@@ -41,6 +41,11 @@ pub trait Game: 'static {
     /// Reads a program's line, which comes without surrounding white space.
     fn read_action(line: &str) -> Result<Self::Action, Error> {
         Ok(serde_json::from_str(line)?)
+    }
+
+    /// What `turncoat replay --position` prints, for a unit test to parse. By default it is JSON.
+    fn show_view(view: &Self::View) -> Result<String, Error> {
+        lossless::to_json(view)
     }
 
     /// A built-in game overrides this with the same body, so that the code is compiled in its crate

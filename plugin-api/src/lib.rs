@@ -33,6 +33,7 @@ pub mod export;
 #[doc(hidden)]
 pub mod wire;
 
+mod controls;
 mod error;
 mod game;
 mod rules;
@@ -45,6 +46,7 @@ mod table_reader;
 mod test_game;
 mod turn;
 
+pub use controls::Controls;
 pub use error::{Error, ParseError};
 pub use game::Game;
 pub use rules::Rules;

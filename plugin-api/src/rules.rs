@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Error, Game, Scene, Start};
+use crate::{Controls, Error, Game, Scene, Start};
 
 /// One game of `G` in progress.
 ///
@@ -75,6 +75,30 @@ pub trait Rules<G: Game>: Sized + 'static {
     /// can set another limit with `max_turns`.
     const MAX_TURNS: u32 = 100_000;
 
+    /// What tables call a score.
+    const SCORE_NAME: &'static str = "score";
+
+    /// Whether a score is a cost, so that the lowest wins.
+    const LOWER_IS_BETTER: bool = false;
+
+    /// Whether a turn in which no seat gives a legal action is asked again, and not played. A game
+    /// that waits only for seats that are out then ends unfinished.
+    const ASKS_AGAIN: bool = false;
+
+    /// In a game for one seat, the thinking time for all of its turns. A turn gets at most an equal
+    /// share of what remains for the [`turns_left`](Self::turns_left), and a game that runs over it
+    /// is not [`won`](Self::won).
+    const GAME_BUDGET_MS: Option<u64> = None;
+
+    /// Whether a person who plays must not see the other seats' actions and notes.
+    const HAS_SECRETS: bool = true;
+
+    /// How a person chooses an action.
+    const CONTROLS: Controls = Controls::Line;
+
+    /// The time per turn at which a person can follow a game.
+    const PACE_MS: u64 = 250;
+
     /// The position before the first turn.
     fn new(start: &Start) -> Result<Self, Error>;
 
@@ -91,8 +115,24 @@ pub trait Rules<G: Game>: Sized + 'static {
     /// faulted or is out. The rules decide what that costs.
     fn advance(&mut self, actions: &[Option<G::Action>]);
 
-    /// Each seat's score at the end. Higher is better, and a seat that is out ranks last.
+    /// Each seat's score at the end. A seat that is out ranks last.
     fn scores(&self) -> Vec<f64>;
+
+    /// In a game for one seat that has a goal, whether it has been reached.
+    fn won(&self) -> Option<bool> {
+        None
+    }
+
+    /// In a game for one seat, what standings count in place of its score if it ends here, because
+    /// the bot is out. [`scores`](Self::scores) is then called before the end.
+    fn unfinished_score(&self) -> Option<f64> {
+        None
+    }
+
+    /// The turns among which what remains of [`GAME_BUDGET_MS`](Self::GAME_BUDGET_MS) is shared.
+    fn turns_left(&self) -> u32 {
+        1
+    }
 
     /// The actions that `seat` may play now, for the bundled `random` and for a person's menu.
     /// By default none are listed, and `random` makes up actions until [`check`](Self::check)

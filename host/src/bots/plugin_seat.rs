@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::strategy_worker::StrategyWorker;
 use super::{Build, Checkpoint};
 use crate::base::{Error, Result, notice, text};
-use crate::contracts::{Answer, Budget, EventKind, Fault, Notes, Referee, Seat, Version};
+use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
 use crate::platform::Output;
 use crate::worker::Failure;
 
@@ -177,7 +177,7 @@ impl Seat for PluginSeat {
     ) -> Result<Answer> {
         let Answer { action, thought } = match self.ask(&referee.view(seat), budget, notes)? {
             Ok(answer) => answer,
-            Err(cause) if referee.is_plugin() => {
+            Err(cause) => {
                 let name = &self.build.name;
                 return Err(Error::new(format!(
                     "bot {name:?} and the rules cannot exchange a value"
@@ -185,7 +185,6 @@ impl Seat for PluginSeat {
                 .detail(text::clip(&cause, 1000))
                 .hint("rebuild it if it was built against other rules, or else change that type"));
             }
-            Err(cause) => Answer::fault(Fault::new(EventKind::Crash, cause)),
         };
         Ok(Answer { action: action.and_then(|action| self.save(notes).map(|()| action)), thought })
     }

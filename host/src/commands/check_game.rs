@@ -1,17 +1,13 @@
 //! `check` on a game: plays its rules at random, with each number of seats that they allow.
 
 use super::game_flags::GameFlags;
-use crate::base::{Error, Result, notice, text};
+use crate::base::{Result, notice, text};
 use crate::bots::BotSettings;
 use crate::games::{self, Game, GameSource};
 use crate::views::columns;
 
 /// Prints a report on the rules. What is wrong with them is the error.
 pub fn examine(source: &GameSource, flags: &GameFlags, settings: &BotSettings) -> Result<()> {
-    if let GameSource::BuiltIn(_) = source {
-        return Err(Error::usage(format!("{source} is built in, so its rules need no check"))
-            .hint(format!("turncoat check BOT --game {source}")));
-    }
     // Each has workers of its own.
     let (game, again) = (source.load(settings)?, source.load(settings)?);
     let (mut rows, mut not_found) = (Vec::new(), 0);

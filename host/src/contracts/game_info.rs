@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use turncoat_plugin_api::Controls;
 use turncoat_plugin_api::export::Export;
 
 use super::{FileProtocol, RulesCheck};
@@ -17,7 +18,7 @@ pub struct GameInfo {
     pub pace: Duration,
     /// What tables call a seat's score.
     pub score_name: &'static str,
-    /// Whether the score of a game for one seat is a gain, and not a cost.
+    /// Whether a score is a gain, and not a cost.
     pub higher_is_better: bool,
     pub bundled: &'static [Export],
     pub controls: Controls,
@@ -42,15 +43,4 @@ impl ProgramProtocol {
             Self::Lines => None,
         }
     }
-}
-
-/// How a person chooses an action.
-#[derive(Clone, Copy)]
-pub enum Controls {
-    /// Each action's text, with its letter as the key, an arrow or `' '` as another, and a label.
-    Keys(&'static [(&'static str, char, &'static str)]),
-    /// The action's text is a square's name.
-    Cursor,
-    /// The action's text is typed.
-    Line,
 }

@@ -15,14 +15,15 @@ mod values;
 pub use budget::Budget;
 pub use fault::Fault;
 pub use file_protocol::FileProtocol;
-pub use game_info::{Controls, GameInfo, ProgramProtocol};
+pub use game_info::{GameInfo, ProgramProtocol};
 pub use record::{
     BoardKind, Bounds, Entered, Event, EventKind, FORMAT, Metrics, Params, Record, Round,
     SeatResult, Skipped,
 };
-pub use referee::{Action, Boards, Illegal, Outcome, Referee};
+pub use referee::{Action, Boards, Illegal, Outcome, Referee, fields_of, share_of_game};
 pub use rules_check::RulesCheck;
 pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
+pub use turncoat_plugin_api::Controls;
 pub use values::{ValueChanges, ValueGrid, Values};

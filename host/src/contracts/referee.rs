@@ -65,11 +65,7 @@ pub trait Referee {
     fn check_protocol(&mut self, _seat: usize, _action: &[u8]) -> Result<()> {
         Ok(())
     }
-    /// Whether the rules are a plugin, so that a bot may have been built against other types.
-    fn is_plugin(&self) -> bool {
-        false
-    }
-    /// Why rules that are a plugin cannot decode `action`, if they cannot.
+    /// Why the rules cannot decode `action`, if they cannot.
     fn undecodable(&mut self, _action: &[u8]) -> Result<Option<String>> {
         Ok(None)
     }
@@ -112,9 +108,9 @@ pub struct Illegal {
 }
 
 /// What a game adds to its record.
-#[derive(Default)]
 pub struct Outcome {
     pub scores: Vec<f64>,
+    pub lower_is_better: bool,
     /// In a game for one seat: what standings count instead of the score, if they differ.
     pub counted: Option<f64>,
     /// In a game for one seat that has a goal: whether it was reached.
@@ -126,18 +122,25 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// An outcome whose own fields are those of the struct `details`.
-    pub fn new(scores: Vec<f64>, details: &impl serde::Serialize) -> Self {
-        let Ok(Value::Object(details)) = serde_json::to_value(details) else {
-            unreachable!("a game's details are a struct of plain data")
-        };
-        Self { scores, details, ..Self::default() }
-    }
-
     /// Each seat's rank, from 1. Equal scores share a rank, and seats that are `out` share the last.
     pub fn ranks(&self, out: &[bool]) -> Vec<u32> {
-        let merits: Vec<Option<f64>> =
-            self.scores.iter().zip(out).map(|(&score, out)| (!out).then_some(score)).collect();
+        let sign = if self.lower_is_better { -1.0 } else { 1.0 };
+        let merit = |(score, &out): (&f64, &bool)| (!out).then_some(sign * score);
+        let merits: Vec<Option<f64>> = self.scores.iter().zip(out).map(merit).collect();
         merits.iter().map(|own| 1 + merits.iter().filter(|&it| it > own).count() as u32).collect()
     }
+}
+
+/// The struct `details` as a game's own fields of a record.
+pub fn fields_of(details: &impl serde::Serialize) -> Map<String, Value> {
+    let Ok(Value::Object(fields)) = serde_json::to_value(details) else {
+        unreachable!("a game's details are a struct of plain data")
+    };
+    fields
+}
+
+/// What one of so many `turns` is allowed of the time that is `left` for the game. It is never
+/// nothing, so that the game can be finished.
+pub fn share_of_game(left: Duration, turns: u32) -> Duration {
+    (left / turns.max(1)).max(Duration::from_millis(250))
 }

@@ -1,14 +1,17 @@
 //! What the host needs from a game, besides the referee of a single one.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use super::rules::{Reopened, Rules};
 use super::settings::BoardRequest;
 use crate::base::Result;
 use crate::bots::{BotSpec, Library};
-use crate::contracts::{Action, Boards, GameInfo, Record, Referee};
+use crate::contracts::{Boards, GameInfo, Record, Referee};
 
 pub trait Game: Send + Sync {
     fn info(&self) -> &GameInfo;
+
+    fn rules(&self) -> &Arc<Rules>;
 
     /// The rules' build, unless they are built in.
     fn library(&self) -> Option<&Library> {
@@ -19,21 +22,19 @@ pub trait Game: Send + Sync {
     fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>>;
 
     /// A recorded game at its start, with the actions that were played.
-    fn reopen(&self, record: &Record) -> Result<Reopened>;
+    fn reopen(&self, record: &Record) -> Result<Reopened> {
+        self.rules().reopen(record)
+    }
 
     /// The positions in which `turncoat check` tries a bot.
     fn test_positions(&self) -> Result<Vec<TestPosition>>;
 
-    /// The numbers of seats with which `turncoat check` plays the rules at random.
+    /// The numbers of seats with which `turncoat check` plays the rules at random: the seven
+    /// smallest and the largest.
     fn seats_to_check(&self) -> Vec<usize> {
-        Vec::new()
+        let game = &self.rules().description;
+        (game.min_seats..game.max_seats).take(7).chain([game.max_seats]).collect()
     }
-}
-
-pub struct Reopened {
-    pub referee: Box<dyn Referee>,
-    /// For each turn, each seat's action.
-    pub actions: Vec<Vec<Option<Action>>>,
 }
 
 pub struct TestPosition {
@@ -44,7 +45,7 @@ pub struct TestPosition {
 
 /// A game that is compiled into the host.
 pub struct BuiltIn {
-    pub info: &'static GameInfo,
+    pub info: &'static LazyLock<GameInfo>,
     /// The keys of the game settings that it reads.
     pub keys: &'static [&'static str],
     pub starter: Starter,

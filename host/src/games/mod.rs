@@ -1,5 +1,5 @@
-//! The games: one folder for each that is built in, and `plugin` for all others. Nothing outside
-//! this folder knows any one game.
+//! The games: one folder for each that is built in, `plugin` for all others, and `rules` for the
+//! referee of them all. Nothing outside this folder knows any one game.
 
 mod commands;
 mod game;
@@ -7,7 +7,7 @@ mod khiva;
 mod map_files;
 mod plugin;
 mod radio_spies;
-mod rules_check;
+mod rules;
 mod settings;
 
 use std::path::PathBuf;
@@ -16,10 +16,11 @@ use std::sync::Arc;
 use turncoat_plugin_api::export::Export;
 
 pub use self::commands::GameCommand;
-pub use self::game::{BuiltIn, Game, Reopened, TestPosition};
+pub use self::game::{BuiltIn, Game, TestPosition};
 use self::plugin::PluginGame;
 pub use self::plugin::kept::keep_beside;
-pub use self::rules_check::check_rules;
+pub use self::rules::Reopened;
+pub use self::rules::check::check_rules;
 pub use self::settings::{
     BoardRequest, EarlierRules, GameSettings, GivenGameSettings, SECRET_KEYS,
 };

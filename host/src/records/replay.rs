@@ -88,7 +88,9 @@ impl Replay {
         if self.record.unfinished {
             return Ok(referee.to_act().is_empty().then(|| "the game ends after all".into()));
         }
-        Ok(difference(&self.record, &referee.outcome()?, &out))
+        let outcome = referee.outcome()?;
+        let has_scores = referee.to_act().is_empty() || outcome.counted.is_some();
+        Ok(difference(&self.record, &outcome, &out).filter(|_| has_scores))
     }
 
     pub fn game(&self) -> &GameInfo {

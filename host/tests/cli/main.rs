@@ -11,6 +11,7 @@ mod clocks;
 mod config;
 mod contest;
 mod crash_reasons;
+mod declarations;
 mod every_game;
 mod exit_status;
 mod export;

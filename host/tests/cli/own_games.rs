@@ -68,7 +68,13 @@ fn rules_that_fail_make_the_game_void_and_a_command_repeats_the_failure() {
 fn check_passes_sound_rules_and_names_what_is_wrong_with_others() {
     let sandbox = sandbox();
     sandbox.write("config.toml", "[games.stones]\nplugin = 'nim.so'");
-    for game in ["nim.so", "stones", "--game bluff.so --seats 3"] {
+    for game in [
+        "nim.so",
+        "stones",
+        "--game bluff.so --seats 3",
+        "khiva --seats 2 --size 4",
+        "radio-spies --size 3 --spies 2",
+    ] {
         assert_has(&sandbox.run(&format!("check {game}")).ok().stdout, &["every game repeated"]);
     }
     for (flaw, cause) in
@@ -78,7 +84,6 @@ fn check_passes_sound_rules_and_names_what_is_wrong_with_others() {
     }
     let bot = sandbox.run(&format!("check nim_bots.so:perfect {CALM}")).ok();
     assert_has(&bot.stdout, &["playing nim", "no faults"]);
-    sandbox.run("check khiva").fails(2, &["built in"]);
     sandbox.run("check nim_bots.so:one --set stones=3").fails(2, &["--set is for checking a game"]);
 }
 

@@ -128,3 +128,10 @@ fn assert_resumes(prefix: &str) {
 fn runs_of_a_built_in_game_resume() {
     assert_resumes("khiva");
 }
+
+#[test]
+fn runs_of_plugin_games_resume() {
+    for game in ["tron", "nim", "bluff", "lab"] {
+        assert_resumes(game);
+    }
+}

@@ -14,7 +14,7 @@ use super::{Output, catch_panics};
 use crate::wire::game::{self as payload, Position, operation};
 use crate::wire::lossless::{from_bytes, to_bytes, to_json};
 use crate::wire::{Refusal, decode, encode};
-use crate::{Error, Game, Rules, Start};
+use crate::{Controls, Error, Game, Rules, Start};
 
 /// Exports a game's rules from its crate, as `export_game!(TheGame => ItsRules)`.
 ///
@@ -53,19 +53,30 @@ pub fn dispatch_game<G: Game, R: Rules<G>>(operation: u32, input: &[u8]) -> (u32
     })
 }
 
+/// Rules that are linked into their caller, behind the same operations. A panic is not caught.
+pub struct LinkedRules(Box<Perform>);
+
+type Perform = dyn FnMut(u32, &[u8]) -> Output;
+
+impl LinkedRules {
+    pub fn new<G: Game, R: Rules<G>>() -> Self {
+        let mut game = None;
+        Self(Box::new(move |operation, input| perform::<G, R>(&mut game, operation, input)))
+    }
+
+    /// `None` if the operation is not supported.
+    pub fn call(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>, Refusal> {
+        (self.0)(operation, input).map_err(|Error(refusal)| refusal)
+    }
+}
+
 fn perform<G: Game, R: Rules<G>>(
     game: &mut Option<Box<R>>,
     operation: u32,
     input: &[u8],
 ) -> Output {
     let bytes = match (operation, game.as_deref_mut()) {
-        (operation::DESCRIBE, _) => encode(&payload::Description {
-            id: G::ID.into(),
-            min_seats: *R::SEATS.start(),
-            max_seats: *R::SEATS.end(),
-            budget_ms: R::BUDGET_MS,
-            max_turns: R::MAX_TURNS,
-        }),
+        (operation::DESCRIBE, _) => encode(&describe::<G, R>()),
         (operation::NEW, _) => {
             *game = None;
             let start = Start::from_wire(decode(input)?);
@@ -106,7 +117,7 @@ fn perform<G: Game, R: Rules<G>>(
         (operation::WRITE_VIEW, Some(rules)) => {
             let payload::WriteView { seat, protocol } = decode(input)?;
             let view = rules.view(seat);
-            encode(&if protocol { G::write_view(&view)? } else { to_json(&view)? })
+            encode(&if protocol { G::write_view(&view)? } else { G::show_view(&view)? })
         }
         (operation::LEGAL_ACTIONS, Some(rules)) => {
             let actions = rules.legal_actions(decode(input)?);
@@ -128,8 +139,32 @@ fn perform<G: Game, R: Rules<G>>(
     Ok(Some(bytes))
 }
 
+fn describe<G: Game, R: Rules<G>>() -> payload::Description {
+    let keys = if let Controls::Keys(keys) = R::CONTROLS { keys } else { &[] };
+    payload::Description {
+        id: G::ID.into(),
+        min_seats: *R::SEATS.start(),
+        max_seats: *R::SEATS.end(),
+        budget_ms: R::BUDGET_MS,
+        max_turns: R::MAX_TURNS,
+        score_name: R::SCORE_NAME.into(),
+        lower_is_better: R::LOWER_IS_BETTER,
+        asks_again: R::ASKS_AGAIN,
+        game_budget_ms: R::GAME_BUDGET_MS,
+        has_secrets: R::HAS_SECRETS,
+        keys: keys.iter().map(|&(action, key, label)| (action.into(), key, label.into())).collect(),
+        has_cursor: R::CONTROLS == Controls::Cursor,
+        pace_ms: R::PACE_MS,
+    }
+}
+
 fn position<G: Game, R: Rules<G>>(rules: &R) -> Result<Position, Error> {
-    let mut position = Position::default();
+    let mut position = Position {
+        won: rules.won(),
+        unfinished_score: rules.unfinished_score(),
+        turns_left: R::GAME_BUDGET_MS.map(|_| rules.turns_left()),
+        ..Position::default()
+    };
     for seat in rules.to_act() {
         position.to_act.push((seat, to_bytes(&rules.view(seat))?.into()));
     }
@@ -162,7 +197,9 @@ fn advance<G: Game, R: Rules<G>>(rules: &mut R, turn: payload::Advance) -> Resul
         !serde_json::from_str(json).is_ok_and(|read: G::Action| encode(&read) == encode(action))
     };
     let inexact = (0..actions.len()).filter(is_inexact).collect();
-    rules.advance(&actions);
+    if !R::ASKS_AGAIN || actions.iter().any(Option::is_some) {
+        rules.advance(&actions);
+    }
     Ok(Position { played, inexact, illegal, ..position(rules)? })
 }
 

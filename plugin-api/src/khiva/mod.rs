@@ -58,6 +58,8 @@ pub use score::Score;
 pub use squares::Squares;
 pub use view::View;
 
+use crate::Error;
+
 /// The most players in one game. The fewest is 2.
 pub const MAX_PLAYERS: usize = 8;
 /// The greatest width and height of a map.
@@ -71,6 +73,24 @@ impl crate::Game for Khiva {
     const ID: &'static str = "khiva";
     type View = View;
     type Action = Action;
+
+    fn write_action(action: &Action) -> Result<String, Error> {
+        Ok(action.letter().into())
+    }
+
+    fn read_action(line: &str) -> Result<Action, Error> {
+        let action = line.parse().ok().and_then(Action::from_letter);
+        action.ok_or_else(|| {
+            Error::new(format_args!(
+                "{:?} is not one of the letters M, B, C and A",
+                format!("{line:.60}")
+            ))
+        })
+    }
+
+    fn show_view(view: &View) -> Result<String, Error> {
+        Ok(view.to_string())
+    }
 
     #[inline(never)]
     fn codec() -> crate::wire::Codec<View, Self::Action> {

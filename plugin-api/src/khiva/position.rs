@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Action, Board, Khiva, MAX_PLAYERS, Squares, Step, View};
 use crate::scene::{Fill, Piece, Shape};
-use crate::{Error, Rules, Scene, Start};
+use crate::{Controls, Error, Rules, Scene, Start};
 
 /// A board, and how far its game has come. It implements [`Rules`].
 ///
@@ -50,6 +50,14 @@ impl Position {
 impl Rules<Khiva> for Position {
     const SEATS: RangeInclusive<usize> = 2..=MAX_PLAYERS;
     const BUDGET_MS: u64 = 300;
+    const HAS_SECRETS: bool = false;
+    const CONTROLS: Controls = Controls::Keys(&[
+        ("M", '↑', "move"),
+        ("B", ' ', "build"),
+        ("A", '←', "left"),
+        ("C", '→', "right"),
+    ]);
+    const PACE_MS: u64 = 100;
 
     /// Needs a map with a start for each seat. Its one setting is `max_turns`.
     fn new(start: &Start) -> Result<Self, Error> {

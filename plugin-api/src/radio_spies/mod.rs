@@ -16,14 +16,19 @@
 //! square's chance, and the layouts themselves.
 
 mod layouts;
+mod position;
 mod probe;
+mod scene;
 mod square;
 mod view;
 
 pub use layouts::{Layouts, Limits, contradicts};
+pub use position::Position;
 pub use probe::Probe;
 pub use square::Square;
 pub use view::View;
+
+use crate::Error;
 
 /// The longest side of a board. The shortest is 2.
 pub const MAX_SIZE: usize = 26;
@@ -38,6 +43,18 @@ impl crate::Game for RadioSpies {
     const ID: &'static str = "radio-spies";
     type View = View;
     type Action = Square;
+
+    fn write_action(square: &Square) -> Result<String, Error> {
+        Ok(square.to_string())
+    }
+
+    fn read_action(line: &str) -> Result<Square, Error> {
+        Ok(line.parse()?)
+    }
+
+    fn show_view(view: &View) -> Result<String, Error> {
+        Ok(view.to_string())
+    }
 
     #[inline(never)]
     fn codec() -> crate::wire::Codec<View, Self::Action> {

@@ -41,7 +41,7 @@ pub mod operation {
     pub const CHECK_PROTOCOL: u32 = 15;
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Description {
     pub id: String,
@@ -49,6 +49,36 @@ pub struct Description {
     pub max_seats: usize,
     pub budget_ms: u64,
     pub max_turns: u32,
+    pub score_name: String,
+    pub lower_is_better: bool,
+    pub asks_again: bool,
+    pub game_budget_ms: Option<u64>,
+    pub has_secrets: bool,
+    /// A person's keys, if the game has any: the action's text, its key and a label.
+    pub keys: Vec<(String, char, String)>,
+    /// Whether a person picks a square.
+    pub has_cursor: bool,
+    pub pace_ms: u64,
+}
+
+impl Default for Description {
+    fn default() -> Self {
+        Self {
+            id: String::new(),
+            min_seats: 0,
+            max_seats: 0,
+            budget_ms: 0,
+            max_turns: 0,
+            score_name: "score".into(),
+            lower_is_better: false,
+            asks_again: false,
+            game_budget_ms: None,
+            has_secrets: true,
+            keys: Vec::new(),
+            has_cursor: false,
+            pace_ms: 250,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -87,13 +117,20 @@ pub struct Position {
     /// At the start: the settings that the rules read, or `None` if they take any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub won: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished_score: Option<f64>,
+    /// Only in a game that has a budget as a whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turns_left: Option<u32>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WriteView {
     pub seat: usize,
-    /// Whether to use the game's text protocol, and not JSON.
+    /// Whether to use the game's text protocol, and not the form for unit tests.
     pub protocol: bool,
 }
 

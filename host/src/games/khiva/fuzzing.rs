@@ -2,16 +2,15 @@
 
 use turncoat_plugin_api::khiva::{Board, MapIn};
 
-use super::referee::KhivaReferee;
+use super::rules;
 use crate::base::text;
-use crate::contracts::Referee;
 
 /// A map that is accepted can be written back, and drawn.
 pub fn map(bytes: &[u8]) -> String {
     match text::decode(bytes).parse::<Board>() {
         Ok(board) => {
             assert_eq!(board.to_string().parse(), Ok(board));
-            KhivaReferee::new(board, String::new(), None).scene(None).unwrap().status
+            rules::start(&board, String::new(), None).unwrap().scene(None).unwrap().status
         }
         Err(error) => error.to_string(),
     }

@@ -7,7 +7,7 @@ use turncoat_bundled::khiva::Generator;
 use turncoat_plugin_api::ParseError;
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS};
 
-use super::referee::KhivaReferee;
+use super::rules;
 use super::size::Size;
 use crate::base::{Error, Location, Result, notice, text};
 use crate::contracts::{Boards, Referee};
@@ -208,6 +208,6 @@ impl Boards for Maps {
             }
             MapSource::Given(name, board) => (name.clone(), Board::clone(board)),
         };
-        Ok(Box::new(KhivaReferee::new(board, name, self.max_turns)))
+        rules::start(&board, name, self.max_turns)
     }
 }

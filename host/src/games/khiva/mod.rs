@@ -1,13 +1,13 @@
-//! Khiva: its maps, its referee, and the file protocol that programs play through.
+//! Khiva: its maps, its records, and the file protocol that programs play through.
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 
 mod command;
-mod info;
 mod maps;
 mod protocol;
-mod referee;
+mod record;
+mod rules;
 mod size;
 mod test_positions;
 mod turn;
@@ -15,13 +15,14 @@ mod turn;
 use std::sync::Arc;
 
 pub use self::command::Command;
-use super::game::{BuiltIn, Game, Reopened, Starter, TestPosition};
+use super::game::{BuiltIn, Game, Starter, TestPosition};
+use super::rules::Rules;
 use super::settings::BoardRequest;
 use crate::base::Result;
-use crate::contracts::{Boards, GameInfo, Record};
+use crate::contracts::{Boards, GameInfo};
 
 pub static GAME: BuiltIn = BuiltIn {
-    info: &info::INFO,
+    info: &rules::INFO,
     keys: &["map", "size", "max_turns"],
     starter: Starter {
         strategy: include_str!("starter/lib.rs.in"),
@@ -46,8 +47,8 @@ impl Game for Khiva {
         Ok(Arc::new(maps::Maps::new(request)?))
     }
 
-    fn reopen(&self, record: &Record) -> Result<Reopened> {
-        referee::reopen(record)
+    fn rules(&self) -> &Arc<Rules> {
+        &rules::RULES
     }
 
     fn test_positions(&self) -> Result<Vec<TestPosition>> {

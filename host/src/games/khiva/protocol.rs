@@ -67,7 +67,7 @@ impl FileProtocol for Files {
 }
 
 /// A NUL beside the letter is passed over: C programs and UTF-16 both leave one.
-pub fn parse_action(text: &str) -> Result<Action, String> {
+fn parse_action(text: &str) -> Result<Action, String> {
     let action = text
         .trim_matches(|c: char| c.is_whitespace() || c == '\0')
         .parse()

@@ -3,7 +3,7 @@
 use turncoat_bundled::khiva::Generator;
 use turncoat_plugin_api::khiva::{Board, MAX_PLAYERS, MAX_SIZE};
 
-use super::referee::KhivaReferee;
+use super::rules;
 use super::size::Size;
 use crate::base::{Error, Result};
 use crate::games::game::TestPosition;
@@ -28,7 +28,7 @@ pub fn all() -> Result<Vec<TestPosition>> {
     ];
     let position = |(name, board, max_turns): (&'static str, Result<Board>, _)| {
         let (board, name) = (board?, name.to_owned());
-        let referee = Box::new(KhivaReferee::new(board, name.clone(), max_turns));
+        let referee = rules::start(&board, name.clone(), max_turns)?;
         Ok(TestPosition { name, seats: board.players().len(), referee })
     };
     positions.into_iter().map(position).collect()

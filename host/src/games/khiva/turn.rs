@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use turncoat_standalone::khiva::{MAP_IN, Turn, Unreadable};
 
-use super::info::INFO;
+use super::rules::INFO;
 use crate::base::{Error, Location, Result, notice};
 use crate::bots::{self, BotSettings, BotSource, Build, Code, ContestPlugin, Library};
 use crate::games::game::FindBot;

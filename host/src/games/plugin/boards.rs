@@ -7,36 +7,47 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 use turncoat_plugin_api::wire::game::Description;
 
-use super::details::Details;
-use super::library::RulesLibrary;
-use super::referee::PluginReferee;
 use super::same_game::RulesInPlay;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, text};
+use crate::bots::Library;
 use crate::contracts::{Boards, Params, Referee};
 use crate::games::map_files::{self, MapFile};
+use crate::games::rules::{Details, Rules, Start, Started};
 use crate::games::settings::BoardRequest;
 
 pub struct PluginBoards {
-    pub id: String,
-    pub library: Arc<RulesLibrary>,
+    rules: Arc<Rules>,
+    library: Library,
     /// An earlier build of the rules that is the same game, and whose match this continues.
-    pub same_rules_as: Option<String>,
-    pub seats: usize,
-    pub seed: u64,
-    pub settings: Params,
-    pub maps: Vec<MapFile>,
-    pub max_turns: u32,
+    same_rules_as: Option<String>,
+    seats: usize,
+    seed: u64,
+    settings: Params,
+    maps: Vec<MapFile>,
+    max_turns: u32,
     /// Set once the rules have given no grid, after which they are not asked for one.
-    pub lacks_grid: AtomicBool,
+    lacks_grid: AtomicBool,
 }
 
 impl PluginBoards {
-    pub fn new(
-        library: &Arc<RulesLibrary>,
-        game: &Description,
-        request: &BoardRequest,
-    ) -> Result<Self> {
+    /// With no settings and no maps.
+    pub fn plain(rules: &Arc<Rules>, library: &Library, seats: usize, seed: u64) -> Self {
+        Self {
+            rules: Arc::clone(rules),
+            library: library.clone(),
+            same_rules_as: None,
+            seats,
+            seed,
+            settings: Params::new(),
+            maps: Vec::new(),
+            max_turns: rules.description.max_turns,
+            lacks_grid: AtomicBool::default(),
+        }
+    }
+
+    pub fn new(rules: &Arc<Rules>, library: &Library, request: &BoardRequest) -> Result<Self> {
+        let game = &rules.description;
         let BoardRequest { settings, origins, .. } = request;
         let mut maps = Vec::new();
         for name in request.maps()? {
@@ -45,22 +56,19 @@ impl PluginBoards {
         }
         map_files::tell_apart(&mut maps, |_| false);
         let boards = Self {
-            id: game.id.clone(),
-            library: Arc::clone(library),
-            seats: seats(game, request)?,
-            seed: request.seed,
-            lacks_grid: AtomicBool::default(),
-            same_rules_as: None,
             settings: request.table.clone(),
             maps,
             max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
+            ..Self::plain(rules, library, seats(game, request)?, request.seed)
         };
         // A wrong setting or map should stop the match before its first game.
         for round in 0..boards.count() {
-            let (known, refusal) = match boards.referee(round)?.start()? {
-                Ok(known) => (known, None),
+            let (known, refusal) = match rules.try_start(boards.start(round))? {
+                Started::Ready(referee) => (referee.known_settings(), None),
                 // Rules that gave up before reading their settings tell nothing of them.
-                Err(refusal) => (refusal.known.filter(|it| !it.is_empty()), Some(refusal.text)),
+                Started::Refused(refusal) => {
+                    (refusal.known.filter(|it| !it.is_empty()), Some(refusal.text))
+                }
             };
             check_names(game, request, known)?;
             if let Some(refusal) = refusal {
@@ -73,29 +81,30 @@ impl PluginBoards {
                 .detail(refusal));
             }
         }
-        let same_rules_as = boards.in_play().earlier_build(game, request.earlier_rules)?;
+        let same_rules_as = boards.in_play().earlier_build(request.earlier_rules)?;
         Ok(Self { same_rules_as, ..boards })
     }
 
     fn in_play(&self) -> RulesInPlay<'_> {
-        let start = Box::new(|round| self.start(round));
-        RulesInPlay { game: &self.id, rules: &self.library, seats: self.seats, start }
+        let start = Box::new(|round| self.details(round));
+        RulesInPlay { rules: &self.rules, library: &self.library, seats: self.seats, start }
     }
 
     fn map(&self, round: u64) -> Option<&MapFile> {
         self.maps.get((round % self.count()) as usize)
     }
 
-    fn referee(&self, round: u64) -> Result<PluginReferee> {
-        let rules = self.library.worker()?;
-        let id = Some(self.id.clone());
-        Ok(PluginReferee::new(rules, self.start(round), self.seats, self.max_turns, id))
+    fn start(&self, round: u64) -> Start {
+        let max_turns = Some(self.max_turns);
+        Start { details: self.details(round), seats: self.seats, max_turns, saves_failures: true }
     }
 
-    /// What the rules are started with in `round`.
-    fn start(&self, round: u64) -> Details {
+    fn details(&self, round: u64) -> Details {
+        let Description { score_name, lower_is_better, .. } = &self.rules.description;
         Details {
-            rules: self.library.hash().to_owned(),
+            rules: self.library.hash.clone(),
+            score_name: Some(score_name.clone()).filter(|name| name != "score"),
+            lower_is_better: *lower_is_better,
             settings: self.settings.clone(),
             round_seed: Rng::new("round", &[self.seed, round]).seed(),
             map: self.map(round).map(|map| map.text.clone()),
@@ -143,7 +152,7 @@ impl Boards for PluginBoards {
         let mut settings = Value::Object(self.settings.clone());
         settings.sort_all_objects();
         let maps: Vec<&str> = self.maps.iter().map(|map| map.text.as_str()).collect();
-        json!([self.same_rules_as.as_deref().unwrap_or(self.library.hash()), settings, maps])
+        json!([self.same_rules_as.as_ref().unwrap_or(&self.library.hash), settings, maps])
     }
 
     fn count(&self) -> u64 {
@@ -159,7 +168,8 @@ impl Boards for PluginBoards {
         if self.lacks_grid.load(Ordering::Relaxed) {
             return None;
         }
-        let grid = self.referee(round).ok().and_then(PluginReferee::first_grid);
+        let referee = self.rules.start(Start::new(self.details(round), self.seats));
+        let grid = referee.ok().and_then(|mut referee| referee.grid());
         self.lacks_grid.fetch_or(grid.is_none(), Ordering::Relaxed);
         grid
     }
@@ -174,10 +184,6 @@ impl Boards for PluginBoards {
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        let mut referee = self.referee(round)?;
-        match referee.start()? {
-            Ok(_) => Ok(Box::new(referee)),
-            Err(refusal) => Err(referee.failure(format!("`new` gave: {}", refusal.text))),
-        }
+        Ok(self.rules.start(self.start(round))?)
     }
 }

@@ -5,12 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use turncoat_plugin_api::wire::{self, Refusal};
-
-use crate::base::{Error, Result, lock, notice};
+use crate::base::{Result, lock, notice};
 use crate::bots::Library;
+use crate::games::rules::{self, Operations, RecordLayout, Reply, Rules};
 use crate::platform::Output;
 use crate::worker::{Failure, Serves, Worker, WorkerLimits};
 
@@ -20,12 +17,19 @@ const CALL_TIME: Duration = Duration::from_secs(10);
 /// Of what one build of the rules prints, this many lines are shown.
 const LINES_SHOWN: usize = 100;
 
-type Reply = Result<Vec<u8>, Refusal>;
+/// Who follows the games of some rules.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    User,
+    /// A call may take any time.
+    Debugger,
+    /// What the rules print is not shown.
+    Nobody,
+}
 
-pub struct RulesLibrary {
-    pub library: Library,
-    /// The crate or the library that the user named.
-    pub source: PathBuf,
+struct Workers {
+    library: Library,
+    source: PathBuf,
     limits: WorkerLimits,
     /// Workers between games.
     idle: Mutex<Vec<Worker>>,
@@ -33,42 +37,31 @@ pub struct RulesLibrary {
 }
 
 /// A worker that is lent to one game.
-pub struct RulesWorker {
-    pub library: Arc<RulesLibrary>,
+struct RulesWorker {
+    workers: Arc<Workers>,
     /// `None` once it has failed.
     worker: Option<Worker>,
 }
 
-impl RulesLibrary {
-    /// With `debug`, a call may take any time.
-    pub fn new(library: Library, source: &Path, debug: bool) -> Arc<Self> {
-        let call_time = (!debug).then_some(CALL_TIME);
-        let limits = WorkerLimits { memory_mb: MEMORY_MB, call_time, stop_by: None };
-        let (source, (idle, lines_printed)) = (source.to_owned(), Default::default());
-        Arc::new(Self { library, source, limits, idle, lines_printed })
-    }
+/// The rules in `library`, which was made from the crate or the library `source`.
+pub fn load(library: &Library, source: &Path, audience: Audience) -> Result<Arc<Rules>> {
+    let call_time = (audience != Audience::Debugger).then_some(CALL_TIME);
+    let workers = Arc::new(Workers {
+        library: library.clone(),
+        source: source.to_owned(),
+        limits: WorkerLimits { memory_mb: MEMORY_MB, call_time, stop_by: None },
+        idle: Mutex::default(),
+        lines_printed: if audience == Audience::Nobody { LINES_SHOWN + 1 } else { 0 }.into(),
+    });
+    Rules::new(source, RecordLayout::PLAIN, Box::new(move || workers.lend()))
+}
 
-    /// The same for rules whose games nobody follows, so that what they print is not shown.
-    pub fn silent(library: Library, source: &Path) -> Arc<Self> {
-        let rules = Self::new(library, source, false);
-        rules.lines_printed.store(LINES_SHOWN + 1, Ordering::Relaxed);
-        rules
-    }
-
-    pub fn hash(&self) -> &str {
-        &self.library.hash
-    }
-
-    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
-        Error::new(format!("the rules in {} failed", self.source.display()))
-            .detail(cause)
-            .into_mendable()
-    }
-
-    pub fn worker(self: &Arc<Self>) -> Result<RulesWorker> {
+impl Workers {
+    fn lend(self: &Arc<Self>) -> Result<Box<dyn Operations>> {
         let idle = lock(&self.idle).pop();
         let spawn = || Worker::spawn(Serves::Rules, Some(self.library.path()), self.limits);
-        Ok(RulesWorker { worker: Some(idle.map_or_else(spawn, Ok)?), library: Arc::clone(self) })
+        let worker = Some(idle.map_or_else(spawn, Ok)?);
+        Ok(Box::new(RulesWorker { workers: Arc::clone(self), worker }))
     }
 
     fn show(&self, printed: &Output) {
@@ -82,38 +75,11 @@ impl RulesLibrary {
     }
 }
 
-impl RulesWorker {
-    /// Calls the rules, which must not refuse.
-    pub fn call<T: DeserializeOwned>(
-        &mut self,
-        operation: u32,
-        input: &impl Serialize,
-    ) -> Result<T> {
-        let output = self.try_call(operation, &wire::encode(input))?;
-        self.decode(&output.map_err(|refusal| self.library.failure(refusal.text))?)
-    }
-
-    pub fn decode<T: DeserializeOwned>(&self, output: &[u8]) -> Result<T> {
-        let garbled = |error| self.library.failure(format!("their reply is garbled: {error}"));
-        wire::decode(output).map_err(garbled)
-    }
-
-    /// Calls an operation that rules of an earlier release lack. They must not refuse.
-    pub fn call_if_supported(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let reply = self.perform(operation, input)?.transpose();
-        reply.map_err(|refusal| self.library.failure(refusal.text))
-    }
-
-    /// Calls the rules, and gives their reply or their refusal.
-    pub fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Reply> {
-        let reply = self.perform(operation, input)?;
-        reply.ok_or_else(|| self.library.failure(Failure::Unsupported.into_fault()))
-    }
-
-    /// `None` if the rules do not have the operation.
+impl Operations for RulesWorker {
     fn perform(&mut self, operation: u32, input: &[u8]) -> Result<Option<Reply>> {
+        let source = &self.workers.source;
         let worker =
-            self.worker.as_mut().ok_or_else(|| self.library.failure("they failed earlier"))?;
+            self.worker.as_mut().ok_or_else(|| rules::failure(source, "they failed earlier"))?;
         let mut printed = Output::default();
         let reply = match worker.call(operation, input, &mut printed) {
             Ok(output) => Some(Ok(output.to_vec())),
@@ -121,7 +87,7 @@ impl RulesWorker {
             Err(Failure::Unsupported) => None,
             Err(failure) => {
                 self.worker = None;
-                let mut error = self.library.failure(failure.into_fault());
+                let mut error = rules::failure(source, failure.into_fault());
                 let text = printed.text();
                 for line in text.lines().skip(text.lines().count().saturating_sub(20)) {
                     error = error.detail(format!("| {line}"));
@@ -130,7 +96,7 @@ impl RulesWorker {
             }
         };
         if !printed.is_empty() {
-            self.library.show(&printed);
+            self.workers.show(&printed);
         }
         Ok(reply)
     }
@@ -138,6 +104,6 @@ impl RulesWorker {
 
 impl Drop for RulesWorker {
     fn drop(&mut self) {
-        lock(&self.library.idle).extend(self.worker.take());
+        lock(&self.workers.idle).extend(self.worker.take());
     }
 }

@@ -5,18 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use turncoat_plugin_api::wire::game::{Description, operation};
-
-use super::details::Details;
 use super::kept;
-use super::library::RulesLibrary;
-use super::referee::{self, PluginReferee};
+use super::library::{self, Audience};
 use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
-use crate::base::{Error, Result, interrupt, notice, text};
+use crate::base::{Result, interrupt, notice, text};
 use crate::bots::Library;
 use crate::contracts::{Action, Record, Referee};
-use crate::games::game::Reopened;
+use crate::games::rules::{Details, Reopened, Rules, Start};
 use crate::games::settings::EarlierRules;
 
 const FEWEST_GAMES: usize = 4;
@@ -28,11 +24,12 @@ const TIME: Duration = Duration::from_secs(5);
 const MOST_TURNS_OF_A_GAME: u32 = 5000;
 /// Of one game in four, one action in this many is left out, as after a fault.
 const FAULT_ODDS: usize = 8;
+const OTHER_WINNER: &str = "the lower score wins under only one of them";
 
 /// The rules in play, and what a match starts them with.
 pub struct RulesInPlay<'a> {
-    pub game: &'a str,
-    pub rules: &'a RulesLibrary,
+    pub rules: &'a Rules,
+    pub library: &'a Library,
     pub seats: usize,
     /// The start of each round.
     pub start: Box<dyn Fn(u64) -> Details + 'a>,
@@ -45,31 +42,30 @@ impl RulesInPlay<'_> {
     /// How the rules of this game in a bot's library differ, if it has any.
     pub fn difference_in(&self, path: &Path) -> Result<Difference> {
         let library = Library::copy(path)?;
-        if library.hash == self.rules.hash() || !library.has_rules() {
+        if library.hash == self.library.hash || !library.has_rules() {
             return Ok(None);
         }
-        let other = RulesLibrary::silent(library, Path::new("its library"));
-        match other.worker()?.call::<Description>(operation::DESCRIBE, &()) {
-            Ok(described) if described.id == self.game => self.difference_at_random(&other),
+        match library::load(&library, Path::new("its library"), Audience::Nobody) {
+            Ok(other) if other.description.id == self.rules.description.id => {
+                self.difference_at_random(&other)
+            }
+            Err(error) if error.is_of_the_host() => Err(error),
             _ => Ok(None),
         }
     }
 
     /// The first of the `earlier` builds that is this game, unless it is this very build.
-    pub fn earlier_build(
-        &self,
-        game: &Description,
-        earlier: &[EarlierRules],
-    ) -> Result<Option<String>> {
+    pub fn earlier_build(&self, earlier: &[EarlierRules]) -> Result<Option<String>> {
         let mut first_difference = None;
         for EarlierRules { build, games } in earlier {
-            if build == self.rules.hash() {
+            if *build == self.library.hash {
                 return Ok(None);
             }
             let file = games.first().and_then(|record| record.file.as_deref());
             let other = kept::find(build, file).and_then(Result::ok);
-            let other = other.map(|library| RulesLibrary::silent(library, Path::new(build)));
-            let Some(difference) = self.difference_from(game, games, other.as_ref())? else {
+            let other =
+                other.and_then(|it| library::load(&it, Path::new(build), Audience::Nobody).ok());
+            let Some(difference) = self.difference_from(games, other.as_ref())? else {
                 let evidence = if other.is_some() { "" } else { ", as far as its records show" };
                 notice::say(format_args!(
                     "the rules are the same game as build {build}{evidence}, so its games count"
@@ -86,16 +82,11 @@ impl RulesInPlay<'_> {
         Ok(None)
     }
 
-    fn difference_from(
-        &self,
-        game: &Description,
-        stored: &[Record],
-        other: Option<&Arc<RulesLibrary>>,
-    ) -> Result<Difference> {
-        let own = self.silent();
+    fn difference_from(&self, stored: &[Record], other: Option<&Arc<Rules>>) -> Result<Difference> {
+        let own = self.silent()?;
         let began = Instant::now();
         for record in stored.iter().take_while(|_| began.elapsed() < TIME) {
-            let difference = as_difference(play_stored(record, game, &own, other))?;
+            let difference = as_difference(play_stored(record, &own, other))?;
             if let Some(difference) = difference {
                 return Ok(Some(format!("in stored game {}, {difference}", record.index)));
             }
@@ -103,8 +94,11 @@ impl RulesInPlay<'_> {
         other.map_or(Ok(None), |other| self.difference_at_random(other))
     }
 
-    fn difference_at_random(&self, other: &Arc<RulesLibrary>) -> Result<Difference> {
-        let own = self.silent();
+    fn difference_at_random(&self, other: &Arc<Rules>) -> Result<Difference> {
+        if other.description.lower_is_better != self.rules.description.lower_is_better {
+            return Ok(Some(OTHER_WINNER.into()));
+        }
+        let own = self.silent()?;
         let deadline = Instant::now() + TIME;
         let mut turns = 0;
         for round in 0..MOST_GAMES {
@@ -125,32 +119,28 @@ impl RulesInPlay<'_> {
     }
 
     /// The rules in workers of their own, so that the match is left no trace of these games.
-    fn silent(&self) -> Arc<RulesLibrary> {
-        RulesLibrary::silent(self.rules.library.clone(), &self.rules.source)
+    fn silent(&self) -> Result<Arc<Rules>> {
+        library::load(self.library, &self.rules.source, Audience::Nobody)
     }
 
     fn play_at_random(
         &self,
         round: u64,
-        own: &Arc<RulesLibrary>,
-        other: &Arc<RulesLibrary>,
+        own: &Arc<Rules>,
+        other: &Arc<Rules>,
         deadline: Instant,
         turns: &mut u32,
     ) -> Result<Difference> {
-        let start = |rules: &Arc<RulesLibrary>| {
-            let details = (self.start)(round);
-            let mut referee =
-                PluginReferee::new(rules.worker()?, details, self.seats, u32::MAX, None);
-            referee.start()?.map_err(|refusal| Error::new(refusal.text))?;
-            Ok(referee)
+        let start = |rules: &Arc<Rules>| -> Result<Box<dyn Referee>> {
+            Ok(rules.start(Start::new((self.start)(round), self.seats))?)
         };
-        let mut games: [PluginReferee; 2] = [start(own)?, start(other)?];
+        let mut games = [start(own)?, start(other)?];
         let mut rng = Rng::new("same game", &[round]);
         while !games[0].to_act().is_empty() {
             if games[0].turn() >= MOST_TURNS_OF_A_GAME || Instant::now() >= deadline {
                 return Ok(None);
             }
-            if let Some(difference) = of_views(&games[0], &games[1]) {
+            if let Some(difference) = of_views(&*games[0], &*games[1]) {
                 return Ok(Some(difference));
             }
             let mut actions = vec![None; self.seats];
@@ -162,13 +152,13 @@ impl RulesInPlay<'_> {
                 }
             }
             let [own, other] = &mut games;
-            if let Some(difference) = advance_both(own, other, &actions)? {
+            if let Some(difference) = advance_both(&mut **own, &mut **other, &actions)? {
                 return Ok(Some(difference));
             }
             *turns += 1;
         }
         let [own, other] = &mut games;
-        match of_views(own, other) {
+        match of_views(&**own, &**other) {
             None => Ok(of_scores(&own.outcome()?.scores, &other.outcome()?.scores)),
             difference => Ok(difference),
         }
@@ -187,12 +177,14 @@ fn as_difference(played: Result<Difference>) -> Result<Difference> {
 /// Plays `record` under the rules `own`, and beside them under `other` if those are at hand.
 fn play_stored(
     record: &Record,
-    game: &Description,
-    own: &Arc<RulesLibrary>,
-    other: Option<&Arc<RulesLibrary>>,
+    own: &Arc<Rules>,
+    other: Option<&Arc<Rules>>,
 ) -> Result<Difference> {
-    let Reopened { referee: mut own, actions } = referee::reopen(own, game, record)?;
-    let mut other = other.map(|other| referee::reopen(other, game, record)).transpose()?;
+    if record.details::<Details>()?.lower_is_better != own.description.lower_is_better {
+        return Ok(Some(OTHER_WINNER.into()));
+    }
+    let Reopened { referee: mut own, actions } = own.reopen(record)?;
+    let mut other = other.map(|other| other.reopen(record)).transpose()?;
     for played in &actions {
         let turn = own.turn();
         let to_act = own.to_act();

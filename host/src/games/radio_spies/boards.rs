@@ -7,7 +7,8 @@ use turncoat_plugin_api::radio_spies::MAX_SIZE;
 
 use super::client::Server;
 use super::layouts::{Layouts, SIZE, SPIES};
-use super::referee::SpiesReferee;
+use super::remote::{RemoteReferee, Source};
+use super::rules;
 use crate::base::settings::{Setting, Whole};
 use crate::base::{Error, Result, notice};
 use crate::contracts::{Boards, Referee};
@@ -56,7 +57,7 @@ pub fn new(request: &BoardRequest) -> Result<Arc<dyn Boards>> {
 }
 
 /// The layouts of each size, which take turns.
-pub struct Local(pub Vec<Layouts>);
+struct Local(Vec<Layouts>);
 
 impl Local {
     fn layouts(&self, round: u64) -> &Layouts {
@@ -86,8 +87,7 @@ impl Boards for Local {
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
-        let layouts = self.layouts(round);
-        Ok(Box::new(SpiesReferee::local(layouts.start.clone(), layouts.of_round(round))))
+        rules::start(self.layouts(round), round)
     }
 }
 
@@ -113,6 +113,6 @@ impl Boards for Server {
             Error::new(format!("no game could be started at {}", self.shown_address()))
                 .detail(cause)
         })?;
-        Ok(Box::new(SpiesReferee::remote(view, session)))
+        Ok(Box::new(RemoteReferee::new(view, Source::Server(Box::new(session)))))
     }
 }

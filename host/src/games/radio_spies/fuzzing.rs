@@ -7,7 +7,7 @@ use turncoat_plugin_api::radio_spies::Square;
 
 use super::layouts::Layouts;
 use super::practice::Practice;
-use super::referee::SpiesReferee;
+use super::remote::{RemoteReferee, Source};
 use super::reply::Response;
 use super::request::{self, Progress};
 use super::server::respond;
@@ -30,10 +30,12 @@ pub fn http_request(bytes: &[u8]) -> String {
 pub fn http_reply(bytes: &[u8]) -> String {
     let response = Response { status: 200, body: text::decode(bytes) };
     let heard = response.opening("s3cret").and_then(|view| {
-        let (mut referee, square) = (SpiesReferee::local(view, Vec::new()), Square::new(1, 1));
+        let source = Source::Record { readings: Vec::new(), verdict: None };
+        let mut referee = RemoteReferee::new(view, source);
+        let square = Square::new(1, 1);
         let verdict = referee.hear(square, response.heard(square, "s3cret")?);
         let status = referee.scene(None).unwrap().status;
-        Ok((verdict, status, referee.outcome().unwrap().won, referee.allowance().unwrap()))
+        Ok((verdict, status, referee.outcome().unwrap().won))
     });
     let description = format!("{heard:?}");
     assert!(!description.contains("s3cret"));

@@ -1,4 +1,4 @@
-//! Radio-spies: its referee, the HTTP client, and the practice server.
+//! Radio-spies: its records, the HTTP client, and the practice server.
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -11,25 +11,27 @@ mod layouts;
 mod practice;
 mod proxy;
 mod puzzle;
-mod referee;
+mod record;
+mod remote;
 mod reply;
 mod request;
-mod scene;
+mod rules;
 mod server;
 
-use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Duration;
 
-use turncoat_plugin_api::Game as _;
 use turncoat_plugin_api::radio_spies as api;
 
 pub use self::command::Command;
 use self::layouts::{Layouts, SIZE, SPIES};
-use super::game::{BuiltIn, Game, Reopened, Starter, TestPosition};
+use self::record::Fields;
+use self::remote::RemoteReferee;
+use self::rules::{INFO, RULES};
+use super::game::{BuiltIn, Game, Starter, TestPosition};
+use super::rules::{Reopened, Rules};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result};
-use crate::contracts::{Boards, Controls, GameInfo, Record};
+use crate::contracts::{Boards, GameInfo, Record};
 
 pub static GAME: BuiltIn = BuiltIn {
     info: &INFO,
@@ -41,18 +43,6 @@ pub static GAME: BuiltIn = BuiltIn {
     },
     grid: |record| record.details.get("size")?.as_u64().map(|side| (side as usize, side as usize)),
     new: || Arc::new(RadioSpies),
-};
-
-static INFO: GameInfo = GameInfo {
-    id: Cow::Borrowed(api::RadioSpies::ID),
-    budget: Some(Duration::from_secs(5)),
-    pace: Duration::from_millis(300),
-    score_name: "attempts",
-    higher_is_better: false,
-    bundled: turncoat_bundled::radio_spies::EXPORTS,
-    controls: Controls::Cursor,
-    programs: None,
-    rules_check: None,
 };
 
 struct RadioSpies;
@@ -67,7 +57,16 @@ impl Game for RadioSpies {
     }
 
     fn reopen(&self, record: &Record) -> Result<Reopened> {
-        referee::reopen(record)
+        match record.details::<Fields>()? {
+            fields if record.is_solo() && fields.is_from_a_server() => {
+                RemoteReferee::reopen(fields)
+            }
+            _ => RULES.reopen(record),
+        }
+    }
+
+    fn rules(&self) -> &Arc<Rules> {
+        &RULES
     }
 
     fn test_positions(&self) -> Result<Vec<TestPosition>> {
@@ -81,8 +80,8 @@ impl Game for RadioSpies {
             ("largest board, half full", api::MAX_SIZE, 338),
         ];
         let position = |(name, size, spies): (&str, _, _)| {
-            let layouts = boards::Local(vec![Layouts::new(size, spies, 0).map_err(Error::new)?]);
-            Ok(TestPosition { name: name.into(), seats: 1, referee: layouts.open(0)? })
+            let layouts = Layouts::new(size, spies, 0).map_err(Error::new)?;
+            Ok(TestPosition { name: name.into(), seats: 1, referee: rules::start(&layouts, 0)? })
         };
         boards.into_iter().map(position).collect()
     }

@@ -1,8 +1,8 @@
 //! A radio-spies position as a scene.
 
-use turncoat_plugin_api::Scene;
-use turncoat_plugin_api::radio_spies::{MAX_ATTEMPTS, Probe, Square, View};
-use turncoat_plugin_api::scene::{Axes, Fill, Piece, Shape};
+use super::{MAX_ATTEMPTS, Probe, Square, View};
+use crate::Scene;
+use crate::scene::{Axes, Fill, Piece, Shape};
 
 /// Shows those transmitters of `layout` that are still hidden, too.
 pub fn draw(view: &View, layout: &[Square]) -> Scene {

@@ -1,6 +1,7 @@
 //! A view of any type as text, for games that draw no scene. JSON would not do: its keys are strings.
 
 use rmpv::Value;
+use turncoat_plugin_api::Scene;
 
 use crate::base::text;
 
@@ -8,6 +9,34 @@ const LONGEST_LINE: usize = 2000;
 const MOST_LINES: usize = 200;
 /// A value that is shorter than this stays on one line.
 const SHORT: usize = 40;
+
+/// The [`lines`] of each seat that has a view. Seats that see the same are listed once.
+pub fn scene(views: Vec<(usize, Option<Vec<String>>)>, to_act: &[usize]) -> Scene {
+    let mut groups: Vec<(Vec<usize>, Vec<String>)> = Vec::new();
+    for (seat, lines) in views {
+        let Some(lines) = lines else { continue };
+        match groups.iter_mut().find(|(_, seen)| *seen == lines) {
+            Some((seats, _)) => seats.push(seat),
+            None => groups.push((vec![seat], lines)),
+        }
+    }
+    let listed =
+        |seats: &[usize]| seats.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+    let mut scene = Scene::default();
+    for (seats, lines) in groups {
+        scene.lines.push(match seats.as_slice() {
+            [seat] => format!("seat {seat} sees"),
+            seats => format!("seats {} see", listed(seats)),
+        });
+        scene.lines.extend(lines.iter().map(|line| format!("  {line}")));
+    }
+    scene.status = match to_act {
+        [] => "the game is over".into(),
+        [seat] => format!("seat {seat} to act"),
+        seats => format!("seats {} to act", listed(seats)),
+    };
+    scene
+}
 
 /// A line for each field of a struct, and for each row of a field that looks like a grid.
 pub fn lines(mut view: &[u8]) -> Vec<String> {

@@ -32,12 +32,18 @@ type Step = (blake3::Hash, Vec<Option<Action>>);
 /// Plays on `boards`, and then plays the same games again on `again`, which must be the same boards
 /// in other processes. The first thing that is wrong is the error.
 pub fn check_rules(boards: &dyn Boards, again: &dyn Boards) -> Result<RulesReport> {
-    let (began, mut report, mut games) = (Instant::now(), RulesReport::default(), Vec::new());
+    if boards.is_remote() {
+        return Err(Error::usage("a server's rules cannot be checked").hint("leave out `url`"));
+    }
+    let began = Instant::now();
+    let mut report = RulesReport::default();
+    let mut games = Vec::new();
     let is_wanted = |&round: &u64| round < boards.count().max(2) || began.elapsed() < TIME;
     for round in (0..MOST_GAMES.max(boards.count())).take_while(is_wanted) {
         let mut referee = boards.open(round)?;
         let steps = play(&mut *referee, boards.seats(), round, &mut report)?;
-        (report.games, report.turns) = (report.games + 1, report.turns + steps.len());
+        report.games += 1;
+        report.turns += steps.len();
         report.longest = report.longest.max(steps.len());
         games.push((round, steps, result(&mut *referee)?));
     }
@@ -69,7 +75,9 @@ fn play(
     round: u64,
     report: &mut RulesReport,
 ) -> Result<Vec<Step>> {
-    let (mut rng, mut steps, mut idle) = (Rng::new("check", &[round]), Vec::new(), 0);
+    let mut rng = Rng::new("check", &[round]);
+    let mut steps = Vec::new();
+    let mut idle = 0;
     loop {
         let is_examined = round < GAMES_EXAMINED && steps.len() < 1000;
         if is_examined {

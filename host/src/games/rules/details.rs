@@ -1,14 +1,14 @@
-//! A plugin game's own fields of a record, and the file that repeats a failure of its rules.
+//! A game's start and its actions, as a record has them, and the file that repeats a failure of its rules.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use crate::base::{short_hash, text};
-use crate::contracts::{Action, FORMAT, Params};
+use crate::base::{Result, short_hash, text};
+use crate::contracts::{Action, FORMAT, Params, Record, fields_of};
 use crate::platform::{cache, files};
 
 const FAILURES_KEPT: usize = 20;
@@ -38,9 +38,28 @@ pub struct Details {
     /// itself as MessagePack in Base64.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exact_actions: Vec<(usize, usize, String)>,
+    /// Whether the game ran over the budget that it has as a whole.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// What the rules call a score, unless it is "score".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_name: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
     /// Only in the file of a failure: the limit that applied.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_turns: Option<u32>,
+}
+
+/// How a game's records spell its [`Details`].
+pub struct RecordLayout {
+    pub write: fn(&Details) -> Map<String, Value>,
+    pub read: fn(&Record) -> Result<Details>,
+}
+
+impl RecordLayout {
+    /// Field for field.
+    pub const PLAIN: Self = Self { write: fields_of, read: Record::details };
 }
 
 /// An action as a record has it.

@@ -1,4 +1,4 @@
-//! Checks a scene from a plugin, so that the views can trust it.
+//! Checks a scene from the rules, so that the views can trust it.
 
 use turncoat_plugin_api::Scene;
 use turncoat_plugin_api::scene::{Fill, MAX_SIZE};
