@@ -40,6 +40,8 @@ pub const LOG_PER_GAME: Limit = Limit(MIB);
 /// The per-square values of all seats, which have equal shares.
 pub const VALUES_PER_GAME: Limit = Limit(16 * MIB);
 pub const LIBRARY_FILE: Limit = Limit(1024 * MIB);
+/// What cargo has compiled for the host, with one compiler.
+pub const BUILD_FOLDER: Limit = Limit(4000 * MIB);
 pub const PROGRAM_FOLDER: Limit = Limit(256 * MIB);
 /// The runs kept under `.turncoat/`, all together.
 pub const RECENT_RUNS: Limit = Limit(256 * MIB);

@@ -13,9 +13,9 @@ use crate::platform::files;
 const BUILDS_PER_BOT: usize = 30;
 const BYTES_PER_BOT: u64 = 256 << 20;
 const BOTS: usize = 64;
-/// Each holds a target folder of some hundred megabytes.
 const REPOSITORIES: usize = 4;
-const EXPORT_FOLDERS: usize = 2;
+/// Of each purpose. One holds some hundred megabytes.
+const BUILD_FOLDERS: usize = 3;
 
 /// Makes the folder for `owner`, and leaves only the `most` of its kind that were used last.
 fn make_folder(kind: &str, owner: &Path, most: usize) -> io::Result<PathBuf> {
@@ -38,8 +38,11 @@ pub fn keep_build(source: &Path, library: &Library) {
 fn keep(kind: &str, owner: &Path, library: &Library) {
     if let Ok(folder) = make_folder(kind, owner, BOTS) {
         let path = folder.join(&library.hash).with_extension("so");
-        let _ = touch(&path).or_else(|_| library.save_as(&path));
-        files::prune(&folder, BUILDS_PER_BOT, BYTES_PER_BOT);
+        if touch(&path).is_err() {
+            // Room is made first, so that the newest stays whatever its size.
+            files::prune(&folder, BUILDS_PER_BOT - 1, BYTES_PER_BOT);
+            let _ = library.save_as(&path);
+        }
     }
 }
 
@@ -60,15 +63,29 @@ fn list(kind: &str, owner: &Path) -> Vec<(String, PathBuf)> {
     entries.into_iter().filter_map(build).collect()
 }
 
-/// The folder in which revisions of `repository` are checked out and built.
+/// The folder in which revisions of `repository` are checked out.
 pub fn revisions(repository: &Path) -> io::Result<PathBuf> {
     make_folder("revisions", repository, REPOSITORIES)
 }
 
-/// The folder in which bots are exported, held for this host alone. `sources` is a hash of the code
-/// that is linked with them.
-pub fn exports(sources: &str) -> Result<(PathBuf, File)> {
-    let folder = make_folder("exports", &Path::new("/").join(sources), EXPORT_FOLDERS)
-        .map_err(|error| Error::new(format!("cannot use the cache: {error}")))?;
+/// The folder for the last library that the crate in `source` gave under the conditions `key`.
+pub fn finished(source: &Path, key: &str) -> io::Result<PathBuf> {
+    let all = make_folder("finished", source, BOTS)?;
+    let folder = all.join(key);
+    fs::create_dir_all(&folder)?;
+    touch(&folder)?;
+    files::prune(&all, BUILDS_PER_BOT, u64::MAX);
+    Ok(folder)
+}
+
+/// A folder for cargo to work in, held for this host alone. Each `key` has one of its own.
+pub fn build_folder(purpose: &str, key: &str) -> Result<(PathBuf, File)> {
+    let owner = Path::new("/").join(blake3::hash(key.as_bytes()).to_string());
+    let folder = make_folder(&format!("cargo/{purpose}"), &owner, BUILD_FOLDERS)
+        .and_then(|folder| folder.canonicalize())
+        .map_err(|error| {
+            Error::of_the_host(format!("cannot build in the cache folder: {error}"))
+                .hint("XDG_CACHE_HOME can name another")
+        })?;
     lock::hold(&folder).map(|lock| (folder, lock))
 }

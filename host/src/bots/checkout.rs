@@ -23,8 +23,11 @@ const VERSION_FILES: [&str; 6] = [
 
 /// A repository has one checkout, which stays as it is while this lives.
 pub struct Checkout {
-    /// The bot's file or folder in it.
-    pub path: PathBuf,
+    pub(super) commit: Commit,
+    /// Its root.
+    pub(super) tree: PathBuf,
+    /// The bot's file or folder, from the root.
+    pub(super) within: PathBuf,
     _lock: File,
 }
 
@@ -44,8 +47,7 @@ impl Checkout {
         // Only a git that was killed can have left it, since this host holds the folder.
         let _ = files::remove(&folder.join("index.lock"));
         commit.write_files(&tree, &folder.join("index"))?;
-        let path = tree.join(&within);
-        if !path.exists() {
+        if !tree.join(&within).exists() {
             return Err(is_missing());
         }
         for above in within.ancestors().filter(|above| tree.join(above).is_dir()) {
@@ -53,7 +55,11 @@ impl Checkout {
                 copy_if_untracked(commit, &above.join(name), &tree)?;
             }
         }
-        Ok(Self { path, _lock })
+        Ok(Self { commit: commit.clone(), tree, within, _lock })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.tree.join(&self.within)
     }
 }
 
@@ -65,6 +71,7 @@ fn copy_if_untracked(commit: &Commit, file: &Path, tree: &Path) -> Result<()> {
         return Ok(());
     }
     match commit.is_untracked_today(file) {
+        true if fs::read(&today).ok() == fs::read(&copy).ok() => Ok(()),
         true => files::copy(&today, &copy),
         false => files::remove(&copy),
     }

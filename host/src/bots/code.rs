@@ -1,7 +1,9 @@
 //! A bot's code: built or copied, and safe from whatever then happens to its sources.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::cargo::{Cargo, build_plugin};
 use super::program::Program;
 use super::revision::{Content, Revision};
 use super::{BotSettings, BotSource, BotSpec, Checkout, Library, cache};
@@ -42,7 +44,15 @@ impl Code {
             (Content::KeptBuild(library), _) => Library::copy(library).map(Self::Library),
             (Content::Commit(commit), Some(path)) => {
                 let checkout = Checkout::new(commit, path)?;
-                Self::from_source(&source.moved_to(checkout.path.clone()), game, settings)
+                match source.moved_to(checkout.path()) {
+                    BotSource::Crate(_) => {
+                        let mut library = build_plugin(&Cargo::of_checkout(&checkout)?, settings)?;
+                        // The checkout will hold other revisions, so nobody may follow its files.
+                        library.inputs = Arc::default();
+                        Ok(Self::Library(library))
+                    }
+                    old => Self::from_source(&old, game, settings),
+                }
             }
         }
     }
@@ -56,7 +66,7 @@ impl Code {
             BotSource::Bundled if game.is_some_and(|game| game.bundled.is_empty()) => Self::Random,
             BotSource::Bundled => Self::Bundled,
             BotSource::Library(path) => Self::Library(Library::copy(path)?),
-            BotSource::Crate(folder) => Self::Library(Library::build(folder, None, settings)?),
+            BotSource::Crate(folder) => Self::Library(build_plugin(&Cargo::of(folder)?, settings)?),
             BotSource::Program(program) => {
                 let protocol = game.and_then(|game| game.programs).ok_or_else(|| {
                     let path = program.path.display();
@@ -89,4 +99,13 @@ impl Code {
         let path = self.library().map(|library| library.origin.display().to_string());
         path.unwrap_or_else(|| "the built-in plugin".into())
     }
+}
+
+/// Builds the game's crate at `path`, or copies its library there.
+pub fn build_rules(path: &Path, settings: &BotSettings) -> Result<Library> {
+    let built = match BotSource::plugin_at(path.to_owned()) {
+        BotSource::Crate(folder) => Cargo::of(&folder).and_then(|it| build_plugin(&it, settings)),
+        _ => Library::copy(path),
+    };
+    built.map_err(|error| error.under(format!("the game {} cannot be built", path.display())))
 }

@@ -48,10 +48,21 @@ impl CompileErrors {
         self.count
     }
 
-    /// Adds the lines to `failure`. The first has both the error and its place.
-    pub fn explain(mut self, failure: Error) -> Error {
+    /// Adds the lines to `failure`.
+    pub fn explain(self, failure: Error) -> Error {
+        self.into_lines().into_iter().fold(failure, Error::detail)
+    }
+
+    /// Adds only the first error, for lines that have been shown already.
+    pub fn explain_briefly(self, failure: Error) -> Error {
+        let errors = self.count.min(1);
+        self.into_lines().into_iter().take(errors).fold(failure, Error::detail)
+    }
+
+    /// The first has both the error and its place.
+    fn into_lines(mut self) -> Vec<String> {
         if self.count == 0 {
-            return self.lines.into_iter().fold(failure, Error::detail);
+            return self.lines;
         }
         // rustc gives the place on a line of its own.
         let place = self.lines.get(1).and_then(|line| line.trim_start().strip_prefix("--> "));
@@ -60,7 +71,7 @@ impl CompileErrors {
             self.lines.remove(1);
         }
         self.lines.splice(1..1, self.cause);
-        self.lines.into_iter().fold(failure, Error::detail)
+        self.lines
     }
 }
 

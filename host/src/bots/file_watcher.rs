@@ -13,8 +13,8 @@ use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::DirEntry;
 
-use super::inputs::{self, Inputs, hash};
-use super::layout::Layout;
+use super::cargo::inputs::{self, Inputs, hash};
+use super::cargo::{Cargo, Layout};
 use super::{BotSource, Library, ProgramSpec, program};
 use crate::base::interrupt;
 use crate::platform::files;
@@ -96,7 +96,7 @@ impl FileWatcher {
                 self.program = Some(ProgramSpec { path: absolute(&spec.path), ..spec.clone() })
             }
             BotSource::Crate(folder) => {
-                let layout = Layout::of(folder, &[]);
+                let layout = Cargo::of(folder).as_ref().map(Layout::of).unwrap_or_default();
                 self.crates.extend(layout.folders);
                 self.files.extend(layout.files);
             }
@@ -108,8 +108,7 @@ impl FileWatcher {
     pub fn include(&mut self, library: Option<&Library>) {
         let Some(Library { inputs, .. }) = library else { return };
         let known = self.scan();
-        self.inputs.paths.extend(inputs.paths.iter().cloned());
-        self.inputs.packages.extend(inputs.packages.iter().cloned());
+        self.inputs.extend(inputs);
         self.adopt(&known);
     }
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use turncoat_plugin_api::wire;
 
-use super::inputs::Inputs;
-use super::{BotSettings, BotSource, cargo};
+use super::cargo::inputs::Inputs;
 use crate::base::{Error, Result, limits, short_hash};
 use crate::platform::{LibraryCopy, files};
 
@@ -15,39 +14,25 @@ use crate::platform::{LibraryCopy, files};
 pub struct Library {
     copy: Arc<LibraryCopy>,
     pub hash: String,
-    /// The file that it was copied from.
+    /// The file that it was copied from, or the name that cargo gave it.
     pub origin: PathBuf,
     /// What cargo built it from, if it did.
     pub(super) inputs: Arc<Inputs>,
 }
 
 impl Library {
-    /// Builds the game's crate at `path`, or copies its library there.
-    pub fn of_rules(path: &Path, settings: &BotSettings) -> Result<Self> {
-        match BotSource::plugin_at(path.to_owned()) {
-            BotSource::Crate(folder) => Self::build(&folder, None, settings),
-            _ => Self::copy(path),
-        }
-        .map_err(|error| error.under(format!("the game {} cannot be built", path.display())))
-    }
-
-    /// `target` is as in [`cargo::build`].
-    pub(super) fn build(
-        folder: &Path,
-        target: Option<&Path>,
-        settings: &BotSettings,
-    ) -> Result<Self> {
-        let built = cargo::build(folder, target, settings)?;
-        Ok(Self { inputs: Arc::new(built.inputs), ..Self::copy(&built.library)? })
-    }
-
     pub fn copy(path: &Path) -> Result<Self> {
+        Self::of_crate(path, path, Inputs::default())
+    }
+
+    /// Copies the file at `path`, which cargo has built from `inputs` under the name `origin`.
+    pub(super) fn of_crate(path: &Path, origin: &Path, inputs: Inputs) -> Result<Self> {
         let bytes = files::read_regular(path, limits::LIBRARY_FILE)
             .map_err(|error| Error::file("read", path, error))?;
-        let (hash, origin) = (short_hash(&bytes), path.to_owned());
-        let copy = LibraryCopy::new(&bytes, path, &hash)
+        let hash = short_hash(&bytes);
+        let copy = LibraryCopy::new(&bytes, origin, &hash)
             .map_err(|error| Error::file("load", path, error))?;
-        Ok(Self { copy: Arc::new(copy), hash, origin, inputs: Arc::default() })
+        Ok(Self { copy: Arc::new(copy), hash, origin: origin.to_owned(), inputs: Arc::new(inputs) })
     }
 
     /// Whether the file has the name of the symbol that `export_game!` exports.

@@ -142,7 +142,7 @@ impl Sources {
     fn build(&mut self) -> Result<Library> {
         // A manifest may have gained a path dependency, whose saves count from before the build.
         self.files.follow(&BotSource::plugin_at(self.path.clone()));
-        let library = Library::of_rules(&self.path, &self.settings)?;
+        let library = super::build_rules(&self.path, &self.settings)?;
         self.files.include(Some(&library));
         Ok(library)
     }

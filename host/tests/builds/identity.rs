@@ -1,21 +1,36 @@
 //! The crate that is named is the crate that plays.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::CALM;
-use crate::harness::{Running, Sandbox, TURNCOAT, letters, seats, workspace};
+use crate::harness::{Finished, Running, Sandbox, assert_has, letters, seats, workspace};
 
 const ONE_GAME: &str = "--map m --max-turns 3 --games 1 --json";
+const ONE_BOARD: &str = "--map m --max-turns 3";
+const COMMIT: &str = "git init -q; git add .; git commit -qm next";
+/// Where cargo 1.100 puts its files.
+const NEW_LAYOUT: &str = "export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true";
 
-/// A shell in which every crate shares cargo's folder, by the setting that `variable` names. The
-/// folder outlives the test, so that dependencies are compiled once.
-fn shell(sandbox: &Sandbox, variable: &str, script: &str) -> Running {
-    let mut command = sandbox.program("bash");
-    command.args(["-ec", script]).env("TURNCOAT", TURNCOAT).env("CARGO_NET_OFFLINE", "true");
-    command.env_remove("CARGO_TARGET_DIR").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-    Running::new(command.env(variable, Path::new(env!("CARGO_TARGET_TMPDIR")).join("identity")))
+fn shell(sandbox: &Sandbox, script: &str) -> Running {
+    let mut command = sandbox.share_build_folder().typed(script);
+    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "false");
+    Running::new(&mut command)
+}
+
+fn start(sandbox: &Sandbox, before: &str, bots: &str) -> Running {
+    shell(sandbox, &format!("{before}\nexec turncoat play khiva {bots} {ONE_GAME} {CALM}"))
+}
+
+/// The packages that a run compiled, in order of their names.
+fn compiled(run: &Finished) -> Vec<&str> {
+    let lines = run.stderr.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));
+    let mut names: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
+    names.sort();
+    names
+}
+
+fn both(record: &Value) -> String {
+    letters(record, 0) + &letters(record, 1)
 }
 
 /// A crate named `mine` that plays `letter` three times: from a file that it includes, from a path
@@ -57,65 +72,130 @@ fn write_crate(sandbox: &Sandbox, folder: &str, letter: char) {
 }
 
 #[test]
-fn a_crate_plays_its_own_sources_whatever_their_dates_and_whoever_shares_its_target() {
-    const TARGET: &str = "CARGO_TARGET_DIR";
+fn a_crate_plays_its_own_sources_whatever_their_dates_and_whoever_shares_its_name() {
     let sandbox = Sandbox::new();
     sandbox.write("m", ">...\n...<\n");
     write_crate(&sandbox, "v1/mine", 'C');
     write_crate(&sandbox, "v2/mine", 'A');
-    let start = |variable: &str, before: &str, bots: &str| {
-        shell(
-            &sandbox,
-            variable,
-            &format!("{before}\nexec $TURNCOAT play khiva {bots} {ONE_GAME} {CALM}"),
-        )
-    };
-    let play = |variable: &str, before: &str, bots: &str| {
-        start(variable, before, bots).finish().ok().records().remove(0)
-    };
-    let both = |record: &Value| letters(record, 0) + &letters(record, 1);
+    let run = |before: &str, bots: &str| start(&sandbox, before, bots).finish().ok();
+    let play = |before: &str, bots: &str| run(before, bots).records().remove(0);
 
-    let mut hosts = ["v1/mine v2/mine", "v2/mine v1/mine"].map(|bots| start(TARGET, "", bots));
+    let mut hosts = ["v1/mine v2/mine", "v2/mine v1/mine"].map(|bots| start(&sandbox, "", bots));
     let [first, second] = hosts.each_mut().map(Running::record);
     assert_eq!([both(&first), both(&second)], ["CCCAAA", "AAACCC"]);
     let builds = seats(&first, "build");
     assert!(seats(&second, "build").iter().rev().eq(&builds) && builds[0] != builds[1]);
 
-    let commit =
-        "git init -q; git add .; git -c user.name=t -c user.email=t@localhost commit -qm t";
-    let old = play("CARGO_BUILD_BUILD_DIR", commit, "v1/mine@HEAD v2/mine@HEAD");
+    let old = play(COMMIT, "v1/mine@HEAD v2/mine@HEAD");
     assert_eq!((both(&old), seats(&old, "build")), ("CCCAAA".into(), builds.clone()));
+    for bots in ["v1/mine v2/mine@HEAD", "v1/mine@HEAD v2/mine"] {
+        assert_eq!(compiled(&run("", bots)), [""; 0]);
+    }
 
-    // A target folder of its own gets the registry's packages from the cache, and no others.
-    let apart = start(TARGET, "unset CARGO_TARGET_DIR", "v2/mine random").finish().ok();
-    let compiled = apart.stderr.lines().filter_map(|it| it.trim().strip_prefix("Compiling "));
-    let mut compiled: Vec<&str> = compiled.filter_map(|it| it.split(' ').next()).collect();
-    compiled.sort();
-    assert_eq!(compiled, ["knob", "mine", "turncoat-abi", "turncoat-plugin-api"]);
-    let apart = apart.records().remove(0);
-    assert_eq!((letters(&apart, 0), &seats(&apart, "build")[0]), ("AAA".into(), &builds[1]));
-
-    let inside = play(TARGET, "cd v1/mine; cp ../../m .", ". ../../v2/mine");
+    let inside = play("cd v1/mine; cp ../../m .", ". ../../v2/mine");
     assert_eq!(seats(&inside, "bot"), ["v1/mine", "../../v2/mine"]);
-    let twice = play(TARGET, "ln -s v1/mine link", "v1/mine link");
+    let twice = play("ln -s v1/mine link", "v1/mine link");
     assert_eq!(seats(&twice, "build"), [builds[0].as_str(); 2]);
-    let unchanged = start(TARGET, "", "v1/mine random").finish().ok();
-    assert!(!unchanged.stderr.contains("Compiling"), "{}", unchanged.stderr);
 
-    let by_hand = "cd v2/mine; touch src/lib.rs; cargo build --release; cd ../..";
-    assert_eq!(letters(&play(TARGET, by_hand, "v1/mine random"), 0), "CCC");
+    // The user's own cargo, and the folders that it is told to use, are nothing to the host.
+    let elsewhere = "export CARGO_TARGET_DIR=$PWD/theirs CARGO_BUILD_BUILD_DIR=$PWD/theirs";
+    assert_eq!(both(&play(elsewhere, "v2/mine v1/mine")), "AAACCC");
+    assert!(!sandbox.path("theirs").exists());
 
     for (file, expected) in
         [("first letter", "ACC"), ("knob/src/lib.rs", "AAC"), ("data/deep/third", "AAA")]
     {
         let replace =
             format!("cp 'v2/mine/{file}' new; touch -d 2001-01-01 new; mv new 'v1/mine/{file}'");
-        assert_eq!(letters(&play(TARGET, &replace, "v1/mine random"), 0), expected);
+        assert_eq!(letters(&play(&replace, "v1/mine random"), 0), expected);
     }
 
-    let mut host = start(TARGET, "", "v1/mine random --watch --delay-ms 0");
+    let mut host = start(&sandbox, "", "v1/mine random --watch --delay-ms 0");
     assert_eq!(letters(&host.record(), 0), "AAA");
     sandbox.save("v1/mine/data/deep/third", "'C'");
     assert_eq!(letters(&host.record(), 0), "AAC");
     host.interrupt().ok();
+}
+
+#[test]
+fn crates_share_their_dependencies_and_are_exported_under_either_layout() {
+    for layout in ["", NEW_LAYOUT] {
+        let sandbox = Sandbox::new();
+        sandbox.write("m", ">...\n...<\n");
+        write_crate(&sandbox, "one", 'C');
+        write_crate(&sandbox, "two", 'A');
+        start(&sandbox, layout, "one random").finish().ok();
+        let second = start(&sandbox, layout, "one two").finish().ok();
+        assert_eq!(both(&second.records()[0]), "CCCAAA");
+        // Another test may have put another copy of the API there meanwhile.
+        let mut compiled = compiled(&second);
+        compiled.retain(|name| !name.starts_with("turncoat-"));
+        assert_eq!(compiled, ["knob", "mine"]);
+
+        let export = |bot| format!("turncoat export {bot} --out {bot}-entry {ONE_BOARD} {CALM}");
+        let exports = [layout.to_owned(), export("one"), export("two")].join("\n");
+        shell(&sandbox, &exports).finish().ok();
+        let exported = start(&sandbox, "", "./one-entry ./two-entry").finish().ok();
+        assert_eq!(both(&exported.records()[0]), "CCCAAA");
+    }
+}
+
+/// `bare` has no dependency, and says under which flag it was
+/// compiled by failing to.
+#[test]
+fn a_revision_is_built_as_todays_crate_is() {
+    let sandbox = Sandbox::new();
+    let manifest = "[package]\nname = 'bare'\nedition = '2024'\n[lib]\ncrate-type = ['cdylib']";
+    let source = "#![allow(unexpected_cfgs)]\n#[cfg(flag)] compile_error!(\"has the flag\");
+        const _: () = assert!(option_env!(\"DEPTH\").is_none(), \"has the flag\");";
+    let config = "build.rustflags = ['--cfg=flag']";
+    // A newer Rust, which is told by a file and so by nothing in the environment.
+    let rustc = "#!/bin/sh\nPATH=${PATH#*:}; [ -e \"$0.new\" ] || exec rustc \"$@\"
+        rustc --cfg=flag \"$@\" && if [ \"$1\" = -vV ]; then echo 'patch: 1'; fi";
+    sandbox
+        .write("repository/bare/Cargo.toml", manifest)
+        .write("repository/bare/src/lib.rs", source);
+    sandbox.write("flag.toml", config).write("bin/rustc", rustc).shell("chmod +x bin/rustc");
+    let check = |before: &str, bot: &str| {
+        let script = format!("PATH=$PWD/bin:$PATH; cd repository; {before}\nturncoat check {bot}");
+        Running::new(&mut sandbox.typed(&script)).finish()
+    };
+    let has_flag = |before: &str, bot: &str| {
+        let said = check(before, bot).stderr;
+        assert!(said.contains("has the flag") || said.contains("cannot be loaded"), "{said}");
+        said.contains("has the flag")
+    };
+    assert!(!has_flag(COMMIT, "bare@HEAD"));
+    for (change, undo) in [
+        ("export RUSTFLAGS=--cfg=flag", ""),
+        ("export DEPTH=3", ""),
+        ("touch ../bin/rustc.new", "rm ../bin/rustc.new"),
+        ("mkdir bare/.cargo; cp ../flag.toml bare/.cargo/config.toml", "rm -r bare/.cargo"),
+        ("mkdir ../.cargo; cp ../flag.toml ../.cargo/config.toml", "rm -r ../.cargo"),
+    ] {
+        assert!(has_flag(change, "bare@HEAD"), "{change}");
+        assert!(!has_flag(undo, "bare@HEAD"), "{change}");
+    }
+
+    // A config that git tracks is part of its revision, and an untracked one still applies.
+    let track = format!("mkdir .cargo; cp ../flag.toml .cargo/config.toml; {COMMIT}");
+    assert!(!has_flag(&track, "bare@HEAD~1"));
+    assert!(has_flag("rm .cargo/config.toml", "bare@HEAD"));
+    let untracked = "git checkout -q .; mkdir bare/.cargo; cp ../flag.toml bare/.cargo/config.toml";
+    assert!(has_flag(untracked, "bare@HEAD~1"));
+
+    // The error says why even where cargo's own lines are not shown, as in a table.
+    assert_has(&check("", "./bare").stderr, &["  src/lib.rs:2:14: error: has the flag"]);
+}
+
+#[test]
+fn a_new_games_second_run_compiles_nothing() {
+    let sandbox = Sandbox::new();
+    let play = format!("turncoat play coins mine mine@HEAD --games 1 {CALM}");
+    let first = format!("turncoat new coins --new-game; cd coins; {COMMIT}; {play}");
+    shell(&sandbox, &first).finish().ok();
+    let second = shell(&sandbox, &format!("cd coins; {play} --json")).finish().ok();
+    assert_eq!(compiled(&second), [""; 0]);
+    let builds = seats(&second.records()[0], "build");
+    assert_eq!(builds[0], builds[1]);
 }

@@ -22,6 +22,7 @@ impl SharedTarget {
     }
 
     pub fn shell(&self, sandbox: &Sandbox, script: &str) -> Running {
+        sandbox.share_build_folder();
         Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target("shared")))
     }
 }
@@ -34,6 +35,17 @@ pub fn code_blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
 }
 
 impl Sandbox {
+    /// Has the host compile in a folder that outlives the test, so that dependencies are compiled
+    /// once.
+    pub fn share_build_folder(&self) -> &Self {
+        let (shared, cache) = (target("cargo"), self.path("../cache/turncoat"));
+        if !cache.join("cargo").exists() {
+            std::fs::create_dir_all(&shared).and(std::fs::create_dir_all(&cache)).unwrap();
+            std::os::unix::fs::symlink(shared, cache.join("cargo")).unwrap();
+        }
+        self
+    }
+
     /// A shell with `turncoat` on its path, in which git can commit and cargo needs no network.
     pub fn typed(&self, script: &str) -> Command {
         let binaries = Path::new(TURNCOAT).parent().unwrap();

@@ -14,7 +14,7 @@ use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use crate::base::{Error, Result, limits, notice};
 use crate::bots::{
-    self, Bot, BotSource, BotSpec, Build, Checkout, Code, GivenBotSettings, Library, Linker,
+    self, Bot, BotSource, BotSpec, Build, Cargo, Checkout, Code, GivenBotSettings, Library, Linker,
 };
 use crate::config::{self, Config};
 use crate::contracts::{GameInfo, ProgramProtocol};
@@ -62,13 +62,13 @@ pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     // A wrong map or setting should not wait for a long build.
     let boards = game_flags.boards(&*game, game_flags.seats())?;
 
-    let (plugin, _checkout) = crate_folder(&spec).map_err(refuse)?;
+    let (plugin, _checkout) = plugin_crate(&spec).map_err(refuse)?;
     let (package, _lock) = package::write(&build, &game.info().id, protocol)?;
     let target = arguments.target.as_deref();
-    let linker =
-        Linker { package: &package, plugin: plugin.as_deref(), target, settings: &settings };
+    let linker = Linker { package: &package, plugin, target, settings: &settings };
     let executable = linker.link().map_err(refuse)?;
-    let size = install(&executable.path, out).map_err(|error| Error::file("write", out, error))?;
+    let size = executable.bytes.len();
+    install(&executable.bytes, out).map_err(|error| Error::file("write", out, error))?;
     let linking = match executable.is_static {
         true => "linked statically",
         false => "linked dynamically, since the toolchain cannot link it statically",
@@ -144,21 +144,20 @@ fn protocol(game: &GameInfo, code: &Code, out: &Path) -> Result<ProgramProtocol>
 }
 
 /// The bot's crate unless it is bundled, and its checkout if it has a revision.
-fn crate_folder(spec: &BotSpec) -> Result<(Option<PathBuf>, Option<Checkout>)> {
+fn plugin_crate(spec: &BotSpec) -> Result<(Option<Cargo>, Option<Checkout>)> {
     let Some(path) = spec.source.path() else { return Ok((None, None)) };
-    let whole = |path: &Path| path.canonicalize().map_err(|error| Error::file("read", path, error));
-    let Some(revision) = &spec.revision else { return Ok((Some(whole(path)?), None)) };
+    let Some(revision) = &spec.revision else { return Ok((Some(Cargo::of(path)?), None)) };
     let commit = revision.commit().ok_or_else(|| {
         Error::new(format!("{} is a kept build, which has no source", revision.name))
             .hint("a git revision")
     })?;
     let checkout = Checkout::new(commit, path)?;
-    Ok((Some(whole(&checkout.path)?), Some(checkout)))
+    Ok((Some(Cargo::of_checkout(&checkout)?), Some(checkout)))
 }
 
-/// Gives the size.
-fn install(executable: &Path, out: &Path) -> std::io::Result<usize> {
-    let bytes = fs::read(executable)?;
-    files::replace(out, &bytes)?;
-    fs::set_permissions(out, executable.metadata()?.permissions()).map(|()| bytes.len())
+/// Writes the file, which whoever may read it may run.
+fn install(executable: &[u8], out: &Path) -> std::io::Result<()> {
+    files::replace(out, executable)?;
+    let mode = out.metadata()?.permissions().mode();
+    fs::set_permissions(out, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }

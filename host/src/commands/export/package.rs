@@ -19,7 +19,8 @@ const MAIN: &str = include_str!("../../../templates/export/main.rs.in");
 pub fn write(build: &Build, game: &str, protocol: ProgramProtocol) -> Result<(PathBuf, File)> {
     let sources = [embedded::ABI, embedded::API, embedded::BUNDLED, embedded::STANDALONE].concat();
     let texts = sources.iter().map(|(_, text)| *text).chain([MANIFEST, STANDALONE_MANIFEST]);
-    let (folder, lock) = cache::exports(&short_hash(texts.collect::<String>().as_bytes()))?;
+    let (folder, lock) =
+        cache::build_folder("package", &short_hash(texts.collect::<String>().as_bytes()))?;
     let mut changes = Changes::default();
     // The manifest comes last, since it marks the rest as whole.
     if !folder.join("Cargo.toml").exists() {
@@ -31,7 +32,7 @@ pub fn write(build: &Build, game: &str, protocol: ProgramProtocol) -> Result<(Pa
             &standalone,
             embedded::STANDALONE,
             STANDALONE_MANIFEST,
-            &[],
+            &vendor::game_modules(),
             &mut changes,
         )?;
         changes.write(&folder.join("Cargo.toml"), MANIFEST)?;

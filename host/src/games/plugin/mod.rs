@@ -19,7 +19,7 @@ use super::game::{Game, TestPosition};
 use super::rules::{self, Rules};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result, text};
-use crate::bots::{BotSettings, Library};
+use crate::bots::{BotSettings, Library, build_rules};
 use crate::contracts::{Boards, GameInfo, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
@@ -34,7 +34,7 @@ pub struct PluginGame {
 impl PluginGame {
     /// Builds the crate at `path`, or copies the library there.
     pub fn build(path: &Path, settings: &BotSettings) -> Result<Self> {
-        Self::of_library(&Library::of_rules(path, settings)?, path, settings)
+        Self::of_library(&build_rules(path, settings)?, path, settings)
     }
 
     /// The game in `library`, which has been made from `path`.
