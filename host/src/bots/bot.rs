@@ -1,6 +1,6 @@
 //! A bot in a match: its newest good build, and seats that follow it.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use super::line_seat::LineSeat;
 use super::plugin_seat::{PluginSeat, Prepared};
@@ -20,9 +20,6 @@ pub struct Bot {
     newest: Arc<Mutex<Arc<Build>>>,
 }
 
-/// A watcher's hold on a bot, which does not keep it alive.
-pub(super) struct WeakBot(Weak<Mutex<Arc<Build>>>);
-
 impl Bot {
     pub fn new(build: Build) -> Self {
         Self { name: build.name.clone(), newest: Arc::new(Mutex::new(Arc::new(build))) }
@@ -40,21 +37,9 @@ impl Bot {
         *newest = Arc::new(build);
     }
 
-    pub(super) fn downgrade(&self) -> WeakBot {
-        WeakBot(Arc::downgrade(&self.newest))
-    }
-}
-
-impl WeakBot {
-    pub fn is_gone(&self) -> bool {
-        self.0.strong_count() == 0
-    }
-
     /// Offers a build to every seat, for its next turn.
-    pub fn publish(&self, build: Build) {
-        if let Some(newest) = self.0.upgrade() {
-            *lock(&newest) = Arc::new(build);
-        }
+    pub(super) fn publish(&self, build: Build) {
+        *lock(&self.newest) = Arc::new(build);
     }
 }
 

@@ -63,6 +63,7 @@ impl Code {
         settings: &BotSettings,
     ) -> Result<Self> {
         Ok(match source {
+            BotSource::Human => return Err(Error::new("a person has no code")),
             BotSource::Bundled if game.is_some_and(|game| game.bundled.is_empty()) => Self::Random,
             BotSource::Bundled => Self::Bundled,
             BotSource::Library(path) => Self::Library(Library::copy(path)?),

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, sync_channel};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, SystemTime};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -15,17 +15,18 @@ use walkdir::DirEntry;
 
 use super::cargo::inputs::{self, Inputs, hash};
 use super::cargo::{Cargo, Layout};
-use super::{BotSource, Library, ProgramSpec, program};
+use super::{BotSource, ProgramSpec, program};
 use crate::base::interrupt;
 use crate::platform::files;
 
-const POLL: Duration = Duration::from_millis(200);
 /// A save is several operations. Unless an event tells of its end, the files must hold still this
 /// long before they are read.
-const SETTLE: Duration = Duration::from_millis(8);
+pub const SETTLE: Duration = Duration::from_millis(8);
 /// Events beyond this many are dropped; the poll finds what they told of.
-const BACKLOG: usize = 1024;
+pub const BACKLOG: usize = 1024;
 
+/// Tells of each event, with the file if the event says that it is whole.
+pub type Wake = SyncSender<Option<PathBuf>>;
 type Stamps = BTreeMap<PathBuf, [i64; 4]>;
 
 /// A file that an event has named.
@@ -44,13 +45,23 @@ pub struct FileWatcher {
     hashes: BTreeMap<PathBuf, blake3::Hash>,
     watcher: Option<RecommendedWatcher>,
     hints: Receiver<Hint>,
-    /// The files that were whole by their last hint since the last look.
-    whole: BTreeSet<PathBuf>,
 }
 
 impl FileWatcher {
-    /// Starts from the files of `source` and the `config` as they are now.
-    pub fn new(source: &BotSource, config: Option<&Path>) -> Self {
+    /// Starts from the files of `source` as they are now.
+    pub fn of_source(source: &BotSource, wake: &Wake) -> Self {
+        let mut watcher = Self::new(wake.clone());
+        watcher.add(source);
+        watcher.start()
+    }
+
+    pub fn of_file(path: Option<&Path>, wake: &Wake) -> Self {
+        let mut watcher = Self::new(wake.clone());
+        watcher.files.extend(path.map(absolute));
+        watcher.start()
+    }
+
+    fn new(wake: Wake) -> Self {
         let (sender, hints) = sync_channel(BACKLOG);
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let Ok(notify::Event { kind, paths, .. }) = event else { return };
@@ -66,31 +77,31 @@ impl FileWatcher {
             for path in paths {
                 // An editor may close an empty file first.
                 let is_whole = is_whole && fs::metadata(&path).is_ok_and(|file| file.len() > 0);
-                let _ = sender.try_send(Hint { path, is_whole });
+                let _ = sender.try_send(Hint { path: path.clone(), is_whole });
+                let _ = wake.try_send(is_whole.then_some(path));
             }
         });
-        let (files, crates, inputs, stamps, hashes, whole) = Default::default();
-        let mut sources = Self {
-            files,
-            crates,
-            inputs,
+        Self {
+            files: BTreeSet::new(),
+            crates: BTreeSet::new(),
+            inputs: Inputs::default(),
             program: None,
-            stamps,
-            hashes,
+            stamps: Stamps::new(),
+            hashes: BTreeMap::new(),
             watcher: watcher.ok(),
             hints,
-            whole,
-        };
-        sources.files.extend(config.map(absolute));
-        sources.follow(source);
-        sources
+        }
     }
 
-    /// Takes in files that belong to `source` and were not known, without calling that a change.
-    pub fn follow(&mut self, source: &BotSource) {
-        let known = self.scan();
+    fn start(mut self) -> Self {
+        let stamps = self.scan();
+        self.update_stamps(stamps);
+        self
+    }
+
+    fn add(&mut self, source: &BotSource) {
         match source {
-            BotSource::Bundled => {}
+            BotSource::Human | BotSource::Bundled => {}
             BotSource::Library(path) => drop(self.files.insert(absolute(path))),
             BotSource::Program(spec) => {
                 self.program = Some(ProgramSpec { path: absolute(&spec.path), ..spec.clone() })
@@ -101,49 +112,53 @@ impl FileWatcher {
                 self.files.extend(layout.files);
             }
         }
-        self.adopt(&known);
     }
 
-    /// The same for the files that `library` has just been built from.
-    pub fn include(&mut self, library: Option<&Library>) {
-        let Some(Library { inputs, .. }) = library else { return };
+    /// Takes in files that belong to `source` and were not known. Only those that have been touched
+    /// `since` then count as changed.
+    pub fn follow(&mut self, source: &BotSource, since: SystemTime) {
+        let known = self.scan();
+        self.add(source);
+        self.adopt(&known, since);
+    }
+
+    /// The same for the files that a library has been built from.
+    pub fn include(&mut self, inputs: &Inputs, since: SystemTime) {
         let known = self.scan();
         self.inputs.extend(inputs);
-        self.adopt(&known);
+        self.adopt(&known, since);
     }
 
-    fn adopt(&mut self, known: &Stamps) {
+    fn adopt(&mut self, known: &Stamps, since: SystemTime) {
         for (path, stamp) in self.scan().into_iter().filter(|(path, _)| !known.contains_key(path)) {
-            if let Ok(hash) = hash(&path) {
+            if let Ok(hash) = hash(&path)
+                && inputs::is_untouched_since(&path, since)
+            {
                 self.hashes.entry(path.clone()).or_insert(hash);
                 self.stamps.entry(path).or_insert(stamp);
             }
         }
     }
 
-    /// Waits for a change, and gives the files that changed; `None` when interrupted or unwanted.
-    pub fn await_change(&mut self, is_unwanted: &dyn Fn() -> bool) -> Option<Vec<PathBuf>> {
-        while !interrupt::is_raised() && !is_unwanted() {
-            let changed = self.changes();
-            if !changed.is_empty() {
-                return Some(changed);
-            }
-            self.await_hint();
-        }
-        None
+    /// Whether `file` is one that may be read as soon as it is whole. A program's files are copied
+    /// at once, so all of them must hold still.
+    pub fn follows(&self, file: &Path) -> bool {
+        self.program.is_none() && self.hashes.contains_key(file)
     }
 
-    /// The files that have changed since the last look, once they hold still.
-    pub fn changes(&mut self) -> Vec<PathBuf> {
+    /// Whether any file has changed since the last look. Waits until they hold still.
+    pub fn has_changed(&mut self) -> bool {
         let mut stamps = self.scan();
         // After the scan, so that a writer who has begun again is seen to have.
-        for hint in Vec::from_iter(self.hints.try_iter().take(BACKLOG)) {
-            self.take_hint(hint);
+        let mut last_hints = BTreeMap::new();
+        for Hint { path, is_whole } in self.hints.try_iter().take(BACKLOG) {
+            // Where time stamps are coarse, only the event tells of a second write.
+            self.stamps.remove(&path);
+            last_hints.insert(path, is_whole && self.program.is_none());
         }
-        let whole = std::mem::take(&mut self.whole);
         let is_whole = |path: &PathBuf| {
             let (old, new) = (self.stamps.get(path), stamps.get(path));
-            new.is_some() && (old == new || whole.contains(path))
+            new.is_some() && (old == new || last_hints.get(path) == Some(&true))
         };
         let mut is_settled =
             stamps.keys().chain(self.stamps.keys()).chain(self.hashes.keys()).all(is_whole);
@@ -156,48 +171,19 @@ impl FileWatcher {
         self.update_stamps(stamps)
     }
 
-    /// Waits for a hint, and then for more until one of the files is whole. That also bounds the
-    /// scans that a stream of unrelated events can cause.
-    fn await_hint(&mut self) {
-        if self.watcher.is_none() {
-            return interrupt::sleep(POLL);
-        }
-        let mut hint = self.hints.recv_timeout(POLL).ok();
-        let began = Instant::now();
-        while let Some(next) = hint.take() {
-            let ends_a_save = self.hashes.contains_key(&next.path) & self.take_hint(next);
-            let left = SETTLE.checked_sub(began.elapsed()).filter(|_| !ends_a_save);
-            hint = left.and_then(|left| self.hints.recv_timeout(left).ok());
-        }
-    }
-
-    /// Tells whether the file may be read at once.
-    fn take_hint(&mut self, Hint { path, is_whole }: Hint) -> bool {
-        // Where time stamps are coarse, only the event tells of a second write.
-        self.stamps.remove(&path);
-        // A program's files are copied at once, so all of them must hold still.
-        let is_whole = is_whole && self.program.is_none();
-        self.whole.remove(&path);
-        self.whole.extend(is_whole.then_some(path));
-        is_whole
-    }
-
-    fn update_stamps(&mut self, stamps: Stamps) -> Vec<PathBuf> {
-        let mut changed: Vec<PathBuf> = self
-            .hashes
-            .extract_if(.., |path, _| !stamps.contains_key(path))
-            .map(|(path, _)| path)
-            .collect();
-        for (path, _) in stamps.iter().filter(|&(path, stamp)| self.stamps.get(path) != Some(stamp))
-        {
-            if let Ok(hash) = hash(path)
-                && self.hashes.insert(path.clone(), hash) != Some(hash)
+    /// Tells whether any content differs.
+    fn update_stamps(&mut self, stamps: Stamps) -> bool {
+        let mut has_changed = self.hashes.keys().any(|path| !stamps.contains_key(path));
+        self.hashes.retain(|path, _| stamps.contains_key(path));
+        for (path, stamp) in &stamps {
+            if self.stamps.get(path) != Some(stamp)
+                && let Ok(hash) = hash(path)
             {
-                changed.push(path.clone());
+                has_changed |= self.hashes.insert(path.clone(), hash) != Some(hash);
             }
         }
         self.stamps = stamps;
-        changed
+        has_changed
     }
 
     /// Lists the files, and watches their folders anew: a watch dies with its folder.
@@ -226,7 +212,7 @@ impl FileWatcher {
     }
 }
 
-pub fn absolute(path: &Path) -> PathBuf {
+fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 

@@ -1,5 +1,8 @@
 //! Turns a bot's description into seats: builds it, runs it under a deadline, restarts it and
 //! reloads it.
+//!
+//! A [`BotSpec`] is what the user named. Its source gives [`Code`], which has a hash. Code that has
+//! accepted a strategy and parameters is a [`Build`], and a [`Bot`] plays its newest one.
 
 pub mod cache;
 
@@ -24,7 +27,6 @@ mod program_params;
 mod program_seat;
 mod random_seat;
 mod revision;
-mod rules_watch;
 mod settings;
 mod signal;
 mod solo;
@@ -33,6 +35,7 @@ mod state_check;
 mod strategy_worker;
 mod tool;
 mod watch;
+mod watched_source;
 
 pub use bot::Bot;
 pub use build::{Build, list_strategies};
@@ -46,7 +49,6 @@ pub use library::Library;
 pub use program::is_clutter;
 pub use random_seat::bundled_names;
 pub use revision::Revision;
-pub use rules_watch::WatchedRules;
 pub use settings::{BotSettings, GivenBotSettings};
 pub use signal::BuildSignal;
 pub use solo::play_until_asked;
@@ -54,4 +56,5 @@ pub use spec::{BotSource, BotSpec, ProgramSpec, spelling};
 pub use state_check::check_state;
 use strategy_worker::Checkpoint;
 pub use tool::Tool;
-pub use watch::{ConfigEntry, Patience, watch};
+pub use watch::{RulesBuild, WaitOn, Watcher};
+pub use watched_source::ReadSpec;

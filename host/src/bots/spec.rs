@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::revision::Revision;
 use crate::base::Location;
-use crate::contracts::Params;
+use crate::contracts::{HUMAN, Params};
 
 #[derive(Debug, Clone)]
 pub struct BotSpec {
     pub name: String,
+    /// The BOT that stands for it, unless a pattern does. It is looked up again when the config
+    /// changes.
+    pub text: Option<String>,
     pub source: BotSource,
     pub strategy: Option<String>,
     pub revision: Option<Revision>,
@@ -24,6 +27,7 @@ pub struct BotSpec {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum BotSource {
+    Human,
     Bundled,
     Library(PathBuf),
     Crate(PathBuf),
@@ -44,6 +48,7 @@ impl BotSpec {
     pub fn new(name: String, source: BotSource) -> Self {
         Self {
             name,
+            text: None,
             source,
             strategy: None,
             revision: None,
@@ -54,11 +59,16 @@ impl BotSpec {
         }
     }
 
+    pub fn human() -> Self {
+        Self::new(HUMAN.to_owned(), BotSource::Human)
+    }
+
     /// Takes `params` that may have been written for another bot. Only typed ones win over them.
     pub fn borrow_params(&mut self, params: &Params) {
         let untyped = params.clone().into_iter().filter(|(name, _)| !self.typed.contains(name));
         self.params.extend(untyped);
         self.borrowed_params = true;
+        self.text = None;
     }
 
     /// Whether both describe the same bot, wherever they were written.
@@ -104,7 +114,7 @@ impl BotSource {
 
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Bundled => None,
+            Self::Human | Self::Bundled => None,
             Self::Library(path) | Self::Crate(path) | Self::Program(ProgramSpec { path, .. }) => {
                 Some(path)
             }
@@ -114,7 +124,7 @@ impl BotSource {
     /// The same source in a checkout, where a crate's folder may hold a program instead.
     pub(super) fn moved_to(&self, path: PathBuf) -> Self {
         match self {
-            Self::Bundled => Self::Bundled,
+            Self::Human | Self::Bundled => self.clone(),
             Self::Library(_) => Self::plugin_at(path),
             Self::Crate(_) => Self::at(path),
             Self::Program(program) => Self::Program(ProgramSpec { path, ..program.clone() }),

@@ -1,193 +1,317 @@
-//! Keeps a bot's newest build up to date with its sources and its entry in the config.
+//! Keeps a match's rules and bots up to date with their sources and with the config.
+//!
+//! One thread builds them all, the rules first. A plugin may have the rules in it, so its build
+//! counts only if their files were those of the rules in play from its start to its end.
 
-use std::path::PathBuf;
-use std::sync::Mutex;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
 
-use super::bot::WeakBot;
-use super::file_watcher::{FileWatcher, absolute};
-use super::{Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, Code, WatchedRules};
-use crate::base::{Error, Result, interrupt, lock, notice, text};
-use crate::contracts::{GameInfo, Player, Version};
+use super::file_watcher::{BACKLOG, FileWatcher, SETTLE, Wake};
+use super::watched_source::{ReadSpec, WatchedSource};
+use super::{Bot, BotSettings, BotSpec, Build, BuildSignal, Code, Library, build_rules};
+use crate::base::interrupt::{self, Stop};
+use crate::base::{Error, Result, lock, notice, text};
+use crate::contracts::{GameInfo, Player};
 
-/// How to read a bot's description again when the config changes.
-pub struct ConfigEntry {
-    pub config: PathBuf,
-    pub read: Box<dyn Fn() -> Result<BotSpec> + Send>,
-}
+/// How often files are looked at, in case the file system sends no events.
+const POLL: Duration = Duration::from_millis(200);
+/// The same, while a command waits for a first build.
+const QUICK_POLL: Duration = Duration::from_millis(50);
 
-/// Which failures of a bot's first build are waited on until its next save, and so are no error.
+/// Which failures of a first build are waited on until the next save, and so are no error.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
-    None,
-    /// Source code that does not compile.
-    Compiling,
+pub enum WaitOn {
+    Nothing,
+    CompileErrors,
     /// All but the host's own.
-    Any,
+    AnyError,
 }
 
-/// Builds a bot, and from then on rebuilds it in the background whenever it changes. With `rules`,
-/// it is built only for that build of them, and is watched until they are replaced.
-pub fn watch(
-    spec: BotSpec,
-    entry: Option<ConfigEntry>,
-    game: &GameInfo,
-    settings: &BotSettings,
-    signal: &BuildSignal,
-    rules: Option<WatchedRules>,
-    patience: Patience,
-) -> Result<Bot> {
-    let files =
-        FileWatcher::new(followed(&spec), entry.as_ref().map(|entry| entry.config.as_path()));
-    let (game, settings) = (game.clone(), settings.clone());
-    let mut watch = Watch { spec, entry, files, game, settings, rules, code: None };
-    if watch.rules.is_some() {
-        // Nobody watched the config between two builds of the rules.
-        watch.reread();
-    }
-    let bot = Bot::new(watch.first_build(patience)?);
-    bot.newest().take_worker();
-    watch.include_inputs();
-    let (watched, version, signal) = (bot.downgrade(), bot.version(), signal.clone());
-    let spawned = std::thread::Builder::new()
-        .spawn(move || watch.rebuild_on_change(&watched, version, &signal));
-    spawned.map_err(|error| Error::new(format!("cannot start watching: {error}")))?;
-    Ok(bot)
+/// One build of watched rules.
+#[derive(Clone)]
+pub struct RulesBuild {
+    pub library: Library,
+    /// The crate or the library that it is from.
+    pub path: PathBuf,
+    /// Raised once another build has replaced it. Its bots are not rebuilt from then on.
+    pub replaced: Stop,
 }
 
-/// The source to watch. A bot at a revision is fixed.
-fn followed(spec: &BotSpec) -> &BotSource {
-    if spec.revision.is_some() { &BotSource::Bundled } else { &spec.source }
+/// It watches for as long as any of its clones lives.
+#[derive(Clone)]
+pub struct Watcher {
+    watched: Arc<Mutex<Watched>>,
+    /// Hears of each new build.
+    pub signal: BuildSignal,
 }
 
-/// Whether there is no more use for builds against `rules`.
-fn is_over(rules: Option<&WatchedRules>) -> bool {
-    rules.map_or_else(interrupt::is_raised, |rules| rules.replaced.is_raised())
-}
-
-struct Watch {
-    spec: BotSpec,
-    entry: Option<ConfigEntry>,
-    files: FileWatcher,
-    game: GameInfo,
+struct Watched {
     settings: BotSettings,
-    rules: Option<WatchedRules>,
-    /// The code of the sources as they are, unless they have changed since.
-    code: Option<Code>,
+    signal: BuildSignal,
+    wake: Wake,
+    config: FileWatcher,
+    is_config_edited: bool,
+    rules_source: Option<WatchedSource>,
+    /// The rules in play.
+    rules: Option<RulesBuild>,
+    /// Whether their files, as last seen, give no build.
+    are_rules_broken: bool,
+    bots: Vec<WatchedBot>,
 }
 
-impl Watch {
-    fn first_build(&mut self, patience: Patience) -> Result<Build> {
-        loop {
-            let error = match self.build() {
-                Ok(build) => return Ok(build),
-                Err(error) => error,
+struct WatchedBot {
+    source: WatchedSource,
+    /// `None` until it has been built for the rules in play.
+    playing: Option<(Bot, GameInfo)>,
+}
+
+impl Watcher {
+    pub fn start(
+        config: Option<&Path>,
+        settings: &BotSettings,
+        signal: &BuildSignal,
+    ) -> Result<Self> {
+        let (wake, woken) = sync_channel(BACKLOG);
+        let watched = Arc::new(Mutex::new(Watched {
+            settings: settings.clone(),
+            signal: signal.clone(),
+            config: FileWatcher::of_file(config, &wake),
+            is_config_edited: false,
+            wake,
+            rules_source: None,
+            rules: None,
+            are_rules_broken: false,
+            bots: Vec::new(),
+        }));
+        let weak = Arc::downgrade(&watched);
+        let spawned = std::thread::Builder::new().spawn(move || rebuild_on_change(&weak, &woken));
+        spawned.map_err(|error| Error::new(format!("cannot start watching: {error}")))?;
+        Ok(Self { watched, signal: signal.clone() })
+    }
+
+    /// Builds the rules that `spec` names, and from then on rebuilds them whenever they change.
+    pub fn add_rules(&self, spec: BotSpec, read: Option<ReadSpec>) -> Result<()> {
+        let mut watched = lock(&self.watched);
+        watched.rules_source = Some(watched.new_source(spec, read));
+        drop(watched);
+        self.first_build(&Stop::default(), |watched| {
+            let built = watched.build_rules()?;
+            let waits = watched.rules_source.as_ref().is_some_and(WatchedSource::does_not_compile);
+            Some((built.map(|rules| watched.rules = Some(rules)), waits))
+        })
+    }
+
+    /// The newest build of the rules, if they are watched.
+    pub fn rules(&self) -> Option<RulesBuild> {
+        lock(&self.watched).rules.clone()
+    }
+
+    /// Builds a bot for `game`, and rebuilds it whenever it changes, until the rules are
+    /// `replaced`. A bot that has been added before keeps what the config has said of it since.
+    pub fn add_bot(
+        &self,
+        spec: BotSpec,
+        read: Option<ReadSpec>,
+        game: &GameInfo,
+        replaced: &Stop,
+        wait_on: WaitOn,
+    ) -> Result<Bot> {
+        let index = lock(&self.watched).place_of(spec, read);
+        self.first_build(replaced, |watched| {
+            if let Some((bot, _)) = &watched.bots[index].playing {
+                return Some((Ok(bot.clone()), false));
+            }
+            let built = watched.build_bot(index, game)?.map(Bot::new);
+            let WatchedBot { source, playing } = &mut watched.bots[index];
+            if let Ok(bot) = &built {
+                // A league may have hundreds of bots, and few of them play at a time.
+                bot.newest().take_worker();
+                *playing = Some((bot.clone(), game.clone()));
+            }
+            let waits = match wait_on {
+                WaitOn::Nothing => false,
+                WaitOn::CompileErrors => source.does_not_compile(),
+                WaitOn::AnyError => true,
             };
-            let waits = match (patience, followed(&self.spec)) {
-                (Patience::Compiling, BotSource::Crate(folder)) => {
-                    self.code.is_none() && folder.is_dir()
-                }
-                _ => patience == Patience::Any && !error.is_of_the_host(),
-            };
-            if !waits || is_over(self.rules.as_ref()) {
-                return Err(error);
-            }
-            notice::error(&error);
-            notice::say("waiting for a change; Ctrl-C ends");
-            self.include_inputs();
-            self.files.follow(followed(&self.spec));
-            self.await_change(&|| false).ok_or(error)?;
-        }
+            Some((built, waits))
+        })
     }
 
-    fn obtain(&self) -> Result<Code> {
-        let obtain = || Code::obtain(&self.spec, Some(&self.game), &self.settings);
-        match (&self.rules, followed(&self.spec)) {
-            (Some(rules), BotSource::Crate(_) | BotSource::Library(_)) => {
-                let overtaken = || format!("the rules changed while {} was built", self.spec.name);
-                rules.in_step(obtain).unwrap_or_else(|| Err(Error::new(overtaken())))
-            }
-            _ => obtain(),
-        }
-    }
-
-    fn build(&mut self) -> Result<Build> {
-        let code = self.code.take().map_or_else(|| self.obtain(), Ok)?;
-        Build::validate(&self.spec, self.code.insert(code).clone(), &self.game, &self.settings)
-    }
-
-    fn include_inputs(&mut self) {
-        self.files.include(self.code.as_ref().and_then(Code::library));
-    }
-
-    /// Rebuilds on every change, until the bot is dropped. `old` is its version so far.
-    fn rebuild_on_change(mut self, bot: &WeakBot, mut old: Version, signal: &BuildSignal) {
+    /// Calls `build` until it succeeds, or fails and says that this is not to be waited on. It
+    /// gives `None` while there is nothing new to build.
+    fn first_build<T>(
+        &self,
+        stop: &Stop,
+        mut build: impl FnMut(&mut Watched) -> Option<(Result<T>, bool)>,
+    ) -> Result<T> {
+        let mut failure = Error::new("the match was stopped before it was built");
         loop {
-            // Between builds, where the time that cargo takes to answer delays nobody.
-            self.include_inputs();
-            self.files.follow(followed(&self.spec));
-            if self.await_change(&|| bot.is_gone()).is_none() {
-                return;
+            let mut watched = lock(&self.watched);
+            if stop.is_raised() {
+                return Err(failure);
             }
-            let began = Instant::now();
-            match self.build() {
-                _ if is_over(self.rules.as_ref()) => return,
-                Ok(build) if build.version == old => {
-                    notice::say(format_args!("{}: still build {}", build.name, old.build));
+            match build(&mut watched) {
+                Some((Err(error), true)) if !error.is_of_the_host() && !stop.is_raised() => {
+                    notice::error(&error);
+                    notice::say("waiting for a change; Ctrl-C ends");
+                    failure = error;
                 }
-                Ok(build) => {
-                    let (hash, time) = (&build.version.build, text::duration(began.elapsed()));
-                    notice::say(format_args!("{}: build {hash} is ready after {time}", build.name));
-                    old = build.version.clone();
-                    bot.publish(build);
-                    signal.notify();
-                }
-                Err(error) => notice::error(&error.detail(format!("build {} plays on", old.build))),
+                Some((built, _)) => return built,
+                None => {}
             }
+            drop(watched);
+            stop.sleep(QUICK_POLL);
+        }
+    }
+}
+
+fn rebuild_on_change(watched: &Weak<Mutex<Watched>>, woken: &Receiver<Option<PathBuf>>) {
+    loop {
+        let first = woken.recv_timeout(POLL).ok();
+        let Some(watched) = watched.upgrade().filter(|_| !interrupt::is_raised()) else { return };
+        await_end_of_save(first, woken, &watched);
+        // The look that follows finds all that these tell of.
+        woken.try_iter().take(BACKLOG).for_each(drop);
+        lock(&watched).catch_up();
+    }
+}
+
+/// Waits for more events until one says that a watched file is whole. That also bounds the looks
+/// that a stream of unrelated events can cause.
+fn await_end_of_save(
+    mut event: Option<Option<PathBuf>>,
+    woken: &Receiver<Option<PathBuf>>,
+    watched: &Mutex<Watched>,
+) {
+    let began = Instant::now();
+    while let Some(whole) = event {
+        if whole.is_some_and(|file| lock(watched).follows(&file)) {
+            return;
+        }
+        event = SETTLE.checked_sub(began.elapsed()).and_then(|left| woken.recv_timeout(left).ok());
+    }
+}
+
+impl Watched {
+    fn new_source(&self, spec: BotSpec, read: Option<ReadSpec>) -> WatchedSource {
+        let mut source = WatchedSource::new(spec, read, self.wake.clone());
+        if self.is_config_edited {
+            // What is wrong with the config has been said.
+            let _ = source.reread();
+        }
+        source
+    }
+
+    /// The index of the bot that `spec` names, which is due to be built.
+    fn place_of(&mut self, spec: BotSpec, read: Option<ReadSpec>) -> usize {
+        let Some(index) = self.bots.iter().position(|bot| bot.source.spec.name == spec.name) else {
+            self.bots.push(WatchedBot { source: self.new_source(spec, read), playing: None });
+            return self.bots.len() - 1;
+        };
+        let WatchedBot { source, playing } = &mut self.bots[index];
+        source.is_due |= playing.is_none();
+        index
+    }
+
+    fn sources(&mut self) -> impl Iterator<Item = &mut WatchedSource> {
+        self.rules_source.iter_mut().chain(self.bots.iter_mut().map(|bot| &mut bot.source))
+    }
+
+    fn follows(&mut self, file: &Path) -> bool {
+        self.config.follows(file) || self.sources().any(|source| source.files.follows(file))
+    }
+
+    /// Rebuilds all that is in play and has changed.
+    fn catch_up(&mut self) {
+        if self.config.has_changed() {
+            self.is_config_edited = true;
+            let errors: Vec<Error> = self.sources().filter_map(|it| it.reread().err()).collect();
+            // A config that cannot be read gives every source the same complaint.
+            if let Some(error) = errors.into_iter().next() {
+                notice::error(&error.detail("the old values stay"));
+            }
+        }
+        self.update_rules();
+        for index in 0..self.bots.len() {
+            self.update_bot(index);
         }
     }
 
-    /// Waits until the sources or the description differ; `None` when interrupted.
-    fn await_change(&mut self, is_unwanted: &dyn Fn() -> bool) -> Option<()> {
-        loop {
-            let rules = self.rules.as_ref();
-            let mut changed = self.files.await_change(&|| is_unwanted() || is_over(rules))?;
-            let config = self.entry.as_ref().map(|entry| absolute(&entry.config));
-            let edited = changed.extract_if(.., |path| Some(&*path) == config.as_ref()).count() > 0
-                && self.reread();
-            if !changed.is_empty() {
-                self.code = None;
-            }
-            if edited || !changed.is_empty() {
-                return Some(());
-            }
+    /// `None` if the rules have not changed.
+    fn build_rules(&mut self) -> Option<Result<RulesBuild>> {
+        let source = self.rules_source.as_mut()?;
+        let mut built = None;
+        while !interrupt::is_raised() && source.look() {
+            let path = source.spec.source.path()?.to_owned();
+            let code = source.code(|_| build_rules(&path, &self.settings).map(Code::Library));
+            let rules = |library| RulesBuild { library, path, replaced: Stop::default() };
+            built = code.map(|code| code.library().cloned().map(rules)).transpose();
         }
+        built
     }
 
-    /// Reads the bot's entry again, and tells whether it differs.
-    fn reread(&mut self) -> bool {
-        // Every watched bot reads the same config, and one complaint is enough.
-        static LAST_COMPLAINT: Mutex<String> = Mutex::new(String::new());
-        let Some(entry) = &self.entry else { return false };
-        let read = (entry.read)();
-        let complaint = read.as_ref().err().map(Error::to_string).unwrap_or_default();
-        let is_news =
-            std::mem::replace(&mut *lock(&LAST_COMPLAINT), complaint.clone()) != complaint;
-        match read {
-            Ok(spec) => {
-                let old = std::mem::replace(&mut self.spec, spec);
-                if (&old.source, &old.revision) != (&self.spec.source, &self.spec.revision) {
-                    self.code = None;
-                    self.files = FileWatcher::new(followed(&self.spec), Some(&entry.config));
-                }
-                !old.plays_like(&self.spec)
+    /// Tells whether the rules' files are those of the rules that were in play before.
+    fn update_rules(&mut self) -> bool {
+        let Some(old) = self.rules.clone() else { return true };
+        let Some(built) = self.build_rules() else { return !self.are_rules_broken };
+        self.are_rules_broken = built.is_err();
+        let hash = &old.library.hash;
+        match built {
+            _ if interrupt::is_raised() => {}
+            Ok(new) if (&new.library.hash, &new.path) == (hash, &old.path) => {
+                notice::say(format_args!("the rules: still build {hash}"));
+                return true;
             }
-            Err(error) => {
-                if is_news {
-                    notice::error(&error.detail("the old values stay"));
-                }
-                false
+            Ok(new) => {
+                let new_hash = &new.library.hash;
+                notice::say(format_args!("the rules have changed from build {hash} to {new_hash}"));
+                self.bots.iter_mut().for_each(|bot| bot.playing = None);
+                self.rules = Some(new);
+                old.replaced.raise();
+                self.signal.notify();
             }
+            Err(error) => notice::error(&error.detail(format!(
+                "build {hash} stays, and no plugin is reloaded until the rules are mended"
+            ))),
+        }
+        false
+    }
+
+    /// `None` if the bot has not changed, or cannot be built for the rules in play.
+    fn build_bot(&mut self, index: usize, game: &GameInfo) -> Option<Result<Build>> {
+        let is_plugin = self.bots[index].source.is_plugin();
+        while self.bots[index].source.look() && (!is_plugin || self.update_rules()) {
+            let source = &mut self.bots[index].source;
+            let code = source.code(|spec| Code::obtain(spec, Some(game), &self.settings));
+            if !(is_plugin && self.rules_source.as_mut().is_some_and(WatchedSource::look)) {
+                let validate = |code| Build::validate(&source.spec, code, game, &self.settings);
+                return Some(code.and_then(validate));
+            }
+            source.forget_code();
+        }
+        None
+    }
+
+    fn update_bot(&mut self, index: usize) {
+        let Some((bot, game)) = self.bots[index].playing.clone() else { return };
+        let began = Instant::now();
+        let Some(built) = self.build_bot(index, &game) else { return };
+        let old = bot.version();
+        match built {
+            _ if interrupt::is_raised() => {}
+            Ok(build) if build.version == old => {
+                notice::say(format_args!("{}: still build {}", build.name, old.build));
+            }
+            Ok(build) => {
+                let time = text::duration(began.elapsed());
+                let hash = &build.version.build;
+                notice::say(format_args!("{}: build {hash} is ready after {time}", build.name));
+                bot.publish(build);
+                self.signal.notify();
+            }
+            Err(error) => notice::error(&error.detail(format!("build {} plays on", old.build))),
         }
     }
 }

@@ -40,7 +40,7 @@ pub fn list(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let is_plugin = matches!(source, Some(GameSource::Plugin(_)));
     let own = bundled_names(&[]).into_iter().filter(|_| is_plugin);
     let own = own.map(|name| vec![name.into(), game.clone().unwrap_or_default(), "bundled".into()]);
-    let human = vec![HUMAN.into(), "any".into(), "you, at the keyboard".into()];
+    let human = vec![HUMAN.into(), "any".into(), describe(&BotSpec::human())];
     notice::print(columns::layout(
         &["bot", "game", "what it is"],
         configured.chain(bundled).chain(own).chain([human]),
@@ -50,6 +50,7 @@ pub fn list(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
 
 fn describe(spec: &BotSpec) -> String {
     let mut parts = vec![match &spec.source {
+        BotSource::Human => "you, at the keyboard".into(),
         BotSource::Bundled => "bundled".into(),
         BotSource::Library(path) => format!("library {}", path.display()),
         BotSource::Crate(path) => format!("crate {}", path.display()),

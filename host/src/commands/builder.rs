@@ -1,16 +1,17 @@
-//! Builds the bots of a match, and starts watching them if it is watched.
+//! Builds the rules and the bots of a match, and starts watching them if it is watched.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::base::interrupt::Stop;
-use crate::base::{Error, Result, lock, notice, text};
+use crate::base::interrupt::{self, Stop};
+use crate::base::{Error, Result, notice, text};
 use crate::bots::{
-    self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ConfigEntry, Patience,
-    WatchedRules,
+    self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ReadSpec, RulesBuild, WaitOn,
+    Watcher,
 };
-use crate::config::{self, BotEntry, Config, MatchPlan};
+use crate::config::{self, Config, MatchPlan};
 use crate::contracts::{Boards, GameInfo, HUMAN, Player, RulesCheck, Skipped};
 use crate::games::{Game, GameSource};
 use crate::matches::Match;
@@ -26,13 +27,39 @@ pub struct Builder {
     pub info: GameInfo,
     pub config: Config,
     pub settings: BotSettings,
-    /// Hears of each new build. Without it, nothing is watched.
-    pub watch: Option<BuildSignal>,
+    pub watcher: Option<Watcher>,
     pub human: Human,
     /// The build that `game` was loaded from, if it is watched.
-    rules: Option<WatchedRules>,
-    /// By name, the bots that have been read again from the config.
-    reread: Arc<Mutex<BTreeMap<String, BotSpec>>>,
+    pub rules: Option<RulesBuild>,
+}
+
+/// Starts watching for `plan`, with its rules if they can change.
+pub fn watch(plan: &MatchPlan, config: &Config, signal: &BuildSignal) -> Result<Watcher> {
+    let watcher = Watcher::start(config.path.as_deref(), &plan.bot_settings, signal)?;
+    let text = plan.game_text.clone();
+    let base = plan.base.clone();
+    if let Some(spec) = rules_spec(&plan.game) {
+        let read = read_again(config, move |config| {
+            let spec = rules_spec(&config.game(&text, &base)?);
+            spec.ok_or_else(|| Error::new(format!("{text} has no rules to build")))
+        });
+        watcher.add_rules(spec, read)?;
+    }
+    Ok(watcher)
+}
+
+fn rules_spec(game: &GameSource) -> Option<BotSpec> {
+    let GameSource::Plugin(path) = game else { return None };
+    Some(BotSpec::new(game.to_string(), BotSource::plugin_at(path.clone())))
+}
+
+/// How to `find` something in the config as that is then. The built-in config never changes.
+fn read_again(
+    config: &Config,
+    find: impl Fn(&Config) -> Result<BotSpec> + Send + 'static,
+) -> Option<ReadSpec> {
+    let path = config.path.clone()?;
+    Some(Box::new(move || find(&Config::load(Some(&path))?)))
 }
 
 impl Builder {
@@ -40,26 +67,65 @@ impl Builder {
         game: Arc<dyn Game>,
         config: Config,
         settings: BotSettings,
-        watch: Option<BuildSignal>,
+        watcher: Option<Watcher>,
     ) -> Self {
         let human = Human::new(game.info().controls, Stop::default());
         let info = game.info().clone();
-        Self { human, game, info, config, settings, watch, rules: None, reread: Arc::default() }
+        Self { human, game, info, config, settings, watcher, rules: None }
     }
 
-    /// The same builder for `game`, which was loaded from `rules`.
-    pub fn with_rules(&self, game: Arc<dyn Game>, rules: &WatchedRules) -> Self {
-        let human = Human::new(game.info().controls, rules.replaced.clone());
-        let info = game.info().clone();
-        Self { game, info, human, rules: Some(rules.clone()), ..self.clone() }
+    /// Builds the match of `plan`, under the newest rules if they are watched. A failure that
+    /// other rules may mend is then waited on.
+    pub fn build_match(
+        plan: &MatchPlan,
+        config: &Config,
+        watcher: Option<&Watcher>,
+        wait_on: WaitOn,
+    ) -> Result<(Self, Match)> {
+        loop {
+            let rules = watcher.and_then(Watcher::rules);
+            let builder = Self::for_rules(plan, config, watcher, rules.as_ref());
+            let built = builder.and_then(|builder| builder.matchup(plan, wait_on));
+            let (Err(error), Some(RulesBuild { replaced, .. })) = (&built, &rules) else {
+                return built;
+            };
+            if !replaced.is_raised() {
+                if !(error.is_mendable() || wait_on == WaitOn::AnyError && !error.is_of_the_host())
+                {
+                    return built;
+                }
+                notice::error(error);
+                notice::say("waiting for a change; Ctrl-C ends");
+            }
+            replaced.sleep(Duration::MAX);
+            if interrupt::is_raised() {
+                return built;
+            }
+        }
+    }
+
+    fn for_rules(
+        plan: &MatchPlan,
+        config: &Config,
+        watcher: Option<&Watcher>,
+        rules: Option<&RulesBuild>,
+    ) -> Result<Self> {
+        let settings = &plan.bot_settings;
+        let game = match rules {
+            Some(rules) => {
+                GameSource::Plugin(rules.path.clone()).of_library(&rules.library, settings)
+            }
+            None => plan.game.load(settings),
+        };
+        let mut builder = Self::new(game?, config.clone(), settings.clone(), watcher.cloned());
+        builder.rules = rules.cloned();
+        builder.human = Human::new(builder.info.controls, builder.stop());
+        Ok(builder)
     }
 
     /// The same builder for bots that are to play on `boards`. It refuses those with other rules.
-    pub fn for_boards(&self, plan: &MatchPlan, boards: &Arc<dyn Boards>) -> Self {
-        let crate_in_step = match (&self.rules, &plan.game) {
-            (Some(_), GameSource::Plugin(path)) => path.canonicalize().ok(),
-            _ => None,
-        };
+    pub fn for_boards(&self, boards: &Arc<dyn Boards>) -> Self {
+        let crate_in_step = self.rules.as_ref().and_then(|rules| rules.path.canonicalize().ok());
         let mut builder = self.clone();
         builder.info.rules_check =
             Some(Arc::new(RulesCheck::new(Arc::clone(boards), crate_in_step)));
@@ -74,35 +140,21 @@ impl Builder {
         config::resolve(text, base, &self.config, Some(self.game.info().bundled))
     }
 
-    /// Builds `spec`. If it is watched, `text` is looked up again from `base` whenever the config
-    /// changes.
-    pub fn build(
-        &self,
-        spec: BotSpec,
-        text: Option<&str>,
-        base: &Path,
-        patience: Patience,
-    ) -> Result<Bot> {
-        let Some(signal) = &self.watch else {
+    /// Builds `spec`, whose paths start at `base`.
+    pub fn build(&self, spec: BotSpec, base: &Path, wait_on: WaitOn) -> Result<Bot> {
+        let Some(watcher) = &self.watcher else {
             return Ok(Bot::new(Build::new(&spec, &self.info, &self.settings)?));
         };
-        let entry = self.config.path.clone().zip(text).map(|(path, text)| {
-            let (bundled, text, base) =
-                (self.game.info().bundled, text.to_owned(), base.to_owned());
-            let (config, name, reread) =
-                (path.clone(), spec.name.clone(), Arc::clone(&self.reread));
-            let read = move || {
-                let spec =
-                    config::resolve(&text, &base, &Config::load(Some(&path))?, Some(bundled))?;
-                let spec = BotSpec { name: name.clone(), ..spec };
-                lock(&reread).insert(name.clone(), spec.clone());
-                Ok(spec)
-            };
-            ConfigEntry { config, read: Box::new(read) }
+        let read = spec.text.clone().and_then(|text| {
+            let bundled = self.info.bundled;
+            let base = base.to_owned();
+            let name = spec.name.clone();
+            read_again(&self.config, move |config| {
+                let spec = config::resolve(&text, &base, config, Some(bundled))?;
+                Ok(BotSpec { name: name.clone(), ..spec })
+            })
         });
-        let spec = lock(&self.reread).get(&spec.name).cloned().unwrap_or(spec);
-        let rules = self.rules.clone();
-        bots::watch(spec, entry, &self.info, &self.settings, signal, rules, patience)
+        watcher.add_bot(spec, read, &self.info, &self.stop(), wait_on)
     }
 
     /// The names that a seat can be swapped to in mid-game.
@@ -121,20 +173,20 @@ impl Builder {
         if name == HUMAN {
             return Ok(Arc::new(self.human.clone()));
         }
-        Ok(Arc::new(self.build(self.resolve(name, home)?, Some(name), home, Patience::None)?))
+        Ok(Arc::new(self.build(self.resolve(name, home)?, home, WaitOn::Nothing)?))
     }
 
-    /// Makes the plan's boards and builds its bots.
-    pub fn matchup(&self, plan: &MatchPlan, patience: Patience) -> Result<Match> {
+    /// Makes the plan's boards and builds its bots. Gives the builder for further bots there.
+    fn matchup(&self, plan: &MatchPlan, wait_on: WaitOn) -> Result<(Self, Match)> {
         // A wrong map should not wait for a long build.
         let mut boards = plan.boards(&*self.game, plan.entries.len());
         let builder = match &boards {
-            Ok(boards) => self.for_boards(plan, boards),
+            Ok(boards) => self.for_boards(boards),
             Err(_) if plan.settings.skip_broken => self.clone(),
             Err(error) => return Err(error.clone()),
         };
         let mut skipped = Vec::new();
-        let players = builder.players(plan, patience, &mut skipped)?;
+        let players = builder.players(plan, wait_on, &mut skipped)?;
         // Skipped bots may change the seats.
         if !skipped.is_empty() {
             boards = plan.boards(&*self.game, players.len());
@@ -144,29 +196,29 @@ impl Builder {
         let (settings, stop) = (plan.settings.clone(), self.stop());
         let mut matchup = Match::new(name, game, boards, players, settings, &self.settings, stop);
         matchup.skipped = skipped;
-        Ok(matchup)
+        Ok((builder, matchup))
     }
 
     /// The plan's players, in order. A bot that is listed twice is built once.
     fn players(
         &self,
         plan: &MatchPlan,
-        patience: Patience,
+        wait_on: WaitOn,
         skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Arc<dyn Player>>> {
         let skips = plan.settings.skip_broken;
-        let patience = if skips { Patience::None } else { patience };
+        let wait_on = if skips { WaitOn::Nothing } else { wait_on };
         let mut players: Vec<Arc<dyn Player>> = Vec::new();
-        for entry in &plan.entries {
-            let BotEntry::Bot { text, spec } = entry else {
+        for spec in &plan.entries {
+            if spec.source == BotSource::Human {
                 players.push(Arc::new(self.human.clone()));
                 continue;
-            };
+            }
             if let Some(built) = players.iter().find(|player| player.name() == spec.name) {
                 players.push(Arc::clone(built));
                 continue;
             }
-            match self.build((**spec).clone(), text.as_deref(), &plan.base, patience) {
+            match self.build(spec.clone(), &plan.base, wait_on) {
                 Ok(bot) => players.push(Arc::new(bot)),
                 Err(error) if skips && !error.is_of_the_host() && !self.stop().is_raised() => {
                     notice::say(format_args!("skipped: {error}"));
@@ -179,13 +231,8 @@ impl Builder {
         if players.is_empty() {
             return Err(Error::new("every bot is broken"));
         }
-        let can_change = |entry: &BotEntry| match entry {
-            BotEntry::Bot { spec, .. } => {
-                spec.source != BotSource::Bundled && spec.revision.is_none()
-            }
-            BotEntry::Human => false,
-        };
-        if self.watch.is_some() && self.rules.is_none() && !plan.entries.iter().any(can_change) {
+        let can_change = |spec: &BotSpec| spec.source.path().is_some() && spec.revision.is_none();
+        if self.watcher.is_some() && self.rules.is_none() && !plan.entries.iter().any(can_change) {
             notice::say(format_args!(
                 "hint: built-in bots and revisions cannot change, so only the config is watched\n  \
                  try: turncoat new mine --game {}, and watch ./mine",

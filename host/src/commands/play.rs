@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::exit_status::Status;
 use super::session::Session;
+use crate::base::settings::Origins;
 use crate::base::{Error, Result, interrupt, notice};
 use crate::bots::BuildSignal;
 use crate::config::{Config, GivenSettings, MatchPlan, MatchRequest};
@@ -52,8 +53,15 @@ pub fn play(arguments: &PlayArguments, config: Option<&Path>) -> Result<Status> 
     let (config, base) = (Config::load(config)?, PathBuf::new());
     let game = config.game(&arguments.game, &base).map_err(Error::into_usage)?;
     let bots = arguments.bots.iter().map(|text| (text.clone(), None)).collect();
-    let (settings, origins) = Default::default();
-    let request = MatchRequest { name: None, game, bots, base, settings, origins };
+    let request = MatchRequest {
+        name: None,
+        game,
+        game_text: arguments.game.clone(),
+        bots,
+        base,
+        settings: GivenSettings::default(),
+        origins: Origins::default(),
+    };
     play_all(vec![request], &arguments.flags, &config)
 }
 

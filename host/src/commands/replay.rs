@@ -10,7 +10,7 @@ use super::exit_status::Status;
 use super::page_file::write_page;
 use crate::base::settings::{Parsed, Setting, Switch};
 use crate::base::{Error, Result, notice};
-use crate::bots::{BuildSignal, GivenBotSettings};
+use crate::bots::{BuildSignal, GivenBotSettings, Watcher};
 use crate::config::Config;
 use crate::contracts::{EventKind, Record};
 use crate::records::{self, Replay, recent};
@@ -97,8 +97,10 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         notice::print(replay.walk(turn, |_| Ok(()))?.position(seat)?.trim_end());
     }
     if let Some(bot) = &arguments.ask {
-        let watch = arguments.watch.as_ref().is_some_and(|it| it.0).then(BuildSignal::default);
-        let builder = Builder::new(replay.rules(), Config::load(config)?, settings, watch);
+        let watch = arguments.watch.as_ref().is_some_and(|it| it.0);
+        let watcher = watch.then(|| Watcher::start(None, &settings, &BuildSignal::default()));
+        let builder =
+            Builder::new(replay.rules(), Config::load(config)?, settings, watcher.transpose()?);
         return ask::ask(&replay, arguments.turn, arguments.seat, bot, &builder);
     } else if let Some(path) = &arguments.html {
         write_page(path, &html::replay_page(&replay, arguments.turn.unwrap_or(0)))?;

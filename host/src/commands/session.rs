@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::builder::Builder;
+use super::builder::{self, Builder};
 use super::exit_status::Status;
 use crate::base::{Error, Result, notice};
-use crate::bots::{BuildSignal, Patience, WatchedRules};
-use crate::config::{BotEntry, Config, MatchPlan};
+use crate::bots::{BuildSignal, WaitOn};
+use crate::config::{Config, MatchPlan};
 use crate::contracts::Version;
-use crate::games::GameSource;
 use crate::matches::{Match, MatchRunner, ScheduleKind, Summary};
 use crate::platform::own_files;
 use crate::records::Store;
@@ -22,9 +21,6 @@ pub struct Session {
     matchup: Match,
     builder: Builder,
     plan: MatchPlan,
-    /// The last build of watched rules that was taken up. If it failed, `matchup` is still the
-    /// stopped one of an earlier build.
-    rules: Option<WatchedRules>,
     pub display: MatchDisplay,
     /// What was played last, to tell when there is something new.
     played: Vec<Version>,
@@ -38,42 +34,18 @@ impl Session {
         builds: &BuildSignal,
         json: bool,
     ) -> Result<Self> {
-        let (settings, watch) = (&plan.bot_settings, plan.settings.watch.then(|| builds.clone()));
-        let new_builder =
-            |game| Builder::new(game, config.clone(), settings.clone(), watch.clone());
         // A record file inside a program's folder is no part of the program.
         plan.out().inspect(|out| own_files::declare(out));
-        let mut rules = match &plan.game {
-            GameSource::Plugin(path) if plan.settings.watch => {
-                Some(WatchedRules::start(path, settings, builds)?)
-            }
-            _ => None,
-        };
-        let (matchup, builder) = loop {
-            let built = match &rules {
-                Some(rules) => (plan.game.of_library(&rules.library, settings))
-                    .map(|game| new_builder(Arc::clone(&game)).with_rules(game, rules)),
-                None => plan.game.load(settings).map(new_builder),
-            };
-            match (
-                built.and_then(|it| Ok((it.matchup(plan, Patience::Compiling)?, it))),
-                &mut rules,
-            ) {
-                (Ok(built), _) => break built,
-                (Err(error), Some(rules)) => *rules = await_other_rules(rules, error, builds)?,
-                (Err(error), None) => return Err(error),
-            }
-        };
+        let watcher = plan.settings.watch.then(|| builder::watch(plan, config, builds));
+        let (builder, matchup) = Builder::build_match(
+            plan,
+            config,
+            watcher.transpose()?.as_ref(),
+            WaitOn::CompileErrors,
+        )?;
         check_subjects(plan, &matchup)?;
-        let display = MatchDisplay::new(&matchup, json, settings.debug);
-        Ok(Self {
-            played: matchup.versions(),
-            matchup,
-            builder,
-            plan: plan.clone(),
-            rules,
-            display,
-        })
+        let display = MatchDisplay::new(&matchup, json, plan.bot_settings.debug);
+        Ok(Self { played: matchup.versions(), matchup, builder, plan: plan.clone(), display })
     }
 
     pub fn is_watched(&self) -> bool {
@@ -84,11 +56,11 @@ impl Session {
     /// only by the key.
     pub fn is_due(&self) -> bool {
         let is_new = !self.matchup.boards.is_remote() && self.matchup.versions() != self.played;
-        is_new && !self.matchup.stop.is_raised() || self.has_new_rules() || self.restart_wanted()
+        is_new || self.has_new_rules() || self.restart_wanted()
     }
 
     fn has_new_rules(&self) -> bool {
-        self.rules.as_ref().is_some_and(|rules| rules.replaced.is_raised())
+        self.builder.rules.as_ref().is_some_and(|rules| rules.replaced.is_raised())
     }
 
     fn restart_wanted(&self) -> bool {
@@ -97,8 +69,8 @@ impl Session {
 
     /// Plays the match. With `keep_open`, a live view stays for the next run.
     pub fn play(&mut self, recent: &mut Store, keep_open: bool) -> Result<Status> {
-        let played = self.follow_rules().and_then(|()| self.play_to_the_end(recent));
-        let status = played.or_else(|error| self.put_up_with(error));
+        let played = self.renew_match().and_then(|()| self.play_to_the_end(recent));
+        let status = played.or_else(|error| self.status_of_failure(error));
         if !keep_open || status.is_err() || self.display.live().is_none() {
             self.display.close();
         }
@@ -106,18 +78,18 @@ impl Session {
     }
 
     /// Builds the match anew, with all of its bots, if its rules have been replaced.
-    fn follow_rules(&mut self) -> Result<()> {
-        let Self { matchup, builder, plan, rules, display, played } = self;
-        let Some(rules) = rules.as_mut().filter(|_| matchup.stop.is_raised()) else {
+    fn renew_match(&mut self) -> Result<()> {
+        if !self.has_new_rules() {
             return Ok(());
-        };
-        *rules = rules.newest();
+        }
+        let Self { matchup, builder, plan, display, played } = self;
         if let Some(live) = display.live() {
             live.take_restart();
         }
-        let game = plan.game.of_library(&rules.library, &plan.bot_settings);
-        *builder = builder.with_rules(game.map_err(Error::into_mendable)?, rules);
-        *matchup = builder.matchup(plan, Patience::Any).map_err(Error::into_mendable)?;
+        let watcher = builder.watcher.as_ref();
+        (*builder, *matchup) =
+            Builder::build_match(plan, &builder.config, watcher, WaitOn::AnyError)
+                .map_err(Error::into_mendable)?;
         check_subjects(plan, matchup)?;
         *played = matchup.versions();
         display.renew(matchup, plan.bot_settings.debug, |pace| live_setup(matchup, builder, pace));
@@ -125,8 +97,8 @@ impl Session {
     }
 
     /// Under watched rules, a failure that the next save may mend does not end the command.
-    fn put_up_with(&self, error: Error) -> Result<Status> {
-        if self.rules.is_none() || !error.is_mendable() {
+    fn status_of_failure(&self, error: Error) -> Result<Status> {
+        if self.builder.rules.is_none() || !error.is_mendable() {
             return Err(error);
         }
         if !self.has_new_rules() {
@@ -207,32 +179,14 @@ fn check_subjects(plan: &MatchPlan, matchup: &Match) -> Result<()> {
         (None, ScheduleKind::Gauntlet) => 1,
         _ => 0,
     };
-    for entry in plan.entries.iter().take(subjects) {
-        if let BotEntry::Bot { spec, .. } = entry
-            && let Some(skipped) = matchup.skipped.iter().find(|it| it.bot == spec.name)
-        {
+    for spec in plan.entries.iter().take(subjects) {
+        if let Some(skipped) = matchup.skipped.iter().find(|it| it.bot == spec.name) {
             let headline =
                 format!("bot {:?} cannot be skipped, since the match is about it", spec.name);
             return Err(Error::new(headline).detail(&skipped.reason));
         }
     }
     Ok(())
-}
-
-/// Gives the next build of `rules`, if that may mend `error`.
-fn await_other_rules(
-    rules: &WatchedRules,
-    error: Error,
-    builds: &BuildSignal,
-) -> Result<WatchedRules> {
-    if !rules.replaced.is_raised() {
-        if !error.is_mendable() {
-            return Err(error);
-        }
-        notice::error(&error);
-        notice::say("waiting for a change; Ctrl-C ends");
-    }
-    builds.wait_for(|| rules.replaced.is_raised().then(|| rules.newest())).ok_or(error)
 }
 
 fn live_setup(matchup: &Match, builder: &Builder, pace: Duration) -> LiveSetup {

@@ -76,6 +76,7 @@ fn request(arguments: &Arguments, config: &Config) -> Result<MatchRequest> {
     Ok(MatchRequest {
         name: None,
         game: game.map_err(Error::into_usage)?,
+        game_text: name.clone(),
         bots,
         base,
         settings,

@@ -8,8 +8,8 @@ use super::builder::Builder;
 use crate::base::interrupt::Stop;
 use crate::base::rng::MAX_SEED;
 use crate::base::{Error, Result, limits, notice};
-use crate::bots::{Bot, BotSpec, Build, Code, Patience};
-use crate::config::{BotEntry, MatchPlan, MatchRequest};
+use crate::bots::{Bot, BotSource, BotSpec, Build, Code, WaitOn};
+use crate::config::{MatchPlan, MatchRequest};
 use crate::contracts::{Params, Player, Range, Tuning};
 use crate::matches::{Match, Schedule, ScheduleKind, Shard};
 
@@ -79,7 +79,7 @@ impl Subject {
         let (bot, steps) = (spec.name.clone(), games / games_per_step);
         let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play };
 
-        let builder = builder.for_boards(&plan, &boards);
+        let builder = builder.for_boards(&boards);
         let code = Code::obtain(&spec, Some(game.info()), settings)?;
         let try_with = |values: Params| {
             let mut spec = spec.clone();
@@ -95,7 +95,7 @@ impl Subject {
 
         let mut players: Vec<Arc<dyn Player>> = vec![Arc::new(Bot::new(build.clone()))];
         for opponent in specs {
-            players.push(Arc::new(builder.build(opponent, None, &plan.base, Patience::None)?));
+            players.push(Arc::new(builder.build(opponent, &plan.base, WaitOn::Nothing)?));
         }
         (plan.settings.schedule, plan.settings.watch) = (ScheduleKind::Gauntlet, false);
         let (name, stop) = (plan.name.clone(), Stop::default());
@@ -118,13 +118,12 @@ fn specs(plan: &MatchPlan) -> Result<Vec<BotSpec>> {
     if let Some((key, _, reason)) = unfit.into_iter().find(|&(_, is_given, _)| is_given) {
         return Err(plan.origins.error(key, format!("cannot go with `tune`, since {reason}")));
     }
-    let spec = |entry: &BotEntry| match entry {
-        BotEntry::Bot { spec, .. } => Ok((**spec).clone()),
-        BotEntry::Human => Err(Error::usage("a person cannot take part in tuning")),
-    };
+    if plan.entries.iter().any(|spec| spec.source == BotSource::Human) {
+        return Err(Error::usage("a person cannot take part in tuning"));
+    }
     match plan.entries.as_slice() {
         [] => Err(Error::new("there is no bot to tune")),
-        entries => entries.iter().map(spec).collect(),
+        entries => Ok(entries.to_vec()),
     }
 }
 

@@ -13,16 +13,6 @@ use crate::games;
 /// The bundled strategies of the game, or `None` if any game's count.
 type Bundled = Option<&'static [Export]>;
 
-#[derive(Clone)]
-pub enum BotEntry {
-    Human,
-    /// `text` resolves to the bot again when the config changes.
-    Bot {
-        text: Option<String>,
-        spec: Box<BotSpec>,
-    },
-}
-
 /// The bot that `SOURCE[:STRATEGY][@REV][,KEY=VALUE...]` names. Paths start at `base`.
 pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Result<BotSpec> {
     // A path may itself hold `:`, `@` or `,`, so the longest source that exists wins.
@@ -45,7 +35,7 @@ pub fn resolve(text: &str, base: &Path, config: &Config, game: Bundled) -> Resul
         spec.name += suffix;
         spec.strategy = strategy.strip_prefix(':').map(str::to_owned).or(spec.strategy);
         typed_params::apply(&mut spec, params)?;
-        return Ok(spec);
+        return Ok(BotSpec { text: Some(text.to_owned()), ..spec });
     }
 
     let (text, _) = typed_params::split(text);

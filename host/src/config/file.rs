@@ -197,6 +197,7 @@ impl Config {
         Ok(settings().map(|settings| MatchRequest {
             name: Some(table.key.to_owned()),
             game,
+            game_text: name,
             bots: bots.collect(),
             base: self.home.clone(),
             settings,

@@ -10,7 +10,7 @@ mod ranges;
 mod request;
 mod typed_params;
 
-pub use bot_name::{BotEntry, resolve};
+pub use bot_name::resolve;
 pub use file::Config;
 pub use plan::MatchPlan;
 pub use ranges::Ranges;

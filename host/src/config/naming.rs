@@ -2,53 +2,44 @@
 
 use std::path::{Component, Path};
 
-use super::BotEntry;
-use crate::bots::BotSpec;
-use crate::contracts::HUMAN;
-
-/// A bot, with the text that named it unless a pattern did.
-type Named<'a> = (Option<&'a str>, &'a mut BotSpec);
+use crate::bots::{BotSource, BotSpec};
 
 /// Renames bots that came out with one name: by their paths, failing that as they were typed, and
 /// failing that by number. Names are part of a match's hash, so this order must stay.
-pub fn tell_apart(entries: &mut [BotEntry]) {
-    let has_human = entries.iter().any(|entry| matches!(entry, BotEntry::Human));
-    let mut bots: Vec<Named> = Vec::new();
-    for entry in entries {
-        if let BotEntry::Bot { text, spec } = entry {
-            bots.push((text.as_deref(), spec));
-        }
-    }
-    let clashes = |spec: &BotSpec, others: &[Named]| {
-        has_human && spec.name == HUMAN
-            || others.iter().any(|(_, other)| other.name == spec.name && !other.plays_like(spec))
+pub fn tell_apart(bots: &mut [BotSpec]) {
+    let human = bots.iter().find(|spec| spec.source == BotSource::Human).cloned();
+    let clashes = |spec: &BotSpec, others: &[BotSpec]| {
+        let mut others = others.iter().chain(&human);
+        spec.source != BotSource::Human
+            && others.any(|other| other.name == spec.name && !other.plays_like(spec))
     };
     for rename in [by_path, as_typed] {
-        let renamed = |bot: &Named| clashes(bot.1, &bots).then(|| rename(bot)).flatten();
+        let renamed = |spec: &BotSpec| clashes(spec, bots).then(|| rename(spec)).flatten();
         let names: Vec<Option<String>> = bots.iter().map(renamed).collect();
-        for ((_, spec), name) in bots.iter_mut().zip(names) {
+        for (spec, name) in bots.iter_mut().zip(names) {
             spec.name = name.unwrap_or_else(|| spec.name.clone());
         }
     }
     for index in 0..bots.len() {
-        let (name, mut number) = (bots[index].1.name.clone(), 1);
-        while clashes(bots[index].1, &bots[..index]) {
+        let name = bots[index].name.clone();
+        let mut number = 1;
+        while clashes(&bots[index], &bots[..index]) {
             number += 1;
-            bots[index].1.name = format!("{name}#{number}");
+            bots[index].name = format!("{name}#{number}");
         }
     }
 }
 
-fn by_path((text, spec): &Named) -> Option<String> {
-    if text.is_some() && !spec.typed.is_empty() {
+fn by_path(spec: &BotSpec) -> Option<String> {
+    if spec.text.is_some() && !spec.typed.is_empty() {
         return None;
     }
     let suffix = spec.name.find([':', '@']).map_or("", |start| &spec.name[start..]);
     Some(format!("{}{suffix}", recognisable(spec.source.path()?)))
 }
 
-fn as_typed((text, _): &Named) -> Option<String> {
-    text.map(str::to_owned)
+fn as_typed(spec: &BotSpec) -> Option<String> {
+    spec.text.clone()
 }
 
 /// `path`, or if that is all dots, the last two parts of where it leads.

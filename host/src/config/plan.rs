@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BotEntry, Config, MatchRequest, bot_name, naming, pattern, typed_params};
+use super::{Config, MatchRequest, bot_name, naming, pattern, typed_params};
 use crate::base::settings::Origins;
 use crate::base::{Error, Result, limits, notice};
 use crate::bots::{BotSettings, BotSpec};
@@ -16,7 +16,9 @@ use crate::records;
 pub struct MatchPlan {
     pub name: Option<String>,
     pub game: GameSource,
-    pub entries: Vec<BotEntry>,
+    /// The GAME that stands for it.
+    pub game_text: String,
+    pub entries: Vec<BotSpec>,
     /// Where the bots' paths start.
     pub base: PathBuf,
     pub settings: MatchSettings,
@@ -48,7 +50,7 @@ impl MatchPlan {
     /// Tuning ends with a sequential test, whether or not `sprt` is given.
     pub fn for_tuning(request: MatchRequest, config: &Config) -> Result<Self> {
         let entries = entries(&request, config)?;
-        let MatchRequest { name, game, base, settings: given, origins, .. } = request;
+        let MatchRequest { name, game, game_text, base, settings: given, origins, .. } = request;
         let settings = given.matchup.with_defaults();
         if settings.games.is_some() && settings.rounds.is_some() {
             return Err(
@@ -64,6 +66,7 @@ impl MatchPlan {
         Ok(Self {
             name,
             game,
+            game_text,
             entries,
             base,
             settings,
@@ -110,7 +113,7 @@ impl MatchPlan {
     }
 }
 
-fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotEntry>> {
+fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotSpec>> {
     let mut entries = Vec::new();
     for (text, location) in &request.bots {
         let located = |error: Error| error.at(location.as_ref());
@@ -119,17 +122,12 @@ fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotEntry>> {
                 || request.base.join(text).exists()
         };
         if text == HUMAN || text.eq_ignore_ascii_case(HUMAN) && !is_other() {
-            entries.push(BotEntry::Human);
+            entries.push(BotSpec::human());
         } else if let Some(specs) = matching(text, &request.base).map_err(located)? {
-            entries.extend(
-                specs.into_iter().map(|spec| BotEntry::Bot { text: None, spec: spec.into() }),
-            );
+            entries.extend(specs);
         } else {
             let spec = bot_name::resolve(text, &request.base, config, Some(request.game.bundled()));
-            entries.push(BotEntry::Bot {
-                text: Some(text.clone()),
-                spec: spec.map_err(located)?.into(),
-            });
+            entries.push(spec.map_err(located)?);
         }
     }
     if entries.len() > limits::BOTS {

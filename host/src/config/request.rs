@@ -15,6 +15,8 @@ use crate::matches::GivenMatchSettings;
 pub struct MatchRequest {
     pub name: Option<String>,
     pub game: GameSource,
+    /// The GAME that stands for it.
+    pub game_text: String,
     /// Each as it was written, and where if in a file.
     pub bots: Vec<(String, Option<Location>)>,
     /// Where the bots' paths start.

@@ -89,6 +89,25 @@ fn bots_keep_their_edited_parameters_and_stay_watched_under_new_rules() {
 }
 
 #[test]
+fn the_rules_follow_their_entry_in_the_config() {
+    let sandbox = sandbox('A', 'A');
+    let config = |rules: &str| sandbox.save("config.toml", format!("games.g.plugin = '{rules}'"));
+    config("rules.so");
+    let mut host = sandbox.spawn(&format!("play G ./bot.so {WATCH} --delay-ms 0 {CALM}"));
+    assert_eq!(flavours(&host.record()), "A AA");
+    config("other.so");
+    host.says("no plugin is reloaded until the rules are mended");
+    sandbox.save("other.so", fickle('B'));
+    assert_eq!(flavours(&host.record()), "B AA");
+
+    // The file that the config named before is no longer followed.
+    sandbox.save("rules.so", fickle('D'));
+    sandbox.save("other.so", fickle('C'));
+    assert_eq!(flavours(&host.record()), "C AA");
+    host.interrupt().ok();
+}
+
+#[test]
 fn rules_that_fail_are_waited_on_from_the_start() {
     let sandbox = sandbox('N', 'A');
     let mut host = watch(&sandbox, "./bot.so");

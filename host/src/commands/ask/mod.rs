@@ -9,7 +9,7 @@ use self::answers::{Doubt, Questions, Reply};
 use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::Patience;
+use crate::bots::WaitOn;
 use crate::contracts::{EventKind, Player};
 use crate::records::Replay;
 use crate::views::{columns, plain};
@@ -30,7 +30,7 @@ pub fn ask(
     // A record has no budget if its game had no limit.
     let budget = builder.settings.budget(replay.record.budget_ms.map(Duration::from_millis));
     spec.borrow_params(&replay.record.seats[seat].params);
-    let bot = builder.build(spec, None, Path::new(""), Patience::Compiling)?;
+    let bot = builder.build(spec, Path::new(""), WaitOn::CompileErrors)?;
 
     if let Some(turn) = turn {
         let board = plain::board(&replay.scenes.get(turn));
@@ -50,12 +50,12 @@ pub fn ask(
                 version.build
             ));
         }
-        let Some(builds) = &builder.watch else {
+        let Some(watcher) = &builder.watcher else {
             let status = if is_sound { Status::Success } else { Status::Failure };
             return Ok(if interrupt::is_raised() { Status::Interrupted } else { status });
         };
         notice::stop_when_unread();
-        if builds.wait_for(|| (bot.version() != version).then_some(())).is_none() {
+        if watcher.signal.wait_for(|| (bot.version() != version).then_some(())).is_none() {
             return Ok(Status::Success);
         }
     }

@@ -94,6 +94,7 @@ fn check_source(spec: &BotSpec) -> Result<()> {
             Err(Error::new(format!("{} is a built library, which has no source", path.display()))
                 .hint("the folder of its crate"))
         }
+        BotSource::Human => Err(Error::new("it is a person")),
         BotSource::Program(_) => Err(Error::new("it is a program already")),
     }
 }
