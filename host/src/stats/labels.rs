@@ -40,9 +40,9 @@ pub fn label(rows: &mut [(usize, Row)]) {
             marks.push(row.builds.join("+"));
         }
         let versions = || rows.iter().map(|(_, it)| it).filter(|it| is_same_bot(&it.bot, &row.bot));
-        for (key, value) in row.params.iter().flatten() {
+        for (key, value) in row.first_params.iter().flatten() {
             let differs = |other: &Row| {
-                other.params.as_ref().is_some_and(|params| params.get(key) != Some(value))
+                other.first_params.as_ref().is_some_and(|params| params.get(key) != Some(value))
             };
             if versions().any(differs) && !row.bot.contains(&format!(",{key}=")) {
                 marks.push(format!("{key}={value}"));

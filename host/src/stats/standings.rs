@@ -76,6 +76,9 @@ pub struct Row {
     /// In a ladder or a merged table, unless builds are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub params: Option<Params>,
+    /// Those of its first game, in any table.
+    #[serde(skip)]
+    pub first_params: Option<Params>,
     #[serde(flatten)]
     pub entered: Option<Entered>,
     /// The seats that it took.

@@ -185,6 +185,7 @@ impl Tally {
         let BotTotals { row, builds, shares, finished, faults, times, metrics, never_moved } =
             &mut self.bots[number];
         builds.insert(seat.build.clone());
+        row.first_params.get_or_insert_with(|| seat.params.clone());
         if by_entrant {
             row.params.get_or_insert_with(|| seat.params.clone());
             row.entrant.get_or_insert_with(|| Entrant::of_seat(record, seat));

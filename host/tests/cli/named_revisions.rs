@@ -37,6 +37,8 @@ fn a_revision_has_its_own_parameters_and_its_row_shows_them() {
     assert_eq!(play(&sandbox, "MINE@HEAD~1 ./mine.sh@HEAD~1"), [1.0, 0.0]);
 
     let both = format!("play lab mine mine@HEAD~1 --rounds 1 --set turns=1 {CALM}");
+    let shown = sandbox.run(&both).ok().stdout;
+    assert_has(&shown, &["mine (skill=2)", "mine@HEAD~1 (old=0, skill=1)"]);
     let ladder = sandbox.run(&format!("{both} --schedule ladder --out ladder.jsonl")).ok();
     assert_has(&ladder.stdout, &["mine (skill=2)", "mine (old=0, skill=1)"]);
 }
