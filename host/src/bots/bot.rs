@@ -29,14 +29,6 @@ impl Bot {
         Arc::clone(&lock(&self.newest))
     }
 
-    /// Changes these parameters, and keeps the others.
-    pub fn set_params(&self, values: Params) {
-        let mut newest = lock(&self.newest);
-        let mut build = Build::clone(&newest);
-        build.version.params.extend(values);
-        *newest = Arc::new(build);
-    }
-
     /// Offers a build to every seat, for its next turn.
     pub(super) fn publish(&self, build: Build) {
         *lock(&self.newest) = Arc::new(build);
@@ -151,6 +143,13 @@ impl Seat for BotSeat {
         }
         (self.build, self.offered, self.seed) = (Arc::clone(&newest), newest, seed);
         self.inner.as_seat().begin(seed)
+    }
+
+    /// The seat then has a bot of its own, since other seats may be given other values.
+    fn set_params(&mut self, values: Params) {
+        let mut build = Build::clone(&self.bot.newest());
+        build.version.params.extend(values);
+        self.bot = Bot::new(build);
     }
 
     /// A transaction: the old seat goes only once the new one is ready.

@@ -51,7 +51,7 @@ pub use random_seat::bundled_names;
 pub use revision::Revision;
 pub use settings::{BotSettings, GivenBotSettings};
 pub use signal::BuildSignal;
-pub use solo::play_until_asked;
+pub use solo::play_one_seat;
 pub use spec::{BotSource, BotSpec, ProgramSpec, spelling};
 pub use state_check::check_state;
 use strategy_worker::Checkpoint;

@@ -1,34 +1,34 @@
 //! Moves a game on around one bot that is being checked.
 
-use std::time::Duration;
-
 use crate::base::Result;
-use crate::contracts::{Action, Referee};
+use crate::contracts::{Action, Choice, Referee, play_turns};
 
-/// The game is left if the bot is not asked again within this many turns.
-const MOST_TURNS: u64 = 1000;
+/// The game is left if the others are asked this often in a row.
+const MOST_OTHER_ASKS: u32 = 10_000;
 
-/// Plays `action` for `seat`, and goes on until that seat is to act again. The other seats play at
-/// random if the game can do that, and else stand still. Tells whether the seat is to act.
-pub fn play_until_asked(
+/// Lets `act` play up to `turns` turns for the seat that is first to act, or until it gives no
+/// action. The other seats play at random if the game can do that, and else stand still.
+pub fn play_one_seat(
     referee: &mut dyn Referee,
     seats: usize,
-    seat: usize,
-    action: Action,
-) -> Result<bool> {
-    let mut action = Some(action);
-    for _ in 0..MOST_TURNS {
-        let mut actions = vec![None; seats];
-        for other in referee.to_act().into_iter().filter(|&other| other != seat) {
-            let seed = u64::from(referee.turn()) << 8 | other as u64;
-            actions[other] = referee.random_action(other, seed)?;
+    turns: usize,
+    mut act: impl FnMut(&mut dyn Referee, usize) -> Result<Option<Action>>,
+) -> Result<()> {
+    let own = referee.to_act().first().copied();
+    let mut own_asks = 0;
+    let mut other_asks = 0;
+    let mut choose = |referee: &mut dyn Referee, seat: usize| {
+        if own_asks == turns || other_asks == MOST_OTHER_ASKS {
+            Ok(Choice::Stop)
+        } else if Some(seat) == own {
+            own_asks += 1;
+            other_asks = 0;
+            Ok(act(referee, seat)?.map_or(Choice::Stop, Choice::Act))
+        } else {
+            other_asks += 1;
+            let seed = u64::from(referee.turn()) << 8 | seat as u64;
+            Ok(referee.random_action(seat, seed)?.into())
         }
-        actions[seat] = action.take();
-        referee.advance(&actions, Duration::ZERO)?;
-        let to_act = referee.to_act();
-        if to_act.is_empty() || to_act.contains(&seat) {
-            return Ok(!to_act.is_empty());
-        }
-    }
-    Ok(false)
+    };
+    play_turns(referee, seats, &mut choose).map(drop)
 }

@@ -6,10 +6,10 @@ use rmpv::Value;
 use turncoat_plugin_api::wire;
 
 use super::strategy_worker::StrategyWorker;
-use super::{Build, Checkpoint, play_until_asked};
+use super::{Build, Checkpoint, play_one_seat};
 use crate::base::Error;
 use crate::base::msgpack::unordered;
-use crate::contracts::{Budget, Notes, Referee};
+use crate::contracts::{Action, Budget, Notes, Referee};
 use crate::platform::Output;
 use crate::worker::Failure;
 
@@ -22,25 +22,55 @@ pub fn check_state(
     budget: Budget,
     turns: usize,
 ) -> Result<&'static str, String> {
-    let Some(&seat) = referee.to_act().first() else {
+    if referee.to_act().is_empty() {
         return Ok("the game has no turn to try it in");
-    };
-    let mut original = start(build)?;
-    let (mut saved, mut compared) = (None, false);
-    for _ in 0..turns {
-        let mut successor =
-            saved.map(|saved| restore_in_new_worker(build, &mut original, &saved)).transpose()?;
-        let action = act(&mut original, referee, seat, budget)?;
+    }
+    let mut check = Check { build, budget, original: start(build)?, saved: None, compared: false };
+    let mut last_turn = Ok(None);
+    let played = play_one_seat(referee, seats, turns, |referee, seat| {
+        last_turn = check.play_turn(referee, seat);
+        Ok(last_turn.clone().unwrap_or_default())
+    });
+    played.map_err(could_not_check)?;
+    Ok(match last_turn? {
+        None => "it keeps no state",
+        Some(_) if check.compared => "ok",
+        Some(_) => "no error, but its states did not show what `restore` does",
+    })
+}
+
+struct Check<'a> {
+    build: &'a Build,
+    budget: Budget,
+    original: StrategyWorker,
+    /// Its state after its last turn.
+    saved: Option<Checkpoint>,
+    /// Whether any state has shown what `restore` does.
+    compared: bool,
+}
+
+impl Check<'_> {
+    /// The action to play, unless the strategy keeps no state.
+    fn play_turn(
+        &mut self,
+        referee: &mut dyn Referee,
+        seat: usize,
+    ) -> Result<Option<Action>, String> {
+        let Self { build, budget, .. } = *self;
+        let original = &mut self.original;
+        let saved = self.saved.take();
+        let successor = saved.map(|it| restore_in_new_worker(build, original, &it)).transpose()?;
+        let action = act(original, referee, seat, budget)?;
         let state = match original.save(&mut Output::default()) {
-            Err(Failure::Unsupported) => return Ok("it keeps no state"),
+            Err(Failure::Unsupported) => return Ok(None),
             state => state.map_err(unsaved)?,
         };
-        if let Some((successor, finding)) = &mut successor {
-            act(successor, referee, seat, budget)?;
-            let inherited = save(successor)?;
+        if let Some((mut successor, finding)) = successor {
+            act(&mut successor, referee, seat, budget)?;
+            let inherited = save(&mut successor)?;
             match finding {
                 Finding::Unknown => {}
-                Finding::Kept => compared = true,
+                Finding::Kept => self.compared = true,
                 Finding::Lost(part) => return Err(format!("`restore` loses {part}")),
                 // A `restore` may put the state aside for the next `act` to take up.
                 Finding::Ignored => {
@@ -51,16 +81,13 @@ pub fn check_state(
                     if !alike(&inherited, &state) || alike(&inherited, &fresh) {
                         return Err("`restore` does nothing: the state stays as new".into());
                     }
-                    compared = true;
+                    self.compared = true;
                 }
             }
         }
-        saved = Some(state);
-        if !play_until_asked(referee, seats, seat, action).map_err(could_not_check)? {
-            break;
-        }
+        self.saved = Some(state);
+        Ok(Some(action))
     }
-    Ok(if compared { "ok" } else { "no error, but its states did not show what `restore` does" })
 }
 
 enum Finding {

@@ -24,18 +24,16 @@ pub fn examine(
 
     let (mut rows, mut faults) = (Vec::new(), 0);
     for mut position in game.test_positions()? {
-        let (mut times, outcome) = play(&bot, &mut position, budget)?;
+        let (mut times, fault) = play(&bot, &mut position, budget)?;
         times.sort();
-        let (median, worst) = (
-            times.get(times.len() / 2).copied().unwrap_or_default(),
-            times.last().copied().unwrap_or_default(),
-        );
+        let median = times.get(times.len() / 2).copied().unwrap_or_default();
+        let worst = times.last().copied().unwrap_or_default();
         let used = budget.time.map(|time| format!("{:.0}%", 100.0 * worst.div_duration_f64(time)));
-        faults += u32::from(outcome.is_err());
-        let outcome = outcome.map_or_else(
-            |fault| format!("turn {}: {fault}", position.referee.turn()),
-            |()| "ok".into(),
-        );
+        faults += u32::from(fault.is_some());
+        let outcome = match fault {
+            Some(fault) => format!("turn {}: {fault}", position.referee.turn()),
+            None => "ok".into(),
+        };
         rows.push(vec![
             position.name,
             times.len().to_string(),
@@ -68,23 +66,21 @@ pub fn examine(
     Ok(faults == 0)
 }
 
-/// Plays a few turns in the seat that is first to act, and gives the think times.
+/// Plays a few turns in the seat that is first to act, and gives the think times and any fault.
 fn play(
     bot: &Bot,
     position: &mut TestPosition,
     budget: Budget,
-) -> Result<(Vec<Duration>, Result<(), Fault>)> {
-    let (referee, mut seat, mut times) = (&mut *position.referee, bot.seat(), Vec::new());
-    let mut asked = referee.to_act().first().copied();
+) -> Result<(Vec<Duration>, Option<Fault>)> {
+    let mut seat = bot.seat();
     seat.begin(0);
-    while let Some(number) = asked.filter(|_| times.len() < TURNS) {
+    let mut times = Vec::new();
+    let mut fault = None;
+    bots::play_one_seat(&mut *position.referee, position.seats, TURNS, |referee, number| {
         let answer = seat.act_and_check(referee, number, budget, &mut Notes::default())?;
         times.push(answer.thought);
-        let goes_on = match answer.action {
-            Ok(action) => bots::play_until_asked(referee, position.seats, number, action)?,
-            Err(fault) => return Ok((times, Err(fault))),
-        };
-        asked = goes_on.then_some(number);
-    }
-    Ok((times, Ok(())))
+        fault = answer.action.as_ref().err().cloned();
+        Ok(answer.action.ok())
+    })?;
+    Ok((times, fault))
 }

@@ -9,7 +9,7 @@ use crate::base::{Error, Result, notice};
 use crate::bots::{BuildSignal, WaitOn};
 use crate::config::{Config, MatchPlan};
 use crate::contracts::Version;
-use crate::matches::{Match, MatchRunner, ScheduleKind, Summary};
+use crate::matches::{Match, Runner, ScheduleKind, Summary, play_match};
 use crate::platform::own_files;
 use crate::records::Store;
 use crate::stats::{UndecidedReason, Verdict};
@@ -137,16 +137,16 @@ impl Session {
         *played = versions;
         let spectator = display.open(matchup, |pace| live_setup(matchup, builder, pace))?;
         let live = display.live().cloned();
-        let runner = MatchRunner {
+        let again = live.as_ref().is_some_and(|live| live.take_restart());
+        let runner = Runner {
             matchup,
             spectator: spectator.as_deref(),
-            play_stored_games: live.as_ref().is_some_and(|live| live.take_restart()),
             cancelled: &|| {
                 live.as_ref().is_some_and(|live| live.restart_wanted())
                     || retests && matchup.versions() != *played
             },
         };
-        runner.run(store, &mut |event| display.show(matchup, event))
+        play_match(&runner, store, again, &mut |event| display.show(matchup, event))
     }
 
     fn status(&self, summary: Summary) -> Result<Status> {

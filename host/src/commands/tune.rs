@@ -15,7 +15,7 @@ use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
 use crate::config::{Config, GivenSettings, MatchPlan, MatchRequest, Ranges, without_params};
 use crate::contracts::{Bounds, Params, Player};
-use crate::matches::{Match, MatchRunner, ScheduleKind, TuningRunner};
+use crate::matches::{Match, MatchEvent, Runner, ScheduleKind, TuningSchedule, play_match};
 use crate::platform::own_files;
 use crate::records::Store;
 use crate::stats::{LEAST_SOLO_ROUNDS, Spsa, TuningRun, Verdict};
@@ -86,19 +86,16 @@ fn request(arguments: &Arguments, config: &Config) -> Result<MatchRequest> {
 
 fn search_and_test(subject: &Subject, store: &mut Store, json: bool) -> Result<Status> {
     let Subject { matchup, build, tuning, plan, spec, .. } = subject;
-    store.keep_rules_of(&*matchup.game);
-    let runner = TuningRunner { matchup, build, tuning };
-    let (id, (mut spsa, has_another)) = (runner.id(), runner.resume(store)?);
-    if has_another && spsa.games() == 0 {
-        notice::say(format_args!(
-            "{} holds a tuning run with other builds, ranges, games or settings; this one begins anew",
-            store.path().display()
-        ));
-    }
-    let mut progress = TuningProgress::new(matchup, &spsa);
-    let searched = runner.run(&mut spsa, store, &mut |record, spsa| progress.add(record, spsa));
+    let mut schedule = TuningSchedule::resume(matchup, tuning, store)?;
+    let mut progress = TuningProgress::new(matchup, &schedule.spsa);
+    let searched = Runner::new(matchup).run(&mut schedule, store, &mut |event, schedule| {
+        if let MatchEvent::Finished { record, .. } = event {
+            progress.add(record, &schedule.spsa);
+        }
+    });
     progress.finish();
     searched?;
+    let TuningSchedule { id, spsa, .. } = schedule;
 
     let show = |text: String| if json { notice::say(text) } else { notice::print(text) };
     show(tuning::table(&TuningRun::new(&matchup.game.info().id, &id, &spsa)));
@@ -182,14 +179,9 @@ fn closing_test(subject: &Subject, values: &Params, bounds: Bounds, id: &str) ->
 /// Plays and shows the closing test. It gives no verdict if it is interrupted.
 fn play_test(test: &Match, store: &mut Store, json: bool) -> Result<Option<Verdict>> {
     let mut display = MatchDisplay::without_games(json);
-    let runner = MatchRunner {
-        matchup: test,
-        spectator: None,
-        play_stored_games: false,
-        cancelled: &|| false,
-    };
     notice::say("");
-    let summary = runner.run(store, &mut |event| display.show(test, event))?;
+    let summary =
+        play_match(&Runner::new(test), store, false, &mut |event| display.show(test, event))?;
     display.show_summary(test, &summary)?;
     display.close();
     summary.failure.map_or(Ok(()), Err)?;

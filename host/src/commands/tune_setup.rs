@@ -11,7 +11,7 @@ use crate::base::{Error, Result, limits, notice};
 use crate::bots::{Bot, BotSource, BotSpec, Build, Code, WaitOn};
 use crate::config::{MatchPlan, MatchRequest};
 use crate::contracts::{Params, Player, Range, Tuning};
-use crate::matches::{Match, Schedule, ScheduleKind, Shard};
+use crate::matches::{Match, ScheduleKind, Seating, Shard};
 
 const USUAL_GAMES: u64 = 4000;
 
@@ -64,9 +64,9 @@ impl Subject {
         }
         let self_play = seats > 1 && specs.len() == 1;
         let games_per_step = if self_play { seats } else { 2 * seats };
-        let schedule =
-            Schedule { bots: specs.len(), seats: boards.seats(), kind: ScheduleKind::Gauntlet };
-        let per_round = (schedule.games_per_round() / seats).saturating_mul(games_per_step);
+        let seating =
+            Seating { bots: specs.len(), seats: boards.seats(), kind: ScheduleKind::Gauntlet };
+        let per_round = (seating.games_per_round() / seats).saturating_mul(games_per_step);
         let of_rounds =
             plan.settings.rounds.take().map(|it| it.saturating_mul(per_round).min(MAX_SEED));
         let games = plan.settings.games.or(of_rounds).unwrap_or(USUAL_GAMES);

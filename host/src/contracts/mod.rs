@@ -10,6 +10,7 @@ mod rules_check;
 mod seat;
 mod spectator;
 mod tuning;
+mod turn_loop;
 mod values;
 
 pub use budget::Budget;
@@ -25,5 +26,6 @@ pub use rules_check::RulesCheck;
 pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
+pub use turn_loop::{Choice, Ending, Seats, play_turns};
 pub use turncoat_plugin_api::Controls;
 pub use values::{ValueChanges, ValueGrid, Values};

@@ -59,6 +59,9 @@ pub trait Seat {
     /// Gets ready for a new game with the bot's newest build.
     fn begin(&mut self, seed: u64) -> Version;
 
+    /// Gives the bot these values in place of its own, from the next game on.
+    fn set_params(&mut self, _values: Params) {}
+
     /// Swaps in a newer build, if there is one that works. Called between turns.
     fn refresh(&mut self) -> Option<Reload> {
         None

@@ -4,10 +4,8 @@ use crate::base::Result;
 use crate::contracts::{Event, Record};
 
 pub enum MatchEvent<'a> {
-    /// The store has games of an earlier build of `bot`, which do not count for this run.
-    BuildChanged { bot: &'a str, old: &'a str, new: &'a str },
-    /// The first game is about to start. The store had `resumed` games already.
-    Started { resumed: u64 },
+    /// The first game is about to start. The store had `resumed` of the `planned` games already.
+    Started { resumed: u64, planned: u64 },
     /// A fault or a reload in game `index`.
     Incident { index: u64, bot: &'a str, event: &'a Event },
     Finished {

@@ -5,15 +5,13 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::ladder::Ladder;
-use super::{MatchSettings, Schedule, ScheduleKind, setup_limit, table_order};
+use super::ladder_entries::LadderEntries;
+use super::{MatchSettings, ScheduleKind, Seating, setup_limit};
 use crate::base::interrupt::Stop;
-use crate::base::rng::MAX_SEED;
 use crate::base::{notice, short_hash, text};
 use crate::bots::BotSettings;
-use crate::contracts::{Boards, Budget, HUMAN, Player, Round, Skipped, Version};
+use crate::contracts::{Boards, Budget, HUMAN, Player, Skipped, Version};
 use crate::games::Game;
-use crate::records::Entrant;
 
 /// A sequential test that nothing else stops ends here.
 const SPRT_GAMES: u64 = 100_000;
@@ -35,11 +33,11 @@ pub struct Match {
     /// Raised when its rules are replaced. It is never played again after that.
     pub stop: Stop,
     has_human: bool,
-    pub(super) ladder: Option<Ladder>,
+    pub(super) ladder: Option<LadderEntries>,
     /// The hash of all that affects play, but for the bots and their schedule.
     pub(super) conditions: String,
     /// The same with the schedule, as the match's hash takes it.
-    scheduled: String,
+    pub(super) scheduled: String,
 }
 
 impl Match {
@@ -80,7 +78,8 @@ impl Match {
         });
         let conditions = short_hash(hash(false, setup_ms).as_bytes());
         let scheduled = hash(settings.schedule == ScheduleKind::Gauntlet, setup_ms);
-        let ladder = (settings.schedule == ScheduleKind::Ladder).then(|| Ladder::new(&mut players));
+        let ladder =
+            (settings.schedule == ScheduleKind::Ladder).then(|| LadderEntries::new(&mut players));
         let has_human = players.iter().any(|player| player.version().build == HUMAN);
         if settings.rounds.is_none() {
             settings.games = settings.games.or((has_human || bots.debug).then_some(1));
@@ -113,8 +112,8 @@ impl Match {
         self.has_human || self.boards.is_remote()
     }
 
-    pub fn schedule(&self) -> Schedule {
-        Schedule {
+    pub fn seating(&self) -> Seating {
+        Seating {
             bots: self.players.len(),
             seats: self.boards.seats(),
             kind: self.settings.schedule,
@@ -123,47 +122,23 @@ impl Match {
 
     /// The games of the whole match, on all shards.
     pub fn games(&self) -> u64 {
-        let of = |rounds| self.schedule().games_per_round().saturating_mul(rounds).min(MAX_SEED);
-        let rounds = self.boards.count().max(self.ladder.as_ref().map_or(0, Ladder::depth));
-        let usual = if self.settings.sprt.is_some() { SPRT_GAMES } else { of(rounds) };
-        self.settings.games.or(self.settings.rounds.map(of)).unwrap_or(usual)
+        self.games_reaching(0)
+    }
+
+    /// The same, but for at least `rounds` if the settings give no length.
+    pub(super) fn games_reaching(&self, rounds: u64) -> u64 {
+        let seating = self.seating();
+        let usual = match self.settings.sprt {
+            Some(_) => SPRT_GAMES,
+            None => seating.games_in(rounds.max(self.boards.count())),
+        };
+        let of_rounds = self.settings.rounds.map(|rounds| seating.games_in(rounds));
+        self.settings.games.or(of_rounds).unwrap_or(usual)
     }
 
     /// The games that this shard plays.
     pub fn share(&self) -> u64 {
         self.settings.shard.count(self.games(), self.boards.seats())
-    }
-
-    /// The index in its record of the run's game `number`, and for each seat its bot's place in
-    /// the list. In a ladder, neither who else is entered nor their order makes a difference.
-    pub(super) fn seating(&self, number: u64) -> (u64, Vec<usize>) {
-        let schedule = self.schedule();
-        let mut group = schedule.group(number);
-        let mut index = number;
-        if self.ladder.is_some() {
-            group.sort_by_cached_key(|&entry| Entrant::of_version(&self.players[entry].version()));
-            let seats = schedule.seats as u64;
-            index = number / schedule.games_per_round() * seats + number % seats;
-        }
-        let order = self.round(index).order.unwrap_or(0);
-        table_order::arrange(&mut group, schedule.seats, order, self.settings.seed);
-        (index, schedule.rotate(&group, index))
-    }
-
-    /// The round of the game whose record has `index`.
-    pub fn round(&self, index: u64) -> Round {
-        let games = match self.ladder {
-            Some(_) => self.boards.seats() as u64,
-            None => self.schedule().games_per_round(),
-        };
-        let boards = self.boards.count();
-        let index = index / games;
-        let orders = table_order::count(self.schedule().group_size(), self.boards.seats());
-        // Each board meets every order in turn, and the boards of one pass begin with different ones.
-        let order = (orders > 1).then(|| (index / boards + index % boards) % orders);
-        let boards = (boards > 1).then_some(boards);
-        let drawn = boards.is_some() && self.boards.is_drawn(index);
-        Round { index, games, board: boards.map(|it| index % it), boards, drawn, order }
     }
 
     pub fn versions(&self) -> Vec<Version> {
@@ -172,9 +147,6 @@ impl Match {
 
     /// The match's hash, with the bots' parameters as they are now.
     pub fn id(&self) -> String {
-        if self.ladder.is_some() {
-            return short_hash(json!([self.scheduled, "ladder"]).to_string().as_bytes());
-        }
         let bot = |player: &Arc<dyn Player>| {
             let Version { strategy, params, .. } = player.version();
             let mut params = serde_json::Value::Object(params);

@@ -2,22 +2,26 @@
 
 mod event;
 mod game_runner;
-mod jobs;
-mod ladder;
+mod ladder_entries;
+mod live_game;
 mod log;
-mod match_runner;
 mod matchup;
 mod metrics;
-mod schedule;
+mod runner;
+mod schedules;
 mod seat_state;
+mod seating;
 mod settings;
 mod setup_limit;
+mod shard;
 mod table_order;
-mod tuning_runner;
+mod tournament;
 
 pub use event::MatchEvent;
-pub use match_runner::{MatchRunner, Summary};
 pub use matchup::Match;
-pub use schedule::{Schedule, ScheduleKind, Shard};
+pub use runner::Runner;
+pub use schedules::TuningSchedule;
+pub use seating::{ScheduleKind, Seating};
 pub use settings::{GivenMatchSettings, MatchSettings};
-pub use tuning_runner::TuningRunner;
+pub use shard::Shard;
+pub use tournament::{Summary, play_match};

@@ -23,7 +23,7 @@ pub fn warnings(matchup: &Match) -> Vec<String> {
             second.name()
         ));
     }
-    let (games, round) = (matchup.games(), matchup.schedule().games_per_round());
+    let (games, round) = (matchup.games(), matchup.seating().games_per_round());
     if 1 < games && games < round && round > matchup.boards.seats() as u64 {
         warnings.push(format!(
             "a round is {round} games, so {games} are unbalanced: the first bots play the most; \
@@ -47,8 +47,8 @@ pub fn new_names(matchup: &Match, standings: &Standings) -> Vec<String> {
 }
 
 /// How many games are to come, and how long they can take.
-pub fn prospect(matchup: &Match, resumed: u64) -> String {
-    let left = matchup.share().saturating_sub(resumed);
+pub fn prospect(matchup: &Match, resumed: u64, planned: u64) -> String {
+    let left = planned.saturating_sub(resumed);
     let up_to = if matchup.settings.sprt.is_some() { "up to " } else { "" };
     let stored =
         if resumed > 0 { format!(", {resumed} of them already recorded") } else { String::new() };
@@ -61,7 +61,7 @@ pub fn prospect(matchup: &Match, resumed: u64) -> String {
     format!(
         "{}: {up_to}{}{stored}{}",
         title(matchup),
-        text::count(matchup.share(), "game"),
+        text::count(planned, "game"),
         longest.unwrap_or_default()
     )
 }

@@ -119,10 +119,7 @@ impl MatchDisplay {
 
     pub fn show(&mut self, matchup: &Match, event: MatchEvent) {
         match event {
-            MatchEvent::BuildChanged { bot, old, new } => notice::say(format_args!(
-                "{bot} has changed from build {old} to {new}; its games are played anew beside the old ones"
-            )),
-            MatchEvent::Started { resumed } => self.show_start(matchup, resumed),
+            MatchEvent::Started { resumed, planned } => self.show_start(matchup, resumed, planned),
             MatchEvent::Incident { index, bot, event } => self.show_incident(index, bot, event),
             MatchEvent::Finished { record, line, receipt, llr } => {
                 self.progress.iter_mut().for_each(|progress| progress.add(record, llr));
@@ -131,14 +128,14 @@ impl MatchDisplay {
         }
     }
 
-    fn show_start(&mut self, matchup: &Match, resumed: u64) {
+    fn show_start(&mut self, matchup: &Match, resumed: u64, planned: u64) {
         match &self.live {
             Some(live) => live.set_result(""),
-            None => notice::say(announcement::prospect(matchup, resumed)),
+            None => notice::say(announcement::prospect(matchup, resumed, planned)),
         }
         announcement::warnings(matchup).into_iter().for_each(notice::warn);
-        let total = matchup.settings.sprt.is_none().then(|| matchup.share());
-        let has_bar = self.mode == Mode::Bar && matchup.share() > 1;
+        let total = matchup.settings.sprt.is_none().then_some(planned);
+        let has_bar = self.mode == Mode::Bar && planned > 1;
         (self.progress, self.faults) = (has_bar.then(|| Progress::new(resumed, total)), 0);
     }
 
@@ -180,7 +177,7 @@ impl MatchDisplay {
         if !summary.is_complete && summary.failure.is_none() {
             let why =
                 if matchup.stop.is_raised() { "stopped" } else { "a new build restarts the test" };
-            notice::say(format_args!("{why} after {} of {} games", summary.games, matchup.share()));
+            notice::say(format_args!("{why} after {} of {} games", summary.games, summary.planned));
         }
         let (mut report, line) = describe(matchup, summary)?;
         if matchup.settings.watch && summary.is_complete {
@@ -202,7 +199,7 @@ impl MatchDisplay {
 /// A run's result in full, and in a line.
 fn describe(matchup: &Match, summary: &Summary) -> Result<(String, String)> {
     let (standings, score_name) = (&summary.standings, matchup.game.info().score_name);
-    let (report, line) = match summary.last.as_ref().filter(|_| matchup.share() == 1) {
+    let (report, line) = match &summary.only_game {
         Some(record) => {
             let swapped =
                 if record.reloads().next().is_some() { " (swapped in mid-game)" } else { "" };

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use crate::base::{Result, interrupt};
 use crate::bots::{Bot, Code};
-use crate::contracts::{Action, Budget, Fault, Notes, Player, ProgramProtocol, Referee, Seat};
+use crate::contracts::{
+    Budget, Choice, Fault, Notes, Player, ProgramProtocol, Referee, Seat, play_turns,
+};
 use crate::records::Replay;
 
 pub struct Questions<'a> {
@@ -114,9 +116,9 @@ impl Questions<'_> {
     fn is_never_told(&self, replies: &[Reply]) -> Result<bool> {
         let mut was_the_same = false;
         for reply in replies.iter().filter(|reply| reply.differs()) {
-            let Ok(action) = &reply.action else { continue };
-            let after_own = self.next_input(reply.turn, Some(action))?;
-            let after_recorded = self.next_input(reply.turn, reply.recorded.as_ref())?;
+            let (Ok(action), Some(recorded)) = (&reply.action, &reply.recorded) else { continue };
+            let after_own = self.next_input(reply.turn, action)?;
+            let after_recorded = self.next_input(reply.turn, recorded)?;
             match after_own.zip(after_recorded) {
                 Some((own, recorded)) if own != recorded => return Ok(false),
                 Some(_) => was_the_same = true,
@@ -128,23 +130,27 @@ impl Questions<'_> {
 
     /// What the seat is given next if it plays `action` in `turn`, and the others play as recorded.
     /// There is nothing if they cannot, or if it is not asked again.
-    fn next_input(&self, turn: usize, action: Option<&String>) -> Result<Option<Vec<u8>>> {
+    fn next_input(&self, turn: usize, action: &String) -> Result<Option<Vec<u8>>> {
+        let mut input = None;
+        let mut choose = |referee: &mut dyn Referee, seat: usize| {
+            let now = referee.turn() as usize;
+            if now >= self.replay.turns() {
+                return Ok(Choice::Stop);
+            } else if seat == self.seat && now > turn {
+                input = Some(self.input(referee)?);
+                return Ok(Choice::Stop);
+            }
+            let plays = self.replay.plays(now);
+            let text = if seat == self.seat { Some(action) } else { plays[seat].action.as_ref() };
+            let Some(text) = text else { return Ok(Choice::Pass) };
+            Ok(match referee.parse_action(text)? {
+                Ok(action) if referee.check(seat, &action)?.is_ok() => Choice::Act(action),
+                _ => Choice::Stop,
+            })
+        };
         let mut referee = self.replay.walk(turn, |_| Ok(()))?;
-        for next in turn..self.replay.turns() {
-            let mut actions = vec![None; self.replay.record.seats.len()];
-            let plays = self.replay.plays(next);
-            for seat in referee.to_act() {
-                let text = if seat == self.seat { action } else { plays[seat].action.as_ref() };
-                actions[seat] = parse(&mut *referee, text)?;
-            }
-            if !referee.advance(&actions, Duration::ZERO)?.is_empty() || referee.to_act().is_empty()
-            {
-                break;
-            } else if referee.to_act().contains(&self.seat) {
-                return self.input(&mut *referee).map(Some);
-            }
-        }
-        Ok(None)
+        play_turns(&mut *referee, self.replay.record.seats.len(), &mut choose)?;
+        Ok(input)
     }
 
     fn input(&self, referee: &mut dyn Referee) -> Result<Vec<u8>> {
@@ -153,9 +159,4 @@ impl Questions<'_> {
             false => Ok(referee.view(self.seat)),
         }
     }
-}
-
-fn parse(referee: &mut dyn Referee, text: Option<&String>) -> Result<Option<Action>> {
-    let Some(text) = text else { return Ok(None) };
-    Ok(referee.parse_action(text)?.ok())
 }
