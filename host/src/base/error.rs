@@ -12,9 +12,19 @@ pub struct Error {
     headline: String,
     details: Vec<String>,
     hint: Option<String>,
-    usage: bool,
-    of_the_host: bool,
-    mendable: bool,
+    kind: ErrorKind,
+}
+
+/// Whose mistake an error is, which decides whether a command can go on after it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ErrorKind {
+    /// A mistake in the command line, which has an exit status of its own.
+    Usage,
+    /// Trouble of the host's own, for which no bot may be taken as broken.
+    Host,
+    /// A mistake in the rules or in a bot, which a new build may fix.
+    Code,
+    Other,
 }
 
 impl Error {
@@ -23,20 +33,16 @@ impl Error {
             headline: headline.to_string(),
             details: Vec::new(),
             hint: None,
-            usage: false,
-            of_the_host: false,
-            mendable: false,
+            kind: ErrorKind::Other,
         }
     }
 
-    /// A mistake in the command line, which has an exit status of its own.
     pub fn usage(headline: impl Display) -> Self {
-        Self { usage: true, ..Self::new(headline) }
+        Self::new(headline).into_usage()
     }
 
-    /// Trouble of the host's own, for which no bot may be taken as broken.
     pub fn of_the_host(headline: impl Display) -> Self {
-        Self { of_the_host: true, ..Self::new(headline) }
+        Self { kind: ErrorKind::Host, ..Self::new(headline) }
     }
 
     /// `cannot VERB PATH: CAUSE`.
@@ -68,12 +74,12 @@ impl Error {
 
     /// The same error as a mistake in the command line.
     pub fn into_usage(self) -> Self {
-        Self { usage: true, ..self }
+        Self { kind: ErrorKind::Usage, ..self }
     }
 
-    /// The same error as one that a new build of the rules or of a bot may mend.
-    pub fn into_mendable(self) -> Self {
-        Self { mendable: !self.of_the_host, ..self }
+    /// The same error as a mistake in the code of the rules or of a bot, unless it is the host's.
+    pub fn into_code_error(self) -> Self {
+        if self.kind == ErrorKind::Host { self } else { Self { kind: ErrorKind::Code, ..self } }
     }
 
     /// Hints at the one of `known` that `given` is a misspelling of, or else lists them.
@@ -94,16 +100,8 @@ impl Error {
         self
     }
 
-    pub fn is_of_the_host(&self) -> bool {
-        self.of_the_host
-    }
-
-    pub fn is_mendable(&self) -> bool {
-        self.mendable
-    }
-
-    pub fn is_usage(&self) -> bool {
-        self.usage
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 }
 

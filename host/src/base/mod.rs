@@ -13,7 +13,7 @@ mod error;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use error::{Error, Location, Result};
+pub use error::{Error, ErrorKind, Location, Result};
 
 /// Source files carried in the binary, as `(path, text)`.
 pub mod embedded {

@@ -12,7 +12,7 @@ use super::file_watcher::{BACKLOG, FileWatcher, SETTLE, Wake};
 use super::watched_source::{ReadSpec, WatchedSource};
 use super::{Bot, BotSettings, BotSpec, Build, BuildSignal, Code, Library, build_rules};
 use crate::base::interrupt::{self, Stop};
-use crate::base::{Error, Result, lock, notice, text};
+use crate::base::{Error, ErrorKind, Result, lock, notice, text};
 use crate::contracts::{GameInfo, Player};
 
 /// How often files are looked at, in case the file system sends no events.
@@ -153,7 +153,9 @@ impl Watcher {
                 return Err(failure);
             }
             match build(&mut watched) {
-                Some((Err(error), true)) if !error.is_of_the_host() && !stop.is_raised() => {
+                Some((Err(error), true))
+                    if error.kind() != ErrorKind::Host && !stop.is_raised() =>
+                {
                     notice::error(&error);
                     notice::say("waiting for a change; Ctrl-C ends");
                     failure = error;

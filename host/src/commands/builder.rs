@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::interrupt::{self, Stop};
-use crate::base::{Error, Result, notice, text};
+use crate::base::{Error, ErrorKind, Result, notice, text};
 use crate::bots::{
     self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ReadSpec, RulesBuild, WaitOn,
     Watcher,
@@ -90,7 +90,8 @@ impl Builder {
                 return built;
             };
             if !replaced.is_raised() {
-                if !(error.is_mendable() || wait_on == WaitOn::AnyError && !error.is_of_the_host())
+                if !(error.kind() == ErrorKind::Code
+                    || wait_on == WaitOn::AnyError && error.kind() != ErrorKind::Host)
                 {
                     return built;
                 }
@@ -220,7 +221,9 @@ impl Builder {
             }
             match self.build(spec.clone(), &plan.base, wait_on) {
                 Ok(bot) => players.push(Arc::new(bot)),
-                Err(error) if skips && !error.is_of_the_host() && !self.stop().is_raised() => {
+                Err(error)
+                    if skips && error.kind() != ErrorKind::Host && !self.stop().is_raised() =>
+                {
                     notice::say(format_args!("skipped: {error}"));
                     let reason = text::clip(&error.to_string(), LONGEST_REASON);
                     skipped.push(Skipped { bot: spec.name.clone(), reason });

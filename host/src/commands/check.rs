@@ -8,7 +8,7 @@ use clap::Args;
 use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use super::{bots_game, check_bot, check_game};
-use crate::base::{Error, Result, interrupt, notice};
+use crate::base::{Error, ErrorKind, Result, interrupt, notice};
 use crate::bots::{self, BotSettings, BotSource, Code, GivenBotSettings, Library};
 use crate::config::{self, Config};
 use crate::games::{self, Game, GameSource};
@@ -48,7 +48,7 @@ pub fn check(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
             _ if interrupt::is_raised() => return Ok(Status::Interrupted),
             Ok(true) => continue,
             Ok(false) => {}
-            Err(error) if error.is_usage() => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
             Err(error) => notice::error(&error),
         }
         status = Status::Failure;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::base::{Error, Result, interrupt, notice};
+use crate::base::{Error, ErrorKind, Result, interrupt, notice};
 use crate::platform::signals;
 
 /// How a command that reported no error ended. Of several, the last in this list counts.
@@ -30,7 +30,7 @@ pub fn exit_code(result: Result<Status>) -> ExitCode {
         Err(_) if interrupt::is_raised() => signals::INTERRUPTED,
         Err(error) => {
             notice::error(&error);
-            if error.is_usage() { 2 } else { 1 }
+            if error.kind() == ErrorKind::Usage { 2 } else { 1 }
         }
     })
 }

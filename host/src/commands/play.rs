@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::built_match::BuiltMatch;
 use super::exit_status::Status;
-use super::session::Session;
 use crate::base::settings::Origins;
 use crate::base::{Error, Result, interrupt, notice};
 use crate::bots::BuildSignal;
@@ -71,11 +71,11 @@ fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Resu
     let plan = |request: MatchRequest| MatchPlan::new(request.with_flags(&flags.settings), config);
     let plans = requests.into_iter().map(plan).collect::<Result<Vec<_>>>()?;
     let builds = BuildSignal::default();
-    let session = |plan| Session::new(plan, config, &builds, flags.json);
-    let mut sessions = plans.iter().map(session).collect::<Result<Vec<_>>>()?;
+    let build = |plan| BuiltMatch::new(plan, config, &builds, flags.json);
+    let mut matches = plans.iter().map(build).collect::<Result<Vec<_>>>()?;
 
-    let is_watched = sessions.iter().any(Session::is_watched);
-    let keep_open = is_watched && sessions.len() == 1;
+    let is_watched = matches.iter().any(BuiltMatch::is_watched);
+    let keep_open = is_watched && matches.len() == 1;
     let mut recent = Store::recent(&config.home);
     // A match that is never played has not shown what it was required to.
     let unplayed = |plan: &MatchPlan| match plan.settings.require_better {
@@ -87,23 +87,23 @@ fn play_all(requests: Vec<MatchRequest>, flags: &Flags, config: &Config) -> Resu
     if is_watched || plans.iter().all(|plan| !plan.settings.require_better) {
         notice::stop_when_unread();
     }
-    for (session, status) in sessions.iter_mut().zip(&mut statuses) {
+    for (built, status) in matches.iter_mut().zip(&mut statuses) {
         if !interrupt::is_raised() {
-            *status = session.play(&mut recent, keep_open)?;
+            *status = built.play(&mut recent, keep_open)?;
         }
     }
     while is_watched && !interrupt::is_raised() {
-        let due = || sessions.iter().position(Session::is_due);
+        let due = || matches.iter().position(BuiltMatch::is_due);
         if due().is_none() {
             notice::say("waiting for a new build; Ctrl-C ends");
         }
         if let Some(due) = builds.wait_for(due) {
-            statuses[due] = sessions[due].play(&mut recent, keep_open)?;
+            statuses[due] = matches[due].play(&mut recent, keep_open)?;
         }
     }
-    sessions.iter_mut().for_each(|session| session.display.close());
+    matches.iter_mut().for_each(|built| built.display.close());
     // Ctrl-C is the usual way to leave a watched match, or the live view.
-    let was_live = sessions.iter().any(|session| matches!(session.display.mode, Mode::Live(_)));
+    let was_live = matches.iter().any(|built| matches!(built.display.mode, Mode::Live(_)));
     // A reader that leaves has had all it wants, but a file would lack games.
     let is_enough = notice::is_unread() && plans.iter().all(|plan| plan.out().is_none());
     if interrupt::is_raised() && !is_watched && !was_live && !is_enough {

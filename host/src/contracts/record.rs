@@ -62,8 +62,8 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub higher_is_better: bool,
     /// Tells apart games against a server, each of which is new.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ticket: Option<String>,
+    #[serde(rename = "ticket", default, skip_serializing_if = "Option::is_none")]
+    pub unique_id: Option<String>,
     /// The tuning run that it was played for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Box<Tuning>>,
@@ -337,7 +337,7 @@ impl Record {
         let game = blake3::hash(&serde_json::to_vec(&game).unwrap_or_default());
         let game = u64::from_le_bytes(std::array::from_fn(|byte| game.as_bytes()[byte]));
         let seats: Vec<_> = self.seats.iter().map(|it| (&it.build, &it.think_us)).collect();
-        let parts = (&self.match_id, &self.lineup, self.index, &self.ticket, seats, game);
+        let parts = (&self.match_id, &self.lineup, self.index, &self.unique_id, seats, game);
         blake3::hash(&serde_json::to_vec(&parts).unwrap_or_default()).to_hex()[..16].to_owned()
     }
 

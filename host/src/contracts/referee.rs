@@ -118,7 +118,7 @@ pub struct Outcome {
     /// The game's own fields.
     pub details: Map<String, Value>,
     /// Of a game against a server: the line that the user played for, or why there is none.
-    pub receipt: Option<Result<String>>,
+    pub server_answer: Option<Result<String>>,
 }
 
 impl Outcome {

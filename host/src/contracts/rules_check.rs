@@ -31,6 +31,6 @@ impl RulesCheck {
             .detail(difference)
             .detail("it would plan by those, so its games would not show how good it is")
             .hint("rebuild it against these rules")
-            .into_mendable())
+            .into_code_error())
     }
 }

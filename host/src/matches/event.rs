@@ -12,8 +12,8 @@ pub enum MatchEvent<'a> {
         record: &'a Record,
         /// The record as JSON.
         line: &'a str,
-        /// See [`Outcome::receipt`](crate::contracts::Outcome::receipt).
-        receipt: Option<&'a Result<String>>,
+        /// See [`Outcome::server_answer`](crate::contracts::Outcome::server_answer).
+        server_answer: Option<&'a Result<String>>,
         /// A sequential test's log-likelihood ratio so far.
         llr: Option<f64>,
     },

@@ -20,8 +20,8 @@ pub struct GameRunner<'a> {
 
 pub struct FinishedGame {
     pub record: Record,
-    /// See [`Outcome::receipt`].
-    pub receipt: Option<Result<String>>,
+    /// See [`Outcome::server_answer`].
+    pub server_answer: Option<Result<String>>,
 }
 
 impl<'a> GameRunner<'a> {
@@ -38,7 +38,7 @@ impl<'a> GameRunner<'a> {
                 let index = game.index;
                 void.under(format!("game {index} is void: it is not stored, and counts for no one"))
                     .or_hint("the same command plays it again, once that is mended")
-                    .into_mendable()
+                    .into_code_error()
             }),
         }
     }
@@ -57,15 +57,12 @@ impl<'a> GameRunner<'a> {
         let mut outcome = referee.outcome()?;
         // Only a game that says what an unfinished one counts as has a score without its end.
         let unfinished = ending == Ending::CutOff && outcome.counted.is_none();
-        if unfinished {
-            outcome.scores.fill(0.0);
-        }
         let results = self.leave_seats(game.seats, &outcome);
-        let receipt = outcome.receipt.take();
+        let server_answer = outcome.server_answer.take();
         let mut record = self.record(plan, results, game.events, outcome);
         record.unfinished = unfinished;
         record.board = Some(games::board_kind_with(&record, grid));
-        Ok(Some(FinishedGame { record, receipt }))
+        Ok(Some(FinishedGame { record, server_answer }))
     }
 
     fn take_seat(&mut self, number: usize, plan: &PlannedSeat) -> SeatState {
@@ -105,7 +102,7 @@ impl<'a> GameRunner<'a> {
     ) -> Record {
         let matchup = self.context.matchup;
         let budget = matchup.budget;
-        let ticket =
+        let unique_id =
             || short_hash(format!("{:?} {}", SystemTime::now(), std::process::id()).as_bytes());
         Record {
             format: FORMAT,
@@ -125,7 +122,7 @@ impl<'a> GameRunner<'a> {
             skipped: Vec::new(),
             sprt: None,
             higher_is_better: seats.len() == 1 && matchup.game.info().higher_is_better,
-            ticket: matchup.is_unrepeatable().then(ticket),
+            unique_id: matchup.is_unrepeatable().then(unique_id),
             tuning: None,
             seats,
             won: outcome.won,

@@ -104,14 +104,23 @@ impl<S: Schedule> Run<'_, S> {
     }
 
     /// `line` is the game's record as JSON.
-    fn keep(&mut self, FinishedGame { record, receipt }: &FinishedGame, line: &str) -> Result<()> {
+    fn keep(
+        &mut self,
+        FinishedGame { record, server_answer }: &FinishedGame,
+        line: &str,
+    ) -> Result<()> {
         let stored = if self.schedule.has(record) { Ok(()) } else { self.store.append(line) };
         if stored.is_ok() {
             self.schedule.add(record, self.store.path());
         }
         // Told even if it could not be stored, so that a server's answer is never lost.
         let llr = self.schedule.llr();
-        self.tell(MatchEvent::Finished { record, line, receipt: receipt.as_ref(), llr });
+        self.tell(MatchEvent::Finished {
+            record,
+            line,
+            server_answer: server_answer.as_ref(),
+            llr,
+        });
         stored
     }
 }

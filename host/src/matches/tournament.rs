@@ -20,7 +20,7 @@ pub struct Summary {
     /// The game, if the match has only one.
     pub only_game: Option<Record>,
     /// Whether a game against a server was played in vain.
-    pub lacks_a_receipt: bool,
+    pub lacks_an_answer: bool,
     /// What stopped the run before its end. The games before it are kept.
     pub failure: Option<Error>,
 }
@@ -52,9 +52,10 @@ fn play(
     let board = schedule.as_mut();
     board.tally.note_skipped(&runner.matchup.skipped);
     listener(MatchEvent::Started { resumed: board.games, planned: board.planned });
-    let mut lacks_a_receipt = false;
+    let mut lacks_an_answer = false;
     let played = runner.run(&mut schedule, store, &mut |event, _| {
-        lacks_a_receipt |= matches!(event, MatchEvent::Finished { receipt: Some(Err(_)), .. });
+        lacks_an_answer |=
+            matches!(event, MatchEvent::Finished { server_answer: Some(Err(_)), .. });
         listener(event);
     });
 
@@ -69,7 +70,7 @@ fn play(
         planned: board.planned,
         games: board.games,
         only_game: board.only_game.take(),
-        lacks_a_receipt,
+        lacks_an_answer,
         failure: played.err(),
     }
 }

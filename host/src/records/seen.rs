@@ -88,7 +88,7 @@ impl Seen {
         };
         let reloads: Vec<_> =
             record.reloads().map(|event| (event.turn, event.seat, &event.build)).collect();
-        let key = format!("{players}{:?}", (reloads, &record.ticket, block));
+        let key = format!("{players}{:?}", (reloads, &record.unique_id, block));
         let hash = blake3::hash(key.as_bytes());
         let key = u128::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]));
         (self.blocks.entry(key).or_default(), place as usize)
@@ -109,7 +109,7 @@ pub struct Twins(HashMap<blake3::Hash, String>);
 impl Twins {
     /// Tells whether no other match has had the game.
     pub fn insert(&mut self, record: &Record) -> bool {
-        let place = (&record.conditions, record.round().index, &record.ticket);
+        let place = (&record.conditions, record.round().index, &record.unique_id);
         let key = format!("{:?}", (place, Entrant::lineup(record), record.fingerprint()));
         let first = self.0.entry(blake3::hash(key.as_bytes()));
         *first.or_insert_with(|| record.match_id.clone()) == record.match_id

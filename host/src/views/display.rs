@@ -35,7 +35,7 @@ pub struct MatchDisplay {
     previous: Option<String>,
     /// What is held back while the live view has the terminal.
     report: Option<String>,
-    receipts: Vec<String>,
+    server_answers: Vec<String>,
 }
 
 impl MatchDisplay {
@@ -57,18 +57,16 @@ impl MatchDisplay {
 
     /// A display that shows only progress and the result.
     pub fn without_games(json: bool) -> Self {
-        let (prints_records, live, progress, faults, previous, report, receipts) =
-            Default::default();
         Self {
             mode: Mode::Bar,
             json,
-            prints_records,
-            live,
-            progress,
-            faults,
-            previous,
-            report,
-            receipts,
+            prints_records: false,
+            live: None,
+            progress: None,
+            faults: 0,
+            previous: None,
+            report: None,
+            server_answers: Vec::new(),
         }
     }
 
@@ -112,7 +110,7 @@ impl MatchDisplay {
     /// Gives the terminal back, and prints what was held back.
     pub fn close(&mut self) {
         self.live = None;
-        for text in self.report.take().into_iter().chain(self.receipts.drain(..)) {
+        for text in self.report.take().into_iter().chain(self.server_answers.drain(..)) {
             if self.json { notice::say(text) } else { notice::print(text) }
         }
     }
@@ -121,9 +119,9 @@ impl MatchDisplay {
         match event {
             MatchEvent::Started { resumed, planned } => self.show_start(matchup, resumed, planned),
             MatchEvent::Incident { index, bot, event } => self.show_incident(index, bot, event),
-            MatchEvent::Finished { record, line, receipt, llr } => {
+            MatchEvent::Finished { record, line, server_answer, llr } => {
                 self.progress.iter_mut().for_each(|progress| progress.add(record, llr));
-                self.show_game(record, line, receipt);
+                self.show_game(record, line, server_answer);
             }
         }
     }
@@ -150,7 +148,7 @@ impl MatchDisplay {
         }
     }
 
-    fn show_game(&mut self, record: &Record, line: &str, receipt: Option<&Result<String>>) {
+    fn show_game(&mut self, record: &Record, line: &str, server_answer: Option<&Result<String>>) {
         let past_the_bar = |print: &dyn Fn()| {
             self.progress.as_ref().map_or_else(print, |progress| progress.suspend(print))
         };
@@ -160,12 +158,14 @@ impl MatchDisplay {
         if record.unfinished && self.faults <= FAULTS_SHOWN {
             notice::tell(Level::Bad, format_args!("game {} {}", record.index, results::UNFINISHED));
         }
-        match receipt {
+        match server_answer {
             Some(Err(error)) => {
                 notice::error(&error.clone().under(format!("game {} was not won", record.index)));
             }
-            Some(Ok(receipt)) if self.live.is_some() => self.receipts.push(receipt.clone()),
-            Some(Ok(receipt)) if !self.json => past_the_bar(&|| notice::print(receipt)),
+            Some(Ok(server_answer)) if self.live.is_some() => {
+                self.server_answers.push(server_answer.clone())
+            }
+            Some(Ok(server_answer)) if !self.json => past_the_bar(&|| notice::print(server_answer)),
             _ => {}
         }
     }
@@ -186,7 +186,7 @@ impl MatchDisplay {
             let before = self.previous.replace(now.clone()).map(|it| format!("\nbefore: {it}"));
             let comparison = format!("now:    {now}{}", before.as_deref().unwrap_or_default());
             report.extend(before.map(|_| format!("\n\n{comparison}")));
-            let result = self.receipts.last().unwrap_or(&comparison);
+            let result = self.server_answers.last().unwrap_or(&comparison);
             self.live.iter().for_each(|live| live.set_result(result));
         }
         if summary.games > 0 && (summary.is_complete || was_stopped || summary.failure.is_some()) {

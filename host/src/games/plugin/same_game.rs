@@ -9,7 +9,7 @@ use super::kept;
 use super::library::{self, Audience};
 use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
-use crate::base::{Result, interrupt, notice, text};
+use crate::base::{ErrorKind, Result, interrupt, notice, text};
 use crate::bots::Library;
 use crate::contracts::{Action, Record, Referee};
 use crate::games::rules::{Details, Reopened, Rules, Start};
@@ -49,7 +49,7 @@ impl RulesInPlay<'_> {
             Ok(other) if other.description.id == self.rules.description.id => {
                 self.difference_at_random(&other)
             }
-            Err(error) if error.is_of_the_host() => Err(error),
+            Err(error) if error.kind() == ErrorKind::Host => Err(error),
             _ => Ok(None),
         }
     }
@@ -168,7 +168,7 @@ impl RulesInPlay<'_> {
 /// Rules that fail where the others do not are another game.
 fn as_difference(played: Result<Difference>) -> Result<Difference> {
     match played {
-        Err(error) if error.is_of_the_host() || interrupt::is_raised() => Err(error),
+        Err(error) if error.kind() == ErrorKind::Host || interrupt::is_raised() => Err(error),
         Err(error) => Ok(Some(text::clip(&text::one_line(&error.to_string()), 300))),
         compared => compared,
     }

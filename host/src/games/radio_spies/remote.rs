@@ -192,7 +192,7 @@ impl Referee for RemoteReferee {
             answer: self.verdict().cloned().and_then(Result::ok),
             error: self.verdict().cloned().and_then(Result::err),
         };
-        let receipt = || match self.verdict() {
+        let server_answer = || match self.verdict() {
             Some(Ok(answer)) => Ok(answer_line(answer)),
             _ => Err(Error::new("it brought no answer token")
                 .detail(fields.error.as_deref().unwrap_or("the bot is out"))),
@@ -202,7 +202,7 @@ impl Referee for RemoteReferee {
             lower_is_better: true,
             counted: self.known().unfinished_score().filter(|_| view.hidden() > 0 && !won),
             won: Some(won),
-            receipt: matches!(self.source, Source::Server(_)).then(receipt),
+            server_answer: matches!(self.source, Source::Server(_)).then(server_answer),
             details: fields_of(&fields),
         })
     }

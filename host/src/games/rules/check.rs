@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, interrupt};
-use crate::contracts::{Action, Boards, Referee};
+use crate::contracts::{Action, Boards, Choice, Illegal, Referee, Seats, play_turns};
 
 const MOST_GAMES: u64 = 200;
 /// After this long, no further game is begun.
@@ -75,38 +75,66 @@ fn play(
     round: u64,
     report: &mut RulesReport,
 ) -> Result<Vec<Step>> {
-    let mut rng = Rng::new("check", &[round]);
-    let mut steps = Vec::new();
-    let mut idle = 0;
-    loop {
-        let is_examined = round < GAMES_EXAMINED && steps.len() < 1000;
-        if is_examined {
-            referee.scene(None)?;
-        }
-        let to_act = referee.to_act();
-        if to_act.is_empty() || idle >= MOST_IDLE_TURNS {
-            return Ok(steps);
+    let rng = Rng::new("check", &[round]);
+    let shown = digest(referee);
+    let mut game = RandomGame { round, rng, shown, steps: Vec::new(), idle_turns: 0, report };
+    game.examine(referee)?;
+    play_turns(referee, seats, &mut game)?;
+    Ok(game.steps)
+}
+
+struct RandomGame<'a> {
+    round: u64,
+    rng: Rng,
+    /// The digest of the position to play in.
+    shown: blake3::Hash,
+    steps: Vec<Step>,
+    idle_turns: usize,
+    report: &'a mut RulesReport,
+}
+
+impl RandomGame<'_> {
+    fn is_examined(&self) -> bool {
+        self.round < GAMES_EXAMINED && self.steps.len() < 1000
+    }
+
+    fn examine(&self, referee: &mut dyn Referee) -> Result<()> {
+        if self.is_examined() { referee.scene(None).map(drop) } else { Ok(()) }
+    }
+}
+
+impl Seats for RandomGame<'_> {
+    fn ask(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<Choice> {
+        if self.idle_turns >= MOST_IDLE_TURNS {
+            return Ok(Choice::Stop);
         } else if interrupt::is_raised() {
             return Err(Error::new("interrupted"));
+        } else if self.round % 4 == 3 && self.rng.below(FAULT_ODDS) == 0 {
+            return Ok(Choice::Pass);
         }
-        let mut actions = vec![None; seats];
-        for seat in to_act {
-            if round % 4 < 3 || rng.below(FAULT_ODDS) > 0 {
-                actions[seat] = referee.random_action(seat, rng.seed())?;
-                if let Some(action) = actions[seat].as_ref().filter(|_| is_examined) {
-                    referee.check_protocol(seat, action)?;
-                }
-                report.actions_not_found += usize::from(actions[seat].is_none());
-            }
+        let action = referee.random_action(seat, self.rng.seed())?;
+        if let Some(action) = action.as_ref().filter(|_| self.is_examined()) {
+            referee.check_protocol(seat, action)?;
         }
-        idle = if actions.iter().any(Option::is_some) { 0 } else { idle + 1 };
-        let shown = digest(referee);
-        if let Some(illegal) = referee.advance(&actions, Duration::ZERO)?.first() {
-            let (turn, seat) = (steps.len(), illegal.seat);
+        self.report.actions_not_found += usize::from(action.is_none());
+        Ok(action.into())
+    }
+
+    fn end_turn(
+        &mut self,
+        referee: &mut dyn Referee,
+        actions: Vec<Option<Action>>,
+        illegal: Vec<Illegal>,
+    ) -> Result<()> {
+        if let Some(Illegal { seat, cause }) = illegal.first() {
+            let place = format!("game {}, turn {}, seat {seat}", self.round, self.steps.len());
             return Err(Error::new("`legal_actions` lists an action that `check` refuses")
-                .detail(format!("game {round}, turn {turn}, seat {seat}: {}", illegal.cause)));
+                .detail(format!("{place}: {cause}")));
         }
-        steps.push((shown, actions));
+        self.idle_turns = if actions.iter().any(Option::is_some) { 0 } else { self.idle_turns + 1 };
+        self.steps.push((self.shown, actions));
+        self.shown = digest(referee);
+        self.examine(referee)
     }
 }
 

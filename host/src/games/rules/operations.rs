@@ -59,7 +59,7 @@ impl Rules {
 
 /// The error for rules that panic, hang or break their contract.
 pub fn failure(source: &Path, cause: impl Display) -> Error {
-    Error::new(format!("the rules in {} failed", source.display())).detail(cause).into_mendable()
+    Error::new(format!("the rules in {} failed", source.display())).detail(cause).into_code_error()
 }
 
 /// [`Operations`] with typed payloads.

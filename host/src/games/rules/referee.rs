@@ -308,7 +308,7 @@ impl Referee for RulesReferee {
             counted,
             won: self.position.won.filter(|_| seats == 1).map(|won| won && !self.game.details.late),
             details: (self.rules.layout.write)(&self.game.details),
-            receipt: None,
+            server_answer: None,
         })
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::builder::{self, Builder};
 use super::exit_status::Status;
-use crate::base::{Error, Result, notice};
+use crate::base::{Error, ErrorKind, Result, notice};
 use crate::bots::{BuildSignal, WaitOn};
 use crate::config::{Config, MatchPlan};
 use crate::contracts::Version;
@@ -17,7 +17,7 @@ use crate::views::announcement;
 use crate::views::display::{MatchDisplay, Mode};
 use crate::views::terminal::LiveSetup;
 
-pub struct Session {
+pub struct BuiltMatch {
     matchup: Match,
     builder: Builder,
     plan: MatchPlan,
@@ -26,7 +26,7 @@ pub struct Session {
     played: Vec<Version>,
 }
 
-impl Session {
+impl BuiltMatch {
     /// Builds the game and the bots.
     pub fn new(
         plan: &MatchPlan,
@@ -89,16 +89,16 @@ impl Session {
         let watcher = builder.watcher.as_ref();
         (*builder, *matchup) =
             Builder::build_match(plan, &builder.config, watcher, WaitOn::AnyError)
-                .map_err(Error::into_mendable)?;
+                .map_err(Error::into_code_error)?;
         check_subjects(plan, matchup)?;
         *played = matchup.versions();
         display.renew(matchup, plan.bot_settings.debug, |pace| live_setup(matchup, builder, pace));
         Ok(())
     }
 
-    /// Under watched rules, a failure that the next save may mend does not end the command.
+    /// Under watched rules, a failure that the next save may fix does not end the command.
     fn status_of_failure(&self, error: Error) -> Result<Status> {
-        if self.builder.rules.is_none() || !error.is_mendable() {
+        if self.builder.rules.is_none() || error.kind() != ErrorKind::Code {
             return Err(error);
         }
         if !self.has_new_rules() {
@@ -164,7 +164,7 @@ impl Session {
             }
         }
         let is_better = verdict.as_ref().is_some_and(Verdict::is_better);
-        Ok(match summary.lacks_a_receipt {
+        Ok(match summary.lacks_an_answer {
             true => Status::Failure,
             false if self.matchup.settings.require_better && !is_better => Status::NotBetter,
             false => Status::Success,
