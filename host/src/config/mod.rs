@@ -8,6 +8,8 @@ mod pattern;
 mod plan;
 mod ranges;
 mod request;
+#[cfg(test)]
+mod tests;
 mod typed_params;
 
 pub use bot_name::resolve;
