@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if cfg!(feature = "fuzzing") {
+        println!("cargo::rustc-cfg=fuzzing");
+    }
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("embedded");
     let mut code = String::new();
     for folder in ["abi", "api", "bundled", "standalone"] {

@@ -92,7 +92,9 @@ fn a_pattern_passes_over_what_is_no_entry() {
 
 #[test]
 fn a_range_is_whole_only_with_two_whole_ends_as_a_flag_and_as_a_key() {
-    for (flag, key, whole) in [("a=-1..6", "a = [-1, 6]", true), ("a=-1..6.0", "a = [-1, 6.0]", false)] {
+    for (flag, key, whole) in
+        [("a=-1..6", "a = [-1, 6]", true), ("a=-1..6.0", "a = [-1, 6.0]", false)]
+    {
         let expected = Ok(vec![Range { name: "a".into(), low: -1.0, high: 6.0, whole }]);
         assert_eq!(Ranges::parse(flag), expected);
         assert_eq!(Ranges::from_toml(key.parse::<toml::Table>().unwrap().into()), expected);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::CALM;
-use crate::harness::{Sandbox, SharedTarget, assert_has, code_blocks, events, letters};
+use crate::harness::{Sandbox, assert_has, code_blocks, events, letters};
 
 fn tutorial(language: &str) -> Vec<String> {
     code_blocks("docs/tutorial.md", language)
@@ -11,7 +11,7 @@ fn tutorial(language: &str) -> Vec<String> {
 
 #[test]
 fn the_tutorial_works_word_for_word() {
-    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
+    let sandbox = Sandbox::warm();
     let (commands, diffs) = (tutorial("sh"), tutorial("diff"));
     let (
         [create, watch, prove, inspect, commit, tune, ladder],
@@ -21,15 +21,12 @@ fn the_tutorial_works_word_for_word() {
         panic!("the tutorial's steps have changed")
     };
     let edit = |diff: &str| sandbox.apply("mine/src/lib.rs", diff);
-    let created = target.shell(&sandbox, create).finish().ok();
+    let created = sandbox.start(create).finish().ok();
     assert_has(&created.stdout, &["outscores_random_over_ten_mazes ... ok"]);
-    let mut host = target.shell(
-        &sandbox,
-        &format!(
-            "cd mine; exec {} --delay-ms 20 --max-turns 100000 --map open --size 40 {CALM}",
-            watch.trim()
-        ),
-    );
+    let mut host = sandbox.start(&format!(
+        "cd mine; exec {} --delay-ms 20 --max-turns 100000 --map open --size 40 {CALM}",
+        watch.trim()
+    ));
     host.says("turn 0: ");
     edit(improve);
     host.says("is ready");
@@ -45,14 +42,14 @@ fn the_tutorial_works_word_for_word() {
 
     let run = |script: &str| {
         let script = format!("cd mine; {} {CALM}", script.trim());
-        target.shell(&sandbox, &script).finish().ok()
+        sandbox.start(&script).finish().ok()
     };
     let proved = run(prove);
     assert_has(&proved.stdout, &["mine is better than mine@HEAD"]);
     assert_eq!(sandbox.shell("git -C mine status --short").stdout, " M src/lib.rs\n");
     run(inspect);
 
-    target.shell(&sandbox, &format!("cd mine; {commit}")).finish().ok();
+    sandbox.start(&format!("cd mine; {commit}")).finish().ok();
     for diff in parameters {
         edit(diff);
     }
@@ -70,7 +67,7 @@ fn the_tutorial_works_word_for_word() {
 
 #[test]
 fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
-    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
+    let sandbox = Sandbox::warm();
     sandbox
         .write("Cargo.toml", "# ours\n[workspace]\nresolver = '3'\nmembers = ['knob']\n")
         .write("m", ">...\n...<");
@@ -79,8 +76,7 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
         sandbox.save("knob/src/lib.rs", format!("pub const LETTER: char = '{letter}';"))
     };
     sandbox.write("knob/src/lib.rs", "not yet Rust");
-    let made = target.shell(&sandbox,
-        "turncoat new bots/one --game khiva; turncoat new bots/two --game radio-spies; cargo test --release -p two",
+    let made = sandbox.start("turncoat new bots/one --game khiva; turncoat new bots/two --game radio-spies; cargo test -p two",
     );
     assert_has(&made.finish().ok().stdout, &["1 passed"]);
     assert_has(&sandbox.read("Cargo.toml"), &["# ours", "bots/one", "bots/two"]);
@@ -101,7 +97,7 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
     let play = format!(
         "exec turncoat play khiva bots/one random --map m --max-turns 1 --games 1 --watch --delay-ms 0 --json {CALM}"
     );
-    let mut host = target.shell(&sandbox, &play);
+    let mut host = sandbox.start(&play);
     host.says("waiting for a change");
     knob('C');
     assert_eq!(letters(&host.record(), 0), "C");
@@ -112,12 +108,39 @@ fn a_watched_crate_in_a_workspace_follows_its_sources_and_path_dependencies() {
     knob('M');
     while letters(&host.record(), 0) != "M" {}
 
-    target
-        .shell(&sandbox, "touch bots/one/src/lib.rs; cargo clean --release -p one -p knob")
-        .finish()
-        .ok();
+    sandbox.start("touch bots/one/src/lib.rs; cargo clean --release -p one -p knob").finish().ok();
     knob('B');
     let record = host.record();
     assert_eq!((letters(&record, 0), events(&record, "fault")), ("B".into(), vec![]));
     host.interrupt().ok();
+}
+
+fn assert_starter_is_tidy_and_plays(game: &str) {
+    let sandbox = Sandbox::warm();
+    // As a wrapper of `cargo test`, clippy reuses the dependencies that are compiled already.
+    let script = format!(
+        "turncoat new mine --game {game}; cd mine
+        cargo fmt --check; RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo test"
+    );
+    let tested = sandbox.start(&script).finish().ok();
+    assert!(!tested.stderr.contains("warning"), "{}", tested.stderr);
+    assert_has(&tested.stdout, &["... ok"]);
+
+    let run = "turncoat run --config mine/config.toml --watch=false --margin-ms 60000 --json";
+    let records = sandbox.start(run).finish().ok().records();
+    assert_eq!((&records[0]["game"], events(&records[0], "fault")), (&game.into(), vec![]));
+    let checked = sandbox.start("turncoat check mine --margin-ms 60000").finish().ok();
+    assert_has(&checked.stdout, &["no faults"]);
+}
+
+#[test]
+#[ignore = "needs rustfmt and clippy"]
+fn the_khiva_starter_is_ready_for_use() {
+    assert_starter_is_tidy_and_plays("khiva");
+}
+
+#[test]
+#[ignore = "needs rustfmt and clippy"]
+fn the_radio_spies_starter_is_ready_for_use() {
+    assert_starter_is_tidy_and_plays("radio-spies");
 }

@@ -1,9 +1,7 @@
 //! `export`: executables that play without Turncoat.
 
 use crate::CALM;
-use crate::harness::{
-    Finished, Running, Sandbox, SharedTarget, assert_has, code_blocks, events, workspace,
-};
+use crate::harness::{Finished, Running, Sandbox, assert_has, code_blocks, events, workspace};
 
 /// Added to the manual's strategy: a parameter, a state, and mischief on request.
 const TRICKY: &str = r#"
@@ -48,7 +46,7 @@ impl Strategy<Khiva> for Tricky {
 "#;
 
 fn shell(sandbox: &Sandbox, script: &str) -> Finished {
-    SharedTarget::take().shell(sandbox, script).finish().ok()
+    sandbox.start(script).finish().ok()
 }
 
 /// Whether `bot` plays the same games as `plugin` in its place. `bot` starts with no environment
@@ -66,15 +64,13 @@ fn assert_same_games(sandbox: &Sandbox, game: &str, [bot, plugin]: [&str; 2], op
     assert_eq!(actions(bot), actions(plugin));
 }
 
-/// One test, since the exports share a cache of compiled dependencies.
 #[test]
-fn exported_bots_play_as_their_plugins_do() {
-    let sandbox = Sandbox::new();
-    a_crate_is_exported_at_a_revision_with_its_parameters(&sandbox);
-    it_gives_a_strict_judge_a_letter_whatever_happens(&sandbox);
-
-    let said =
-        shell(&sandbox, &format!("turncoat export random --game khiva --out dice --size 5 {CALM}"));
+fn a_bundled_bot_and_a_bot_of_a_plugin_game_play_as_their_plugins_do() {
+    let sandbox = Sandbox::warm();
+    let said = shell(
+        &sandbox,
+        "turncoat export random --game khiva --out dice --size 5 --margin-ms 60000",
+    );
     assert_has(&said.stdout, &["it agreed with the plugin in all"]);
     assert_same_games(&sandbox, "khiva --size 5", ["./dice", "random"], "greedy");
 
@@ -85,18 +81,25 @@ fn exported_bots_play_as_their_plugins_do() {
     assert_same_games(&sandbox, &tron, ["./rider", &bot], "random");
 }
 
-fn a_crate_is_exported_at_a_revision_with_its_parameters(sandbox: &Sandbox) {
+/// Only this export is optimised as a user's is.
+#[test]
+fn a_crate_is_exported_at_a_revision_with_its_parameters() {
+    let sandbox = &Sandbox::warm();
+    // Without the variables, this keeps the plugin unoptimised. An export pays no heed to it.
+    sandbox.write("../.cargo/config.toml", "profile.release.opt-level = 0");
     shell(sandbox, "turncoat new mine --game khiva");
     let manuals = code_blocks("docs/export.md", "rust").remove(0);
     sandbox.write("mine/src/lib.rs", manuals.replace("=> Mine", "=> Tricky") + TRICKY);
     shell(sandbox, "cd mine; git add -A; git commit -qm first; echo broken >> src/lib.rs");
     let said = shell(
         sandbox,
-        "turncoat export mine@HEAD,word=hello --out entry --size 5 --margin-ms 60000",
+        "unset CARGO_PROFILE_RELEASE_{OPT_LEVEL,LTO}
+        turncoat export mine@HEAD,word=hello --out entry --size 5 --budget-ms 8000 --margin-ms 60000",
     );
     assert_has(&said.stdout, &["linked statically", "it agreed with the plugin in all"]);
     assert_eq!(shell(sandbox, "cd mine; git status --short").stdout, " M src/lib.rs\n");
     assert_same_games(sandbox, "khiva --size 5", ["./entry", "mine@HEAD,word=hello"], "greedy");
+    it_gives_a_strict_judge_a_letter_whatever_happens(sandbox);
 }
 
 fn it_gives_a_strict_judge_a_letter_whatever_happens(sandbox: &Sandbox) {
@@ -107,29 +110,28 @@ fn it_gives_a_strict_judge_a_letter_whatever_happens(sandbox: &Sandbox) {
         let played = Running::new(command.current_dir(sandbox.path("judge")).env_clear()).finish();
         (sandbox.read("judge/ada.out"), played)
     };
-    let turn = |turn: u32, budget_ms: u32, letter: &str, phrases: &[&str]| {
+    // The budget of the export wins over this one, which would outlast the test's patience.
+    let turn = |turn: u32, letter: &str, phrases: &[&str]| {
         let (written, played) =
-            run(&format!("3 1\r\n{turn} 9 {budget_ms}\r\n2 0\r\n0 0 E\r\n2 0 W\r\n...\r\n"));
+            run(&format!("3 1\r\n{turn} 9 3600000\r\n2 0\r\n0 0 E\r\n2 0 W\r\n...\r\n"));
         assert_has(&played.ok().stderr, phrases);
         assert_eq!(written, letter);
     };
-    turn(0, 60_000, "M\n", &["hello 1"]);
-    turn(1, 60_000, "B\n", &["hello 2"]);
+    turn(0, "M\n", &["hello 1"]);
+    turn(1, "B\n", &["hello 2"]);
     sandbox.write("judge/ada.private", "garbage");
-    turn(2, 60_000, "M\n", &["ada.private is damaged", "hello 1"]);
-    for (mischief, budget_ms, cause) in [
-        ("hang", 1000, "timeout"),
-        ("panic", 60_000, "as asked"),
-        ("abort", 60_000, "crashed"),
-        ("exit", 60_000, "crashed"),
-    ] {
+    turn(2, "M\n", &["ada.private is damaged", "hello 1"]);
+    for (mischief, cause) in
+        [("hang", "timeout"), ("panic", "as asked"), ("abort", "crashed"), ("exit", "crashed")]
+    {
         sandbox.write("judge/mischief", mischief);
-        turn(3, budget_ms, "C\n", &[cause]);
+        turn(3, "C\n", &[cause]);
     }
     sandbox.write("judge/mischief", "");
 
-    // Another judge's layout has no budget, and on a busy machine 300 ms may not be enough.
-    crate::harness::until("it answers in time", || run("1 4\n>.<\n").0 != "C\n");
+    let (letter, played) = run("1 4\n>.<\n");
+    assert_has(&played.ok().stderr, &["hello"]);
+    assert_ne!(letter, "C\n");
     let (letter, played) = run("1 x\n>.<\n");
     played.fails(1, &["`parse_input` says: invalid digit", "map.in cannot be used: line 1"]);
     assert_eq!(letter, "C\n");

@@ -1,21 +1,18 @@
 //! Plugins built against earlier releases still play.
 
-use std::path::Path;
-
 use crate::CALM;
 use crate::harness::{Sandbox, assert_has, events, letters, workspace};
 
 /// A sandbox with the libraries of `frozen/`.
 fn frozen_sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("frozen");
+    let sandbox = Sandbox::warm();
     sandbox.shell(&format!(
-        "cp -r {root:?}/host/tests/frozen/v1 v1; cp {root:?}/Cargo.lock v1
+        "cp -r {root:?}/host/tests/frozen/v1 v1
          cp -r {root:?}/host/tests/frozen/game-v1 v1/game; cp -r {root:?}/host/tests/frozen/release-2 v1/auction
          sed -i 's/\"abi\"/&, \"game\", \"auction\"/' v1/Cargo.toml.in
          for manifest in v1/Cargo.toml.in v1/*/Cargo.toml.in; do mv $manifest ${{manifest%.in}}; done
-         {cargo:?} build --offline --manifest-path v1/Cargo.toml --target-dir {target:?}
-         cp {target:?}/debug/libfrozen_*.so .",
+         {cargo:?} build --offline --manifest-path v1/Cargo.toml
+         cp $CARGO_TARGET_DIR/debug/libfrozen_*.so .",
         root = workspace(),
         cargo = env!("CARGO"),
     ));

@@ -11,14 +11,8 @@ const COMMIT: &str = "git init -q; git add .; git commit -qm next";
 /// Where cargo 1.100 puts its files.
 const NEW_LAYOUT: &str = "export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true";
 
-fn shell(sandbox: &Sandbox, script: &str) -> Running {
-    let mut command = sandbox.share_build_folder().typed(script);
-    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "false");
-    Running::new(&mut command)
-}
-
 fn start(sandbox: &Sandbox, before: &str, bots: &str) -> Running {
-    shell(sandbox, &format!("{before}\nexec turncoat play khiva {bots} {ONE_GAME} {CALM}"))
+    sandbox.start(&format!("{before}\nexec turncoat play khiva {bots} {ONE_GAME} {CALM}"))
 }
 
 /// The packages that a run compiled, in order of their names.
@@ -73,7 +67,7 @@ fn write_crate(sandbox: &Sandbox, folder: &str, letter: char) {
 
 #[test]
 fn a_crate_plays_its_own_sources_whatever_their_dates_and_whoever_shares_its_name() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::warm();
     sandbox.write("m", ">...\n...<\n");
     write_crate(&sandbox, "v1/mine", 'C');
     write_crate(&sandbox, "v2/mine", 'A');
@@ -120,7 +114,7 @@ fn a_crate_plays_its_own_sources_whatever_their_dates_and_whoever_shares_its_nam
 #[test]
 fn crates_share_their_dependencies_and_are_exported_under_either_layout() {
     for layout in ["", NEW_LAYOUT] {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::warm();
         sandbox.write("m", ">...\n...<\n");
         write_crate(&sandbox, "one", 'C');
         write_crate(&sandbox, "two", 'A');
@@ -134,7 +128,7 @@ fn crates_share_their_dependencies_and_are_exported_under_either_layout() {
 
         let export = |bot| format!("turncoat export {bot} --out {bot}-entry {ONE_BOARD} {CALM}");
         let exports = [layout.to_owned(), export("one"), export("two")].join("\n");
-        shell(&sandbox, &exports).finish().ok();
+        sandbox.start(&exports).finish().ok();
         let exported = start(&sandbox, "", "./one-entry ./two-entry").finish().ok();
         assert_eq!(both(&exported.records()[0]), "CCCAAA");
     }
@@ -190,11 +184,11 @@ fn a_revision_is_built_as_todays_crate_is() {
 
 #[test]
 fn a_new_games_second_run_compiles_nothing() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::warm();
     let play = format!("turncoat play coins mine mine@HEAD --games 1 {CALM}");
     let first = format!("turncoat new coins --new-game; cd coins; {COMMIT}; {play}");
-    shell(&sandbox, &first).finish().ok();
-    let second = shell(&sandbox, &format!("cd coins; {play} --json")).finish().ok();
+    sandbox.start(&first).finish().ok();
+    let second = sandbox.start(&format!("cd coins; {play} --json")).finish().ok();
     assert_eq!(compiled(&second), [""; 0]);
     let builds = seats(&second.records()[0], "build");
     assert_eq!(builds[0], builds[1]);

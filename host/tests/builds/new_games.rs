@@ -1,18 +1,18 @@
 //! Games made by `new --new-game`, and bots made for games that are plugins, built by the real cargo.
 
 use crate::CALM;
-use crate::harness::{Sandbox, SharedTarget, assert_has, code_blocks, events, workspace};
+use crate::harness::{Sandbox, assert_has, code_blocks, events, workspace};
 
 #[test]
 fn the_guide_works_word_for_word() {
-    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
+    let sandbox = Sandbox::warm();
     let ([create, watch, check, prove, add], [change]) =
         (&code_blocks("docs/games.md", "sh")[..], &code_blocks("docs/games.md", "diff")[..])
     else {
         panic!("the guide's steps have changed")
     };
-    let start = |script: &str| target.shell(&sandbox, &format!("cd coins\n{script}"));
-    let tested = target.shell(&sandbox, create).finish().ok();
+    let start = |script: &str| sandbox.start(&format!("cd coins\n{script}"));
+    let tested = sandbox.start(create).finish().ok();
     assert_has(&tested.stdout, &["ok. 1 passed", "ok. 2 passed"]);
 
     let mut host = start(&format!("exec {} --delay-ms 0 --json {CALM}", watch.trim()));
@@ -34,7 +34,7 @@ fn the_guide_works_word_for_word() {
 
 #[test]
 fn a_bot_made_for_a_games_crate_plays_it_at_once() {
-    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
+    let sandbox = Sandbox::warm();
     // Tron and Nim become members of the new game's workspace, so that the API is compiled once.
     let [tron, nim] =
         ["plugins/tron/src", "host/tests/plugins/nim/src"].map(|it| workspace().join(it));
@@ -55,7 +55,7 @@ fn a_bot_made_for_a_games_crate_plays_it_at_once() {
             "turncoat new {path} --game {game}; cd {path}
             turncoat run --watch=false --delay-ms 0 --games 4 --json {CALM}"
         );
-        let records = target.shell(&sandbox, &script).finish().ok().records();
+        let records = sandbox.start(&script).finish().ok().records();
         assert_eq!(records.len(), 4);
         assert_eq!(records[0]["seats"][0]["bot"], name);
         assert!(records.iter().all(|it| it["game"] == id && events(it, "fault").is_empty()));
@@ -65,11 +65,11 @@ fn a_bot_made_for_a_games_crate_plays_it_at_once() {
 #[test]
 #[ignore = "needs rustfmt and clippy"]
 fn what_new_writes_is_formatted_and_passes_clippy() {
-    let (sandbox, target) = (Sandbox::new(), SharedTarget::take());
+    let sandbox = Sandbox::warm();
     // As a wrapper of `cargo test`, clippy reuses the dependencies that the other tests compile.
     let script = "turncoat new zoo --new-game; cd zoo; turncoat new rival --game rules
         cargo fmt --check; RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo test --no-run";
-    let said = target.shell(&sandbox, script).finish().ok().stderr;
+    let said = sandbox.start(script).finish().ok().stderr;
     assert!(!said.contains("warning"), "{said}");
 
     let sandbox = Sandbox::new();

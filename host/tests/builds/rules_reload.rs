@@ -1,7 +1,7 @@
 //! `--watch` for rules and bots that are crates.
 
 use crate::CALM;
-use crate::harness::{Sandbox, SharedTarget};
+use crate::harness::Sandbox;
 
 /// The rules score the letter in `knob`, and the bot plays the one that it finds in the rules.
 #[test]
@@ -29,11 +29,9 @@ fn saving_a_dependency_of_the_rules_rebuilds_them_and_their_bots_together() {
             fn act(&mut self, _: &(), _: &mut Turn) -> u8 { rules::LETTER }
         }
         export_strategies!(rules::Once: \"echo\" => Echo);";
-    let sandbox = Sandbox::new();
-    let target = SharedTarget::take();
-    let shell = |script: &str| target.shell(&sandbox, script);
+    let sandbox = Sandbox::warm();
     sandbox.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = []\n");
-    shell("turncoat new rules --game khiva; turncoat new bot --game khiva").finish().ok();
+    sandbox.start("turncoat new rules --game khiva; turncoat new bot --game khiva").finish().ok();
     for (name, source, dependency) in [("rules", RULES, "knob"), ("bot", BOT, "rules")] {
         let path = format!("{name}/Cargo.toml");
         let manifest = sandbox.read(&path).replace("[\"cdylib\"]", "['cdylib', 'rlib']");
@@ -46,7 +44,7 @@ fn saving_a_dependency_of_the_rules_rebuilds_them_and_their_bots_together() {
     sandbox.write("knob/src/lib.rs", "not yet Rust");
 
     // The match never ends, so there is always a game into which a bot could be reloaded.
-    let mut host = shell(&format!(
+    let mut host = sandbox.start(&format!(
         "exec turncoat play ./rules ./bot --watch --games 100000 --delay-ms 20 --jobs 1 --json {CALM}"
     ));
     host.says("waiting for a change");

@@ -6,7 +6,9 @@ mod load;
 mod plugins;
 mod running;
 mod shell;
+mod warm;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -15,7 +17,7 @@ pub use load::BusyLoops;
 pub use plugins::{fickle, flavour, library, workspace};
 pub use running::Running;
 use serde_json::Value;
-pub use shell::{SharedTarget, code_blocks, target};
+pub use shell::{code_blocks, target};
 
 pub const TURNCOAT: &str = env!("CARGO_BIN_EXE_turncoat");
 /// Flags for a game in which no bot should be late, however busy the machine.
@@ -24,7 +26,11 @@ pub const CALM: &str = "--budget-ms 60000 --setup-ms 60000";
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
 /// A working folder, with its own cache and temporary folder beside it.
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    root: tempfile::TempDir,
+    /// What every command has in its environment.
+    variables: Vec<(&'static str, OsString)>,
+}
 
 #[derive(Debug)]
 pub struct Finished {
@@ -39,15 +45,17 @@ impl Sandbox {
         for folder in ["work", "tmp"] {
             std::fs::create_dir(root.path().join(folder)).unwrap();
         }
-        Self(root)
+        let variables = [("XDG_CACHE_HOME", "cache"), ("TMPDIR", "tmp")]
+            .map(|(name, folder)| (name, root.path().join(folder).into()));
+        Self { root, variables: variables.into() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join("work").join(name)
+        self.root.path().join("work").join(name)
     }
 
     pub fn temporary(&self) -> PathBuf {
-        self.0.path().join("tmp")
+        self.root.path().join("tmp")
     }
 
     /// Writes a file in place, as `cp` does.
@@ -71,7 +79,7 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = outside_cargo(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).env_remove("TURNCOAT_TOKEN");
-        command.env("XDG_CACHE_HOME", self.0.path().join("cache")).env("TMPDIR", self.temporary());
+        command.envs(self.variables.iter().cloned());
         command
     }
 

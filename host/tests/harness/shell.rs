@@ -2,29 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Running, Sandbox, TURNCOAT, assert_has, workspace};
 
 /// A target folder that outlives the test, so that dependencies are compiled once.
 pub fn target(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
-}
-
-/// The target folder of the tests that build what `new` makes. They take turns, since each would
-/// otherwise replace the other's build of the API again and again.
-pub struct SharedTarget(MutexGuard<'static, ()>);
-
-impl SharedTarget {
-    pub fn take() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        Self(TURN.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    pub fn shell(&self, sandbox: &Sandbox, script: &str) -> Running {
-        sandbox.share_build_folder();
-        Running::new(sandbox.typed(script).env("CARGO_TARGET_DIR", target("shared")))
-    }
 }
 
 /// The code blocks in `language` of a page, which is named from the repository's root.
@@ -35,17 +18,6 @@ pub fn code_blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
 }
 
 impl Sandbox {
-    /// Has the host compile in a folder that outlives the test, so that dependencies are compiled
-    /// once.
-    pub fn share_build_folder(&self) -> &Self {
-        let (shared, cache) = (target("cargo"), self.path("../cache/turncoat"));
-        if !cache.join("cargo").exists() {
-            std::fs::create_dir_all(&shared).and(std::fs::create_dir_all(&cache)).unwrap();
-            std::os::unix::fs::symlink(shared, cache.join("cargo")).unwrap();
-        }
-        self
-    }
-
     /// A shell with `turncoat` on its path, in which git can commit and cargo needs no network.
     pub fn typed(&self, script: &str) -> Command {
         let binaries = Path::new(TURNCOAT).parent().unwrap();
@@ -60,6 +32,11 @@ impl Sandbox {
         command
     }
 
+    /// Starts a script in such a shell.
+    pub fn start(&self, script: &str) -> Running {
+        Running::new(&mut self.typed(script))
+    }
+
     /// Saves the file `name` with a change that the manual shows. Gives its text before that.
     pub fn apply(&self, name: &str, diff: &str) -> String {
         let side = |mark| {
@@ -72,11 +49,12 @@ impl Sandbox {
         source
     }
 
-    /// Makes the working folder a clone of the repository, with its uncommitted changes.
+    /// Makes the working folder a clone of the repository, with its uncommitted changes. Git has
+    /// the settings that are usual on Windows.
     pub fn clone_repository(&self) {
         let origin = workspace();
         self.shell(&format!(
-            "git clone -q {origin:?} .
+            "git clone -q -c core.symlinks=false -c core.autocrlf=true {origin:?} .
             git -C {origin:?} diff HEAD --binary | git apply --allow-empty
             git -C {origin:?} ls-files -z --others --exclude-standard |
                 tar -c -C {origin:?} --null -T - | tar -x"
