@@ -6,22 +6,24 @@ use std::path::Path;
 
 pub use crate::games::{http_reply, http_request, map, map_in};
 use crate::records::{Replay, Tail, read};
-use crate::stats::Tally;
+use crate::stats::StandingsBuilder;
 pub use crate::worker::fuzzing::worker_message;
 
 const SOUND_RECORDS: &str = include_str!("../tests/data/format-1.jsonl");
 
 /// Records that are accepted can be counted and replayed, and their file can be appended to.
 pub fn records(bytes: &[u8]) -> String {
-    let (mut tally, mut description, mut records) = (Tally::new(false), String::new(), 0);
+    let mut table = StandingsBuilder::default();
+    let mut description = String::new();
+    let mut records = 0;
     let tail = read(bytes, Path::new("f"), |record| {
         records += 1;
-        tally.add(&record, Path::new("f"));
+        table.add(&record, Path::new("f"));
         let ending = Replay::open(record)
             .map(|it| (it.scenes.get(it.turns()).width, it.decision(0).seats.len(), it.mismatch));
         description = format!("{ending:?}");
     });
-    assert!(tally.standings().games <= records);
+    assert!(table.standings().games <= records);
     // Repairing a file as the store does loses no record, and leaves room for the next.
     let (length, unterminated) = match tail {
         Ok(Tail::Torn { offset, unterminated }) => (offset as usize, unterminated),

@@ -12,9 +12,8 @@ use super::{report_input, report_site};
 use crate::base::{Error, Result, notice, text};
 use crate::config::Config;
 use crate::contracts::Record;
-use crate::games;
 use crate::records::{self, Published, recent};
-use crate::stats::{Recall, Standings, TuningRun, Verdict};
+use crate::stats::{LinkedGames, Standings, TuningRun, Verdict};
 use crate::views::{html, results, spreadsheet, tuning, verdict};
 
 #[derive(Args)]
@@ -68,14 +67,14 @@ pub fn report(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         arguments.files.clone()
     };
     arguments.site.iter().try_for_each(|folder| report_site::check(folder, &files))?;
-    let recall = match (&arguments.site, &arguments.html) {
-        (Some(_), _) => Recall::EveryGame,
-        (_, Some(_)) => Recall::Examples,
-        _ => Recall::Nothing,
+    let linked = match (&arguments.site, &arguments.html) {
+        (Some(_), _) => LinkedGames::EveryGame,
+        (_, Some(_)) => LinkedGames::Examples,
+        _ => LinkedGames::Nothing,
     };
     let published = arguments.site.as_ref().map(|_| arguments.published);
     let (matches, tunings) =
-        report_input::standings(&files, &arguments.counting, recall, published)?;
+        report_input::standings(&files, &arguments.counting, linked, published)?;
     if matches.is_empty() && tunings.is_empty() {
         return Err(Error::new(format!("there are no records in {}", files[0].display())));
     }
@@ -114,10 +113,8 @@ fn show(
     match arguments.format {
         Format::Table => {
             let tables = standings.map(|standings| {
-                let score_name = games::score_name(&standings.game);
-                let verdict =
-                    verdict::sentence(score_name, standings).map(|it| format!("\n\n{it}"));
-                results::standings(score_name, standings) + &verdict.unwrap_or_default()
+                let verdict = verdict::sentence(standings).map(|it| format!("\n\n{it}"));
+                results::standings(standings) + &verdict.unwrap_or_default()
             });
             let tables = tunings.iter().map(tuning::table).chain(tables);
             notice::print(tables.collect::<Vec<_>>().join("\n\n\n"));
@@ -136,7 +133,7 @@ fn linked_records(files: &[PathBuf], matches: &[Standings]) -> Result<HashMap<St
     for file in files.iter().filter(|file| file.is_file()) {
         records::read_file(file, |record| {
             if found.len() < wanted.len()
-                && let Some(key) = wanted.get(&record.key())
+                && let Some(key) = wanted.get(&record.address())
             {
                 found.insert(key.clone(), record);
             }

@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::base::{Error, Result, notice, text};
-use crate::bots::current_build;
 use crate::contracts::Record;
-use crate::records::{self, Occurrence, Published, Seen, Twins};
-use crate::stats::{By, Question, Recall, Standings, Tally, TuningRun, TuningRuns, Warning};
+use crate::records::{self, GameSet, Occurrence, Published};
+use crate::stats::{
+    By, LinkedGames, Question, Standings, StandingsBuilder, TableOptions, TuningRun, TuningRuns,
+};
+
+/// The first reading finds each match's conditions, and the second which records count.
+const MOST_READINGS: usize = 3;
 
 /// Which games count, and which of them together.
 #[derive(Args)]
@@ -28,101 +32,74 @@ pub struct Counting {
     by: Option<By>,
 }
 
-struct Input<'a> {
-    counting: &'a Counting,
-    files: Vec<PathBuf>,
-    /// For a site, which is made of only a part of each record.
-    published: Option<Published>,
+/// A game, and a match's hash or the conditions of merged matches.
+type TableKey = (String, String);
+
+/// What only the end of the records shows. Most files need one reading. If that began by something
+/// that turned out wrong, they are read again.
+#[derive(Default)]
+struct Knowledge {
+    games: GameSet,
     /// Each match's conditions. A resumed match may have them in its later records only.
-    conditions: BTreeMap<String, String>,
+    conditions: BTreeMap<String, Option<String>>,
+    /// What the latest records of each sequential test ask.
+    questions: BTreeMap<TableKey, Question>,
+}
+
+/// One reading of the files.
+struct Reading<'a> {
+    counting: &'a Counting,
+    linked: LinkedGames,
+    knowledge: Knowledge,
     /// Each match that was met, with its names.
     matches: BTreeMap<String, BTreeSet<String>>,
+    tables: BTreeMap<TableKey, StandingsBuilder>,
+    tunings: TuningRuns,
+    duplicates: u64,
+    found_conditions_late: bool,
 }
 
-struct Account {
-    tally: Tally,
-    merges: bool,
-    /// What the latest records of a sequential test ask.
-    question: Option<Question>,
-    conflicts: u64,
-    order: usize,
-}
-
+/// A site is made of only the `published` part of each record.
 pub fn standings(
     files: &[PathBuf],
     counting: &Counting,
-    recall: Recall,
+    linked: LinkedGames,
     published: Option<Published>,
 ) -> Result<(Vec<Standings>, Vec<TuningRun>)> {
-    let (conditions, matches) = Default::default();
-    let mut input = Input { counting, files: files.to_vec(), published, conditions, matches };
-    input.files.sort();
+    let mut files = files.to_vec();
+    files.sort();
+    let read = |knowledge| {
+        let mut reading = Reading::new(counting, linked, knowledge);
+        for file in &files {
+            records::read_file(file, |record| match published {
+                Some(published) => reading.add(published.part_of(record), file),
+                None => reading.add(record, file),
+            })?;
+        }
+        reading.check_choice().map(|()| reading)
+    };
+    let mut reading = read(Knowledge::default())?;
+    // A pipe cannot be read again, and there the first of each stands.
     let can_read_again = files.iter().all(|file| file.is_file());
-    if counting.merge && can_read_again {
-        input.read(|_, _| {})?;
+    for _ in 1..MOST_READINGS {
+        if can_read_again && reading.is_outdated() {
+            reading = read(reading.knowledge)?;
+        }
     }
-    let (mut accounts, mut tunings) = (BTreeMap::new(), TuningRuns::default());
-    let (mut seen, mut twins) = (Seen::new(counting.merge), Twins::default());
-    let (mut duplicates, mut displaced) = (0u64, false);
-    input.read(|record, file| {
-        if tunings.take(&record) {
-            return;
-        }
-        let order = accounts.len();
-        let account = accounts.entry(counting.key(&record)).or_insert_with(|| {
-            let merges = counting.merges(&record);
-            let question = record.sprt.map(|bounds| Question { bounds, builds: [].into() });
-            Account {
-                tally: counting.tally(merges, question).recalling(recall),
-                order,
-                merges,
-                question: None,
-                conflicts: 0,
-            }
-        });
-        account.note_question(&record);
-        match seen.insert(&record) {
-            Occurrence::New => duplicates += u64::from(!account.add(&record, file, &mut twins)),
-            Occurrence::Again { preferred, conflict } => {
-                account.tally.note(&record);
-                account.conflicts += u64::from(conflict);
-                duplicates += u64::from(!conflict);
-                displaced |= preferred;
-            }
-        }
-    })?;
-    input.check_choice()?;
-    if duplicates > 0 {
-        notice::say(format_args!("dropped {}", text::count(duplicates, "duplicate")));
-    }
-
-    // Only the end shows which records count and what the test asks. A pipe cannot be read again,
-    // and there the first of each stands.
-    let outdated = accounts.values().any(|it| it.tally.question() != it.question.as_ref());
-    if (displaced || outdated) && can_read_again {
-        for account in accounts.values_mut() {
-            account.tally =
-                counting.tally(account.merges, account.question.take()).recalling(recall);
-        }
-        let mut twins = Twins::default();
-        input.read(|record, file| match accounts.get_mut(&counting.key(&record)) {
-            Some(account) if seen.claim(&record) => {
-                account.add(&record, file, &mut twins);
-            }
-            Some(account) => account.tally.note(&record),
-            None => {}
-        })?;
+    if reading.duplicates > 0 {
+        notice::say(format_args!("dropped {}", text::count(reading.duplicates, "duplicate")));
     }
     if counting.merge {
-        explain_merge(&accounts);
+        explain_merge(&reading.tables);
     }
-    Ok((accounts.into_values().map(Account::standings).collect(), tunings.into_list()))
+    let standings = reading.tables.into_values().map(StandingsBuilder::standings);
+    Ok((standings.collect(), reading.tunings.into_list()))
 }
 
 /// Says why `--merge` leaves more than one table.
-fn explain_merge(accounts: &BTreeMap<(String, String), Account>) {
-    let (known, unknown): (Vec<_>, Vec<_>) = accounts.iter().partition(|(_, it)| it.merges);
-    for ((_, id), _) in unknown.iter().filter(|_| accounts.len() > 1) {
+fn explain_merge(tables: &BTreeMap<TableKey, StandingsBuilder>) {
+    let (known, unknown): (Vec<_>, Vec<_>) = tables.iter().partition(|(_, it)| it.merges());
+    for ((_, id), _) in unknown.iter().filter(|_| tables.len() > 1) {
         notice::warn(format_args!(
             "match {id} is not merged: its records are from before records gave their conditions"
         ));
@@ -135,47 +112,79 @@ fn explain_merge(accounts: &BTreeMap<(String, String), Account>) {
     }
 }
 
-impl Counting {
-    fn merges(&self, record: &Record) -> bool {
-        self.merge && record.conditions.is_some()
-    }
-
-    /// The table that `record` belongs in.
-    fn key(&self, record: &Record) -> (String, String) {
-        let conditions = record.conditions.as_ref().filter(|_| self.merges(record));
-        (record.game.clone(), conditions.unwrap_or(&record.match_id).clone())
-    }
-
-    /// A sequential test is of one match, so a merged table has none.
-    fn tally(&self, merges: bool, question: Option<Question>) -> Tally {
-        Tally::new(self.pool).merging(merges).by(self.by).asking(question.filter(|_| !merges))
-    }
-}
-
-impl Input<'_> {
-    /// Gives `visit` each record of the chosen matches, with its file.
-    fn read(&mut self, mut visit: impl FnMut(Record, &Path)) -> Result<()> {
-        let Self { counting, files, published, conditions, matches } = self;
-        for file in &*files {
-            records::read_file(file, |mut record| {
-                let id = &record.match_id;
-                if !counting.matches.is_empty() {
-                    matches.entry(id.clone()).or_default().extend(record.name.clone());
-                    if !counting.matches.iter().any(|name| record.is_of_match(name)) {
-                        return;
-                    }
-                }
-                if counting.merge {
-                    conditions.extend(record.conditions.take().map(|known| (id.clone(), known)));
-                    record.conditions = conditions.get(id).cloned();
-                }
-                if let Some(published) = published {
-                    record = published.part_of(record);
-                }
-                visit(record, file);
-            })?;
+impl<'a> Reading<'a> {
+    fn new(counting: &'a Counting, linked: LinkedGames, mut knowledge: Knowledge) -> Self {
+        knowledge.games.rewind();
+        Self {
+            counting,
+            linked,
+            knowledge,
+            matches: BTreeMap::new(),
+            tables: BTreeMap::new(),
+            tunings: TuningRuns::default(),
+            duplicates: 0,
+            found_conditions_late: false,
         }
-        Ok(())
+    }
+
+    fn add(&mut self, mut record: Record, file: &Path) {
+        if !self.is_chosen(&record) || self.tunings.take(&record) {
+            return;
+        }
+        let conditions = if self.counting.merge { self.conditions(&mut record) } else { None };
+        let merges = conditions.is_some();
+        let key = (record.game.clone(), conditions.unwrap_or_else(|| record.match_id.clone()));
+        let Knowledge { games, questions, .. } = &mut self.knowledge;
+        // A sequential test is of one match, so a merged table has none.
+        let bounds = record.sprt.filter(|_| !merges);
+        let order = self.tables.len();
+        let table = self.tables.entry(key.clone()).or_insert_with(|| {
+            StandingsBuilder::new(TableOptions {
+                pool: self.counting.pool,
+                merges,
+                by: self.counting.by,
+                question: questions.get(&key).cloned().or(bounds.map(Question::new)),
+                linked: self.linked,
+                order,
+            })
+        });
+        if let Some(bounds) = bounds {
+            let question = questions.entry(key).or_insert_with(|| Question::new(bounds));
+            question.bounds = bounds;
+            question.builds.extend(record.seats.iter().map(|it| (it.entry, it.code().to_owned())));
+        }
+        let occurrence =
+            if merges { games.insert_across_matches(&record) } else { games.insert(&record) };
+        self.duplicates += u64::from(occurrence == Occurrence::Duplicate);
+        table.add_occurrence(&record, file, occurrence);
+    }
+
+    fn is_chosen(&mut self, record: &Record) -> bool {
+        let wanted = &self.counting.matches;
+        if wanted.is_empty() {
+            return true;
+        }
+        self.matches.entry(record.match_id.clone()).or_default().extend(record.name.clone());
+        wanted.iter().any(|name| record.is_of_match(name))
+    }
+
+    /// The conditions of the record's match. It is given them, if it lacks them.
+    fn conditions(&mut self, record: &mut Record) -> Option<String> {
+        let known = self.knowledge.conditions.entry(record.match_id.clone());
+        let known = known.or_insert_with(|| record.conditions.clone());
+        if known.is_none() && record.conditions.is_some() {
+            self.found_conditions_late = true;
+            known.clone_from(&record.conditions);
+        }
+        record.conditions.clone_from(known);
+        known.clone()
+    }
+
+    fn is_outdated(&self) -> bool {
+        let Knowledge { games, questions, .. } = &self.knowledge;
+        let asks_otherwise =
+            self.tables.iter().any(|(key, it)| it.question() != questions.get(key));
+        self.found_conditions_late || games.is_outdated || asks_otherwise
     }
 
     /// Refuses a `--match` that fits no match, or the hashes of several.
@@ -194,38 +203,5 @@ impl Input<'_> {
             return Err(listed.fold(Error::new(complaint), Error::detail));
         }
         Ok(())
-    }
-}
-
-impl Account {
-    /// Tells whether the game counts, and is not one that another match has too.
-    fn add(&mut self, record: &Record, file: &Path, twins: &mut Twins) -> bool {
-        let counts = !self.merges || twins.insert(record);
-        if counts {
-            self.tally.add(record, file)
-        } else {
-            self.tally.note(record)
-        }
-        counts
-    }
-
-    fn note_question(&mut self, record: &Record) {
-        let Some(bounds) = record.sprt.filter(|_| !self.merges) else { return };
-        let question = self.question.get_or_insert(Question { bounds, builds: [].into() });
-        question.bounds = bounds;
-        question.builds.extend(
-            record
-                .seats
-                .iter()
-                .map(|seat| (seat.entry, current_build(&record.game, seat).to_owned())),
-        );
-    }
-
-    fn standings(self) -> Standings {
-        let mut standings = Standings { order: self.order, ..self.tally.standings() };
-        standings
-            .warnings
-            .extend((self.conflicts > 0).then(|| Warning::conflicting(self.conflicts)));
-        standings
     }
 }

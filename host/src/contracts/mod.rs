@@ -12,6 +12,7 @@ mod spectator;
 mod tuning;
 mod turn_loop;
 mod values;
+mod version;
 
 pub use budget::Budget;
 pub use fault::Fault;
@@ -23,9 +24,10 @@ pub use record::{
 };
 pub use referee::{Action, Boards, Illegal, Outcome, Referee, fields_of, share_of_game};
 pub use rules_check::RulesCheck;
-pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat, Version};
+pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
 pub use turn_loop::{Choice, Ending, Seats, play_turns};
 pub use turncoat_plugin_api::Controls;
 pub use values::{ValueChanges, ValueGrid, Values};
+pub use version::Version;

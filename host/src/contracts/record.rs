@@ -1,15 +1,14 @@
 //! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use super::{Tuning, ValueChanges, Values};
-use crate::base::{Error, Result, text};
+use super::{Tuning, ValueChanges, Values, Version};
+use crate::base::{Error, Result, quick_hash, text};
 
 /// The newest record format that this host reads, and the one it writes.
 pub const FORMAT: u32 = 1;
@@ -103,8 +102,8 @@ pub struct Round {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub boards: Option<u64>,
     /// Whether that `board` is generated anew for each round.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub drawn: bool,
+    #[serde(rename = "drawn", default, skip_serializing_if = "std::ops::Not::not")]
+    pub generated: bool,
     /// In which order the bots sat round the table, if they can in several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order: Option<u64>,
@@ -160,6 +159,9 @@ fn as_typed<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, 
 pub struct SeatResult {
     pub bot: String,
     pub build: String,
+    /// What today's host calls that build, which the reader looks up. See [`Self::code`].
+    #[serde(skip)]
+    pub current_build: Option<String>,
     pub score: f64,
     pub rank: u32,
     pub faults: u32,
@@ -236,6 +238,24 @@ impl EventKind {
 }
 
 impl SeatResult {
+    /// Its build, by today's hash. Two seats ran the same code if this is the same for both.
+    pub fn code(&self) -> &str {
+        self.current_build.as_ref().unwrap_or(&self.build)
+    }
+
+    pub fn version(&self) -> Version {
+        Version {
+            build: self.code().to_owned(),
+            strategy: self.strategy.clone(),
+            params: self.params.clone(),
+        }
+    }
+
+    /// The score as standings count it.
+    pub fn standing_score(&self) -> f64 {
+        self.counted.unwrap_or(self.score)
+    }
+
     /// The metrics that it gave in `turn`.
     pub fn metrics_at(&self, turn: usize) -> Vec<(String, f64)> {
         let at = |(name, series): (&String, &Vec<Option<Number>>)| {
@@ -301,6 +321,11 @@ impl Record {
         self.seats.len() == 1
     }
 
+    /// Whether its game declares that the lower score wins. The ranks follow that already.
+    pub fn has_costs(&self) -> bool {
+        self.details.get("lower_is_better") == Some(&Value::Bool(true))
+    }
+
     /// A solo seat's score, turned so that more is better.
     pub fn merit(&self, seat: &SeatResult) -> f64 {
         if self.higher_is_better { seat.standing_score() } else { -seat.standing_score() }
@@ -317,20 +342,19 @@ impl Record {
     /// A hash of how the game went: its board, moves and results. Seeds are left out, since they
     /// may have made no difference; where they did, it shows in the moves or in the scores.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for seat in &self.seats {
+        let result = |seat: &SeatResult| {
             let scores = [seat.score, seat.standing_score()].map(f64::to_bits);
-            (scores, seat.rank, seat.faults, seat.out, self.won).hash(&mut hasher);
-        }
+            (scores, seat.rank, seat.faults, seat.out)
+        };
+        let results: Vec<_> = self.seats.iter().map(result).collect();
         let mut details = BTreeMap::from_iter(&self.details);
         details.retain(|name, _| !NO_PART_OF_PLAY.contains(&name.as_str()));
-        details.hash(&mut hasher);
-        hasher.finish()
+        quick_hash((results, self.won, details))
     }
 
-    /// A name that no other game has, and that stays the same wherever the record is kept. A site's
-    /// addresses are made of it.
-    pub fn key(&self) -> String {
+    /// What a page calls this very record. It stays the same wherever the record is kept, and from
+    /// release to release, since a site's addresses are made of it.
+    pub fn address(&self) -> String {
         let result = |it: &SeatResult| (it.entry, it.score, it.counted, it.rank, it.faults, it.out);
         let results: Vec<_> = self.seats.iter().map(result).collect();
         let game = (results, self.won, BTreeMap::from_iter(&self.details));
@@ -339,6 +363,16 @@ impl Record {
         let seats: Vec<_> = self.seats.iter().map(|it| (&it.build, &it.think_us)).collect();
         let parts = (&self.match_id, &self.lineup, self.index, &self.unique_id, seats, game);
         blake3::hash(&serde_json::to_vec(&parts).unwrap_or_default()).to_hex()[..16].to_owned()
+    }
+
+    /// Who played, by seat.
+    pub fn versions(&self) -> Vec<Version> {
+        self.seats.iter().map(SeatResult::version).collect()
+    }
+
+    /// Who played, each once and in order, whatever their seats.
+    pub fn group(&self) -> Vec<Version> {
+        BTreeSet::from_iter(self.versions()).into_iter().collect()
     }
 
     pub fn is_of_a_ladder(&self) -> bool {
@@ -375,12 +409,5 @@ impl Record {
     /// A record without a round is taken as one of its own.
     pub fn round(&self) -> Round {
         self.round.unwrap_or(Round { index: self.index, games: 1, ..Round::default() })
-    }
-}
-
-impl SeatResult {
-    /// The score as standings count it.
-    pub fn standing_score(&self) -> f64 {
-        self.counted.unwrap_or(self.score)
     }
 }

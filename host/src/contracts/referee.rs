@@ -21,7 +21,7 @@ pub trait Boards: Send + Sync {
         1
     }
     /// Whether the board of `round` is generated for that round, and not given.
-    fn is_drawn(&self, _round: u64) -> bool {
+    fn is_generated(&self, _round: u64) -> bool {
         true
     }
     /// The width and height of the board of `round`, where the game's own fields do not tell them.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Budget, EventKind, Fault, Params, Referee};
+use super::{Action, Budget, EventKind, Fault, Params, Referee, Version};
 use crate::base::Result;
 use crate::platform::Output;
 
@@ -29,14 +29,6 @@ impl Answer {
     pub fn fault(fault: Fault) -> Self {
         Self { action: Err(fault), thought: Duration::ZERO }
     }
-}
-
-/// Exactly what plays under a bot's name.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Version {
-    pub build: String,
-    pub strategy: Option<String>,
-    pub params: Params,
 }
 
 /// Where a player's code is from.

@@ -47,9 +47,11 @@ pub fn bundled() -> impl Iterator<Item = &'static Export> {
     BUILT_IN.iter().flat_map(|game| game.info.bundled)
 }
 
-/// What tables call a score in the game `id`. Standings need no more of a game than this.
-pub fn score_name(id: &str) -> &'static str {
-    built_in(id).map_or(plugin::SCORE_NAME, |game| game.info.score_name)
+/// What tables call a score in the game of `record`. Standings need no more of a game than this.
+pub fn score_name(record: &Record) -> &str {
+    let declared = record.details.get("score_name").and_then(|name| name.as_str());
+    let built_in = built_in(&record.game).map(|game| game.info.score_name);
+    declared.or(built_in).unwrap_or(plugin::SCORE_NAME)
 }
 
 /// The kind of board that `record` was played on. Where it does not say, its game's own fields do.

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use crate::base::{lock, notice};
-use crate::contracts::{Entered, Player};
-use crate::records::Entrant;
+use crate::contracts::{Entered, Player, Version};
 
 #[derive(Default)]
-pub struct LadderEntries(Mutex<HashMap<Entrant, (String, Entered)>>);
+pub struct LadderEntries(Mutex<HashMap<Version, (String, Entered)>>);
 
 impl LadderEntries {
     /// Leaves one of any `players` that are the same build with the same parameters.
@@ -17,23 +16,23 @@ impl LadderEntries {
         let entries = Self::default();
         let mut names = HashMap::new();
         players.retain(|player| {
-            let entrant = Entrant::of_version(&player.version());
+            let version = player.version();
             // Asked now, while the files are still those that were built.
-            entries.get(&entrant, &**player);
+            entries.get(&version, &**player);
             let name = player.name();
-            let Some(earlier) = names.insert(entrant, name.to_owned()) else { return true };
+            let Some(earlier) = names.insert(version, name.to_owned()) else { return true };
             notice::say(format_args!("{name} is the same as {earlier}, and enters once"));
             false
         });
         entries
     }
 
-    pub fn get(&self, entrant: &Entrant, player: &dyn Player) -> (String, Entered) {
+    pub fn get(&self, version: &Version, player: &dyn Player) -> (String, Entered) {
         let enter = || {
             let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
             let origin = player.origin();
             (origin.name, Entered { date, revision: origin.revision, dirty: origin.dirty })
         };
-        lock(&self.0).entry(entrant.clone()).or_insert_with(enter).clone()
+        lock(&self.0).entry(version.clone()).or_insert_with(enter).clone()
     }
 }

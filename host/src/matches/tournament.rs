@@ -6,7 +6,7 @@ use super::schedules::{Ladder, RoundRobin, Schedule, Scoreboard};
 use crate::base::{Error, Result};
 use crate::contracts::{Record, Version};
 use crate::records::Store;
-use crate::stats::{Standings, Warning};
+use crate::stats::Standings;
 
 pub struct Summary {
     pub standings: Standings,
@@ -50,7 +50,7 @@ fn play(
     listener: Listener,
 ) -> Summary {
     let board = schedule.as_mut();
-    board.tally.note_skipped(&runner.matchup.skipped);
+    board.table.note_skipped(&runner.matchup.skipped);
     listener(MatchEvent::Started { resumed: board.games, planned: board.planned });
     let mut lacks_an_answer = false;
     let played = runner.run(&mut schedule, store, &mut |event, _| {
@@ -61,8 +61,8 @@ fn play(
 
     let has_ended = schedule.has_ended();
     let board = schedule.as_mut();
-    let mut standings = std::mem::take(&mut board.tally).standings();
-    standings.warnings.extend((board.conflicts > 0).then(|| Warning::conflicting(board.conflicts)));
+    let standings = std::mem::take(&mut board.table).standings();
+
     Summary {
         standings,
         versions: board.versions.clone(),

@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use super::damage::Damage;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Error, Result, interrupt, notice, text};
+use crate::bots::current_build;
 use crate::contracts::{FORMAT, Record};
 use crate::platform::{files, own_files};
 
@@ -127,7 +128,7 @@ fn parse(json: &[u8]) -> Result<Record, String> {
         return Err(format!("it has format {format}, which takes a later release of Turncoat"));
     }
     let mut record = record.map_err(|error| error.to_string().replace("line 1 ", ""))?;
-    record.game = text::canonical(&record.game);
+    bring_up_to_date(&mut record);
     if !(1..=MOST_SEATS).contains(&record.seats.len()) {
         return Err(format!("it has {} seats", record.seats.len()));
     }
@@ -137,6 +138,14 @@ fn parse(json: &[u8]) -> Result<Record, String> {
     match record.events.iter().find(|event| event.seat >= record.seats.len()) {
         Some(event) => Err(format!("an event names seat {}, which it does not have", event.seat)),
         None => Ok(record),
+    }
+}
+
+/// Gives the game and the builds the names that they have today, so that nothing else need ask.
+fn bring_up_to_date(record: &mut Record) {
+    record.game = text::canonical(&record.game);
+    for seat in &mut record.seats {
+        seat.current_build = Some(current_build(&record.game, seat).to_owned());
     }
 }
 

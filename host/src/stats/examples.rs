@@ -1,12 +1,12 @@
-//! The games that pages link to. They are known by their keys, and read again when needed.
+//! The games that pages link to. They are known by their addresses, and read again when needed.
 
 use std::collections::BTreeMap;
 
 use crate::contracts::Record;
 
-/// How much a table remembers of its games.
+/// Which of its games a table remembers, for pages to link to.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub enum Recall {
+pub enum LinkedGames {
     #[default]
     Nothing,
     /// One game for each bot against each other.
@@ -17,7 +17,7 @@ pub enum Recall {
 /// A counted game.
 #[derive(Clone)]
 pub struct GameEntry {
-    pub key: String,
+    pub address: String,
     pub index: u64,
     pub seats: Vec<SeatEntry>,
     pub won: Option<bool>,
@@ -40,7 +40,7 @@ pub struct Examples {
     best: BTreeMap<(usize, usize), (Demerit, GameEntry)>,
     /// In the order of their indices.
     pub all: Vec<GameEntry>,
-    /// The key and index of each game that counts for no one, because a build changed in it.
+    /// The address and index of each game that counts for no one, because a build changed in it.
     pub uncounted: Vec<(String, u64)>,
 }
 
@@ -49,8 +49,8 @@ type Demerit = (bool, bool, f64, u64);
 
 impl Examples {
     /// `numbers` has the bot of each seat.
-    pub(super) fn add(&mut self, record: &Record, numbers: &[usize], recall: Recall) {
-        if recall == Recall::Nothing {
+    pub(super) fn add(&mut self, record: &Record, numbers: &[usize], linked: LinkedGames) {
+        if linked == LinkedGames::Nothing {
             return;
         }
         let faulted = record.seats.iter().any(|seat| seat.faults > 0);
@@ -65,14 +65,16 @@ impl Examples {
                 self.best.insert((i, j), (demerit, GameEntry::new(record, numbers)));
             }
         }
-        self.all.extend((recall == Recall::EveryGame).then(|| GameEntry::new(record, numbers)));
+        self.all
+            .extend((linked == LinkedGames::EveryGame).then(|| GameEntry::new(record, numbers)));
     }
 
     /// Goes over from bots' numbers to their `rows`.
     pub(super) fn renumber(mut self, rows: &[usize]) -> Self {
         let games = self.best.values_mut().map(|(_, game)| game).chain(&mut self.all);
         games.flat_map(|game| &mut game.seats).for_each(|seat| seat.row = rows[seat.row]);
-        self.all.sort_by(|one, other| (one.index, &one.key).cmp(&(other.index, &other.key)));
+        self.all
+            .sort_by(|one, other| (one.index, &one.address).cmp(&(other.index, &other.address)));
         let best = self.best.into_iter().map(|((i, j), game)| ((rows[i], rows[j]), game));
         Self { best: best.collect(), ..self }
     }
@@ -92,6 +94,11 @@ impl GameEntry {
             faults: seat.faults,
             out: seat.out,
         });
-        Self { key: record.key(), index: record.index, seats: seats.collect(), won: record.won }
+        Self {
+            address: record.address(),
+            index: record.index,
+            seats: seats.collect(),
+            won: record.won,
+        }
     }
 }

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::base::text;
-use crate::contracts::{Record, SeatResult};
-use crate::records::Entrant;
+use crate::contracts::{Record, SeatResult, Version};
 
 const PER_REASON: usize = 3;
 
@@ -38,7 +37,7 @@ pub struct Notable {
 pub struct Notables {
     list: Vec<Notable>,
     /// By match, round and group, until all of its rotations are in.
-    rotations: BTreeMap<(String, u64, Vec<Entrant>), Rotations>,
+    rotations: BTreeMap<(String, u64, Vec<Version>), Rotations>,
     /// The least margin by which a game was decided.
     narrowest: Option<f64>,
 }
@@ -61,7 +60,7 @@ impl Notables {
         let mut game =
             assess(record).map(|(reason, weight)| Notable::new(record, file, reason, weight));
         if !record.is_solo() {
-            let key = (record.match_id.clone(), record.round().index, Entrant::group(record));
+            let key = (record.match_id.clone(), record.round().index, record.group());
             let rotations = self.rotations.entry(key.clone()).or_default();
             rotations.games += 1;
             rotations.losses += usize::from(first_bot_lost(record));
@@ -91,8 +90,7 @@ impl Notables {
         let (mut kept, mut shown) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
         self.list.retain(|Notable { reason, record, .. }| {
             let faulted = record.seats.iter().filter(|seat| seat.faults > 0);
-            let new =
-                faulted.filter(|&it| shown.insert((it.bot.clone(), Entrant::of_seat(record, it))));
+            let new = faulted.filter(|&it| shown.insert((it.bot.clone(), it.version())));
             let (new, count) = (new.count(), kept.entry(*reason).or_default());
             *count += 1;
             *count <= PER_REASON || new > 0

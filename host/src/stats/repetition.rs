@@ -1,10 +1,9 @@
 //! Notices games that could not have gone otherwise. They are copies, and no evidence.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use crate::base::quick_hash;
 use crate::contracts::Record;
-use crate::records::Entrant;
 
 /// A game, as far as it takes to tell whether it is a copy.
 #[derive(Clone, Copy)]
@@ -40,13 +39,13 @@ impl Play {
     pub fn new(record: &Record, open: bool) -> Self {
         let round = record.round();
         // Two files with the same text are one map.
-        let given = record.details.get("map").filter(|_| round.board.is_some() && !round.drawn);
-        let board = hash(given.ok_or(round.board));
+        let given = record.details.get("map").filter(|_| round.board.is_some() && !round.generated);
+        let board = quick_hash(given.ok_or(round.board));
         let games = if open { record.seats.len() as u64 } else { round.games.max(1) };
         Self {
             board,
-            setup: hash((board, round.order)),
-            seating: hash((record.index % games, Entrant::lineup(record))),
+            setup: quick_hash((board, round.order)),
+            seating: quick_hash((record.index % games, record.versions())),
             fingerprint: record.fingerprint(),
         }
     }
@@ -90,8 +89,4 @@ impl Repetition {
     pub fn without_copies<T>(&self, rounds: T, originals: T) -> (T, f64) {
         if self.is_total() { (originals, 1.0) } else { (rounds, self.evidence()) }
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -8,7 +8,6 @@ use super::never_moved::NeverMovedCheck;
 use super::repetition::{Play, Repetition};
 use super::sprt::{Finding, LEAST_SOLO_ROUNDS, Points, Sprt};
 use super::verdict::{UndecidedReason, Verdict};
-use crate::bots::current_build;
 use crate::contracts::{Bounds, Record, Version};
 
 /// The test gives up when so many games have only repeated earlier ones, and none has differed.
@@ -29,6 +28,12 @@ pub struct Question {
     pub bounds: Bounds,
     /// An entry that is not here counts with the first of its builds that is met.
     pub builds: BTreeMap<usize, String>,
+}
+
+impl Question {
+    pub fn new(bounds: Bounds) -> Self {
+        Self { bounds, builds: BTreeMap::new() }
+    }
 }
 
 pub struct Sequence {
@@ -92,7 +97,7 @@ impl Sequence {
     pub fn add(&mut self, record: &Record, play: Play) {
         let round = record.round();
         let is_asked = record.seats.iter().all(|seat| {
-            let build = current_build(&record.game, seat);
+            let build = seat.code();
             *self.question.builds.entry(seat.entry).or_insert_with(|| build.to_owned()) == build
         });
         let spoilt = record.reloads().next().is_some();
@@ -127,8 +132,7 @@ impl Sequence {
             self.versions[seat.entry].get_or_insert_with(|| {
                 self.verdict.bots[seat.entry] = seat.bot.clone();
                 self.verdict.builds[seat.entry] = seat.build.clone();
-                let build = current_build(&record.game, seat).to_owned();
-                Version { build, strategy: seat.strategy.clone(), params: seat.params.clone() }
+                seat.version()
             });
         }
     }

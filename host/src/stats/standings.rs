@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::distribution::Distribution;
 use super::{Breakdown, Estimate, Examples, Notable, Verdict, Warning};
-use crate::contracts::{Entered, Params, Skipped};
-use crate::records::Entrant;
+use crate::contracts::{Entered, Params, Skipped, Version};
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -24,6 +23,8 @@ pub struct Standings {
     pub merged: BTreeSet<String>,
     /// Whether each bot played alone.
     pub solo: bool,
+    /// What the game calls a score.
+    pub score_name: String,
     pub higher_is_better: bool,
     pub games: u64,
     /// The rounds behind the intervals.
@@ -71,7 +72,7 @@ pub struct Row {
     pub other_names: BTreeSet<String>,
     /// In such a table, unless builds are pooled: who it is, whatever it is called.
     #[serde(skip)]
-    pub entrant: Option<Entrant>,
+    pub version: Option<Version>,
     pub builds: Vec<String>,
     /// In a ladder or a merged table, unless builds are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -9,8 +9,8 @@ use super::{Spsa, Standings};
 use crate::base::rng::Rng;
 use crate::contracts::{Range, Record};
 
-/// A course is thinned to about this many values.
-const COURSE_POINTS: usize = 200;
+/// A history is thinned to about this many values.
+const HISTORY_POINTS: usize = 200;
 /// A value this near an end of its range, as a share of the width, is at the edge.
 const EDGE: f64 = 0.05;
 
@@ -36,14 +36,15 @@ pub struct TunedParameter {
     /// `low` or `high`, if the value is at that end of its range.
     pub edge: Option<&'static str>,
     /// The value at even intervals, from the start to the last step taken.
-    pub course: Vec<f64>,
+    #[serde(rename = "course")]
+    pub history: Vec<f64>,
 }
 
 impl TuningRun {
     pub fn new(game: &str, match_id: &str, spsa: &Spsa) -> Self {
         let (tuning, history) = (&spsa.tuning, spsa.history());
         let (steps, values) = (history.len() - 1, spsa.values());
-        let points = steps.min(COURSE_POINTS);
+        let points = steps.min(HISTORY_POINTS);
         let parameter = |(place, range): (usize, &Range)| {
             let value = values[&range.name].clone();
             let margin =
@@ -54,7 +55,9 @@ impl TuningRun {
                 range: range.clone(),
                 start: range.value(tuning.start[place]),
                 edge: ends.into_iter().find(|&(_, end)| is_near(end)).map(|(edge, _)| edge),
-                course: (0..=points).map(|it| history[it * steps / points.max(1)][place]).collect(),
+                history: (0..=points)
+                    .map(|it| history[it * steps / points.max(1)][place])
+                    .collect(),
                 value,
             }
         };

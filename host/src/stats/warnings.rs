@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::text;
-use crate::contracts::{Record, Round};
-use crate::records::{Entrant, IndexSet};
+use crate::contracts::{Record, Round, Version};
+use crate::records::IndexSet;
 
 #[derive(Clone, Serialize)]
 pub struct Warning {
@@ -77,13 +77,13 @@ impl Warning {
 #[derive(Default)]
 pub struct Coverage {
     /// By match, and in a ladder by group.
-    series: BTreeMap<(String, Vec<Entrant>), Series>,
+    series: BTreeMap<(String, Vec<Version>), Series>,
     /// Whether there is a round after the first.
     has_later_rounds: bool,
     boards: BTreeSet<u64>,
     /// The rounds on generated boards, in a match that has several kinds of board.
-    drawn: IndexSet,
-    drawn_rounds: u64,
+    generated: IndexSet,
+    generated_rounds: u64,
     /// The first game's `map`, for as long as every game has had it.
     only_map: Option<Value>,
     fixed_seatings: u64,
@@ -113,9 +113,9 @@ impl Coverage {
         let noun = ["map", "layout"].into_iter().find(|&it| record.details.contains_key(it));
         self.board_noun = self.board_noun.or(noun);
         self.has_later_rounds |= round.index > 0;
-        self.boards.extend(round.board.filter(|_| !round.drawn));
-        self.drawn_rounds += u64::from(round.drawn && self.drawn.insert(round.index));
-        let group = if record.is_of_a_ladder() { Entrant::group(record) } else { Vec::new() };
+        self.boards.extend(round.board.filter(|_| !round.generated));
+        self.generated_rounds += u64::from(round.generated && self.generated.insert(round.index));
+        let group = if record.is_of_a_ladder() { record.group() } else { Vec::new() };
         self.series.entry((record.match_id.clone(), group)).or_default().add(record);
     }
 
@@ -129,7 +129,7 @@ impl Coverage {
     pub fn scope(&self, is_repeated: bool) -> Option<(u64, String)> {
         let noun = self.board_noun?;
         let given = self.given_boards().or(is_repeated.then_some(1))?;
-        let generated = if is_repeated { 0 } else { self.drawn_rounds };
+        let generated = if is_repeated { 0 } else { self.generated_rounds };
         let boards = match given {
             _ if generated > 0 => {
                 let given = text::count(given, &format!("given {noun}"));

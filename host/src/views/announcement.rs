@@ -3,7 +3,6 @@
 use super::tables;
 use crate::base::text;
 use crate::matches::Match;
-use crate::records::Entrant;
 use crate::stats::Standings;
 
 pub fn title(matchup: &Match) -> String {
@@ -37,8 +36,8 @@ pub fn warnings(matchup: &Match) -> Vec<String> {
 pub fn new_names(matchup: &Match, standings: &Standings) -> Vec<String> {
     let mut lines = Vec::new();
     for player in &matchup.players {
-        let entrant = Some(Entrant::of_version(&player.version()));
-        let Some(row) = standings.bots.iter().find(|row| row.entrant == entrant) else { continue };
+        let version = Some(player.version());
+        let Some(row) = standings.bots.iter().find(|row| row.version == version) else { continue };
         if row.bot != player.name() && !row.other_names.contains(player.name()) {
             lines.push(tables::other_name(player.name(), row));
         }

@@ -198,7 +198,7 @@ impl MatchDisplay {
 
 /// A run's result in full, and in a line.
 fn describe(matchup: &Match, summary: &Summary) -> Result<(String, String)> {
-    let (standings, score_name) = (&summary.standings, matchup.game.info().score_name);
+    let standings = &summary.standings;
     let (report, line) = match &summary.only_game {
         Some(record) => {
             let swapped =
@@ -208,11 +208,11 @@ fn describe(matchup: &Match, summary: &Summary) -> Result<(String, String)> {
         }
         None => {
             let mut parts = announcement::new_names(matchup, standings);
-            parts.push(results::standings(score_name, standings));
+            parts.push(results::standings(standings));
             (parts.join("\n"), results::standings_line(standings))
         }
     };
-    Ok(match verdict::sentence(score_name, standings) {
+    Ok(match verdict::sentence(standings) {
         Some(sentence) => (format!("{report}\n\n{sentence}"), sentence),
         None => (report, line),
     })

@@ -5,7 +5,8 @@ use crate::base::text;
 use crate::stats::{Estimate, Pair, Row, Standings};
 
 /// Who is first. A sequential test has its verdict in place of this.
-pub fn winner(score_name: &str, standings: &Standings) -> Option<String> {
+pub fn winner(standings: &Standings) -> Option<String> {
+    let score_name = &standings.score_name;
     let first = standings.bots.first()?;
     let leaders = standings.bots.iter().filter(|row| row.place == 1).map(|row| &*row.label);
     let (leaders, bots) = (leaders.collect::<Vec<_>>(), standings.bots.len());
@@ -24,7 +25,8 @@ pub fn winner(score_name: &str, standings: &Standings) -> Option<String> {
 }
 
 /// How sure the lead of the first over the second is, and whether it is beyond chance.
-pub fn certainty(score_name: &str, standings: &Standings) -> Option<(String, bool)> {
+pub fn certainty(standings: &Standings) -> Option<(String, bool)> {
+    let score_name = &standings.score_name;
     let [first, second, ..] = &standings.bots[..] else { return None };
     if has_warning(standings, "unconnected") {
         return Some(("Not all of the bots are linked by common opponents.".into(), false));

@@ -74,7 +74,8 @@ pub fn standings_line(standings: &Standings) -> String {
     standings.bots.iter().take(4).map(row).collect::<Vec<_>>().join(", ")
 }
 
-pub fn standings(score_name: &str, standings: &Standings) -> String {
+pub fn standings(standings: &Standings) -> String {
+    let score_name = &standings.score_name;
     let name = text::one_line(standings.name.as_deref().unwrap_or(&standings.game));
     let mut head = vec![format!("{name}, {}", tables::subject(standings))];
     head.extend(tables::caveats(standings));
@@ -83,8 +84,8 @@ pub fn standings(score_name: &str, standings: &Standings) -> String {
     );
     let mut parts = vec![head.join("\n")];
     if standings.games > 0 {
-        let rule = (standings.bots.len() > 1).then(|| tables::tie_break(score_name, standings));
-        let table = tables::bots(score_name, standings).into_text();
+        let rule = (standings.bots.len() > 1).then(|| tables::tie_break(standings));
+        let table = tables::bots(standings).into_text();
         parts.push(rule.iter().fold(table, |table, rule| format!("{table}\n{rule}")));
         parts.extend(reasons(standings));
         parts.extend(tables::metrics(standings).map(Table::into_text));

@@ -110,7 +110,8 @@ fn has_shares(standings: &Standings) -> bool {
 }
 
 /// How the places were decided.
-pub fn tie_break(score_name: &str, standings: &Standings) -> String {
+pub fn tie_break(standings: &Standings) -> String {
+    let score_name = &standings.score_name;
     let order = match standings.solo {
         true if standings.higher_is_better => {
             format!("the highest mean {score_name}, then games finished and won")
@@ -123,7 +124,8 @@ pub fn tie_break(score_name: &str, standings: &Standings) -> String {
 }
 
 /// A row for each bot, and then one for each entry that was skipped.
-pub fn bots(score_name: &str, standings: &Standings) -> Table {
+pub fn bots(standings: &Standings) -> Table {
+    let score_name = &standings.score_name;
     type Column<'a> = (&'a str, bool, fn(&Row) -> String);
     let (rating_title, solo) = (format!(">{score_name}"), standings.solo);
     let is_dated = standings.bots.iter().any(|row| row.entered.is_some());

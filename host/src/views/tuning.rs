@@ -1,4 +1,4 @@
-//! A tuning run as text: its progress, each value's course, and what to do with the result.
+//! A tuning run as text: its progress, each value's history, and what to do with the result.
 
 use super::columns::Table;
 use super::progress::Progress;
@@ -10,7 +10,7 @@ use crate::stats::{Spsa, TunedParameter, TuningRun, Verdict};
 
 /// After this many, faults are only counted.
 const FAULTS_SHOWN: u64 = 10;
-const COURSE_WIDTH: usize = 24;
+const SPARKLINE_WIDTH: usize = 24;
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub struct TuningProgress {
@@ -129,7 +129,7 @@ pub fn values(run: &TuningRun) -> Table {
 pub fn table(run: &TuningRun) -> String {
     let mut table = values(run);
     table.header.push("course".into());
-    table.rows.iter_mut().zip(&run.parameters).for_each(|(row, it)| row.push(course(it)));
+    table.rows.iter_mut().zip(&run.parameters).for_each(|(row, it)| row.push(sparkline(it)));
     let table = table.into_text();
     let title = text::one_line(&format!("{}: {}", run.game, headline(run)));
     let remarks: String =
@@ -138,13 +138,13 @@ pub fn table(run: &TuningRun) -> String {
 }
 
 /// The value over the run, from the bottom of its range to the top.
-fn course(TunedParameter { range, course, .. }: &TunedParameter) -> String {
+fn sparkline(TunedParameter { range, history, .. }: &TunedParameter) -> String {
     let level = |column: usize| {
-        let value = course[column * (course.len() - 1) / (COURSE_WIDTH - 1)];
+        let value = history[column * (history.len() - 1) / (SPARKLINE_WIDTH - 1)];
         let level = (value - range.low) / range.width() * LEVELS.len() as f64;
         LEVELS[(level as usize).min(LEVELS.len() - 1)]
     };
-    (0..COURSE_WIDTH).map(level).collect()
+    (0..SPARKLINE_WIDTH).map(level).collect()
 }
 
 /// The line for the config, and whether the closing test speaks for it.

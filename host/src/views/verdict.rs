@@ -4,8 +4,8 @@ use super::tables;
 use crate::base::text;
 use crate::stats::{Finding, LEAST_SOLO_ROUNDS, Standings, UndecidedReason, Verdict};
 
-/// `score_name` names the game's score.
-pub fn sentence(score_name: &str, standings: &Standings) -> Option<String> {
+pub fn sentence(standings: &Standings) -> Option<String> {
+    let score_name = &standings.score_name;
     let verdict = standings.sprt.as_ref()?;
     let Verdict { bounds, finding, llr, mean, games, bots: [first, second], .. } = verdict;
     let unit = match (standings.solo, standings.higher_is_better) {

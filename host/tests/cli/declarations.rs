@@ -22,6 +22,14 @@ fn the_lower_score_wins_with_one_seat_and_with_two() {
         let report: Value =
             serde_json::from_str(&sandbox.run("report --json").ok().stdout).unwrap();
         assert_eq!(report["matches"][0]["bots"][0]["bot"], "driver", "{report}");
+        assert_eq!(report["matches"][0]["bots"][0]["share"], Value::Null);
+        assert_eq!(report["matches"][0]["score_name"], "strokes");
+        if seats == 1 {
+            let phrases = ["the lowest mean strokes", "difference in strokes"];
+            assert_has(&sandbox.run("report").ok().stdout, &phrases);
+            sandbox.run("report --html page.html").ok();
+            assert_has(&sandbox.read("page.html"), &phrases[..1]);
+        }
         assert_eq!(sandbox.run("replay").ok().stderr, "");
     }
 }

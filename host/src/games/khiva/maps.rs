@@ -187,7 +187,7 @@ impl Boards for Maps {
         self.sources.len() as u64
     }
 
-    fn is_drawn(&self, round: u64) -> bool {
+    fn is_generated(&self, round: u64) -> bool {
         matches!(self.source(round), MapSource::Generated(..))
     }
 

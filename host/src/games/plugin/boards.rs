@@ -159,7 +159,7 @@ impl Boards for PluginBoards {
         self.maps.len().max(1) as u64
     }
 
-    fn is_drawn(&self, _round: u64) -> bool {
+    fn is_generated(&self, _round: u64) -> bool {
         self.maps.is_empty()
     }
 

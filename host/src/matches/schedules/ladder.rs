@@ -1,7 +1,6 @@
 //! A ladder: a match that any bots may enter, run after run. Each group of them plays a series of
 //! its own, so a game depends only on who sits in it.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use serde_json::json;
@@ -9,36 +8,19 @@ use serde_json::json;
 use super::schedule::{Next, PlannedGame, Schedule};
 use super::scoreboard::Scoreboard;
 use crate::base::{Error, Result, notice, short_hash};
-use crate::contracts::Record;
+use crate::contracts::{Record, Version};
 use crate::matches::ladder_entries::LadderEntries;
 use crate::matches::matchup::Match;
 use crate::matches::seating::Seating;
-use crate::records::{Entrant, IndexSet, Occurrence, Seen, Store};
-use crate::stats::Tally;
+use crate::records::{GameKey, GameSet, Store};
+use crate::stats::StandingsBuilder;
 
 pub struct Ladder<'a> {
     matchup: &'a Match,
     entries: &'a LadderEntries,
     id: String,
-    stored: StoredGames,
+    stored: GameSet,
     scoreboard: Scoreboard,
-}
-
-/// For each group, the indices of its games. An earlier release may have seated it in another order.
-#[derive(Default)]
-struct StoredGames(HashMap<Vec<Entrant>, IndexSet>);
-
-impl StoredGames {
-    /// A game with a reload counts for no one, and so fills no place.
-    fn insert(&mut self, record: &Record) {
-        if record.reloads().next().is_none() {
-            self.0.entry(Entrant::group(record)).or_default().insert(record.index);
-        }
-    }
-
-    fn contains(&self, group: &[Entrant], index: u64) -> bool {
-        self.0.get(group).is_some_and(|indices| indices.contains(index))
-    }
 }
 
 impl<'a> Ladder<'a> {
@@ -52,21 +34,16 @@ impl<'a> Ladder<'a> {
     ) -> Result<Self> {
         check(matchup)?;
         let id = short_hash(json!([matchup.scheduled, "ladder"]).to_string().as_bytes());
-        let mut stored = StoredGames::default();
-        let mut seen = Seen::default();
-        let mut tally = Tally::default();
-        let mut conflicts = 0;
+        let mut stored = GameSet::default();
+        let mut table = StandingsBuilder::default();
         let mut rounds = 0;
         let mut has_another = false;
         store.scan(|store, record| {
             if record.match_id != id {
                 has_another |= record.is_of_a_ladder();
-            } else if let Occurrence::Again { conflict, .. } = seen.insert(&record) {
-                conflicts += u64::from(conflict);
             } else {
-                stored.insert(&record);
                 rounds = record.round().index.saturating_add(1).max(rounds);
-                tally.add(&record, store.path());
+                table.add_occurrence(&record, store.path(), stored.insert(&record));
             }
         })?;
         if has_another && rounds == 0 {
@@ -77,8 +54,7 @@ impl<'a> Ladder<'a> {
             ));
         }
         let games = matchup.games_reaching(rounds);
-        let mut scoreboard = Scoreboard::new(matchup, games, tally);
-        scoreboard.conflicts = conflicts;
+        let scoreboard = Scoreboard::new(matchup, games, table);
         let mut ladder = Self { matchup, entries, id, stored, scoreboard };
         if !again {
             ladder.settle(games.min(matchup.seating().games_in(rounds)));
@@ -89,13 +65,12 @@ impl<'a> Ladder<'a> {
     /// Finds those of the run's first `games` that are stored.
     fn settle(&mut self, games: u64) {
         let matchup = self.matchup;
-        let entrants: Vec<_> = self.scoreboard.versions.iter().map(Entrant::of_version).collect();
         let numbers = matchup.settings.shard.indices(games, matchup.boards.seats());
         for number in numbers.take_while(|_| !matchup.stop.is_raised()) {
-            let group = matchup.seating().group(number);
-            let mut group: Vec<Entrant> = group.iter().map(|&it| entrants[it].clone()).collect();
+            let group = matchup.seating().group(number).into_iter();
+            let mut group: Vec<_> = group.map(|it| self.scoreboard.versions[it].clone()).collect();
             group.sort();
-            if self.stored.contains(&group, self.index(number)) {
+            if self.stored.contains(GameKey::in_ladder(&self.id, &group, self.index(number))) {
                 self.scoreboard.settled.insert(number);
                 self.scoreboard.games += 1;
             }
@@ -134,33 +109,32 @@ impl Schedule for Ladder<'_> {
         let players = &matchup.players;
         let mut group = matchup.seating().group(number);
         // The order in which the bots were listed must make no difference.
-        group.sort_by_cached_key(|&entry| Entrant::of_version(&players[entry].version()));
+        group.sort_by_cached_key(|&entry| players[entry].version());
         let series = Seating { bots: group.len(), ..matchup.seating() };
         let index = self.index(number);
         Next::Game(PlannedGame::new(matchup, self.id.clone(), players, series, group, index))
     }
 
     fn complete(&self, record: &mut Record) -> Result<()> {
-        let lineup = Entrant::lineup(record);
-        for (seat, entrant) in record.seats.iter_mut().zip(&lineup) {
-            let (name, entered) = self.entries.get(entrant, &*self.matchup.players[seat.entry]);
+        let lineup = record.versions();
+        for (seat, version) in record.seats.iter_mut().zip(&lineup) {
+            let (name, entered) = self.entries.get(version, &*self.matchup.players[seat.entry]);
             seat.bot = name;
             seat.entered = Some(entered);
         }
-        record.lineup = Some(Entrant::hash_of(&lineup));
+        record.lineup = Some(Version::hash_of(&lineup));
         Ok(())
     }
 
     fn has(&self, record: &Record) -> bool {
-        record.reloads().next().is_none()
-            && self.stored.contains(&Entrant::group(record), record.index)
+        record.reloads().next().is_none() && self.stored.contains(GameKey::of(record))
     }
 
     fn add(&mut self, record: &Record, file: &Path) {
         // The table has had all stored games from the start.
         if !self.has(record) {
             self.stored.insert(record);
-            self.scoreboard.tally.add(record, file);
+            self.scoreboard.table.add(record, file);
         }
         self.scoreboard.games += 1;
     }

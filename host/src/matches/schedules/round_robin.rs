@@ -6,11 +6,10 @@ use std::path::Path;
 use super::schedule::{Next, PlannedGame, Schedule};
 use super::scoreboard::Scoreboard;
 use crate::base::{Result, notice};
-use crate::bots::current_build;
 use crate::contracts::{Record, SeatResult};
 use crate::matches::matchup::Match;
 use crate::records::{IndexSet, Store};
-use crate::stats::{Question, Tally};
+use crate::stats::{Question, StandingsBuilder, TableOptions};
 
 pub struct RoundRobin<'a> {
     matchup: &'a Match,
@@ -25,7 +24,8 @@ impl<'a> RoundRobin<'a> {
         let builds = matchup.versions().into_iter().map(|it| it.build).enumerate().collect();
         let question = matchup.settings.sprt.map(|bounds| Question { bounds, builds });
         let games = matchup.games();
-        let scoreboard = Scoreboard::new(matchup, games, Tally::new(false).asking(question));
+        let table = StandingsBuilder::new(TableOptions { question, ..TableOptions::default() });
+        let scoreboard = Scoreboard::new(matchup, games, table);
         let mut schedule = Self { matchup, stored: IndexSet::default(), scoreboard };
         let id = matchup.id();
         let mut changed = BTreeSet::new();
@@ -57,7 +57,7 @@ impl<'a> RoundRobin<'a> {
     fn outdated<'r>(&self, record: &'r Record) -> Vec<&'r SeatResult> {
         let is_outdated = |seat: &&SeatResult| {
             let version = self.scoreboard.versions.get(seat.entry);
-            version.is_none_or(|version| version.build != current_build(&record.game, seat))
+            version.is_none_or(|version| version.build != seat.code())
         };
         record.seats.iter().filter(is_outdated).collect()
     }
@@ -91,16 +91,16 @@ impl Schedule for RoundRobin<'_> {
 
     fn add(&mut self, record: &Record, file: &Path) {
         let scoreboard = &mut self.scoreboard;
-        scoreboard.tally.add(record, file);
+        scoreboard.table.add(record, file);
         scoreboard.games += 1;
         scoreboard.only_game = (scoreboard.planned == 1).then(|| record.clone());
     }
 
     fn has_ended(&self) -> bool {
-        self.scoreboard.tally.test_has_ended()
+        self.scoreboard.table.test_has_ended()
     }
 
     fn llr(&self) -> Option<f64> {
-        self.scoreboard.tally.llr()
+        self.scoreboard.table.llr()
     }
 }

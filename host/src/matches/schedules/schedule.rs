@@ -92,7 +92,7 @@ fn round(matchup: &Match, seating: Seating, game: u64) -> Round {
         games,
         board: has_several.then_some(index % boards),
         boards: has_several.then_some(boards),
-        drawn: has_several && matchup.boards.is_drawn(index),
+        generated: has_several && matchup.boards.is_generated(index),
         // Each board meets every order in turn, and the boards of one pass begin with different ones.
         order: (orders > 1).then(|| (index / boards + index % boards) % orders),
     }

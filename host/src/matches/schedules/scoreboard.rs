@@ -3,10 +3,10 @@
 use crate::contracts::{Record, Version};
 use crate::matches::matchup::Match;
 use crate::records::IndexSet;
-use crate::stats::Tally;
+use crate::stats::StandingsBuilder;
 
 pub struct Scoreboard {
-    pub tally: Tally,
+    pub table: StandingsBuilder,
     /// The bots as they were when the run began.
     pub versions: Vec<Version>,
     /// The games of this shard.
@@ -15,8 +15,6 @@ pub struct Scoreboard {
     pub games: u64,
     /// The game, if it is all that the standings are of.
     pub only_game: Option<Record>,
-    /// The games whose stored records disagree.
-    pub conflicts: u64,
     /// The numbers of the games that need not be played.
     pub(super) settled: IndexSet,
     numbers: Box<dyn Iterator<Item = u64> + Send>,
@@ -24,16 +22,15 @@ pub struct Scoreboard {
 
 impl Scoreboard {
     /// For this shard's share of a match of `games`.
-    pub(super) fn new(matchup: &Match, games: u64, tally: Tally) -> Self {
+    pub(super) fn new(matchup: &Match, games: u64, table: StandingsBuilder) -> Self {
         let shard = matchup.settings.shard;
         let seats = matchup.boards.seats();
         Self {
-            tally,
+            table,
             versions: matchup.versions(),
             planned: shard.count(games, seats),
             games: 0,
             only_game: None,
-            conflicts: 0,
             settled: IndexSet::default(),
             numbers: Box::new(shard.indices(games, seats)),
         }

@@ -4,14 +4,13 @@ use serde_json::{Value, json};
 
 use super::links::Links;
 use super::section;
-use crate::games;
 use crate::stats::{GameEntry, Standings};
 use crate::views::columns::Table;
 use crate::views::{names, tables};
 
 /// `place` counts the bots' rows and then the skipped entries. `bots` is the table of them all.
 pub fn entrant(standings: &Standings, bots: &Table, place: usize, links: &Links) -> Value {
-    let score_name = games::score_name(&standings.game);
+    let score_name = &standings.score_name;
     let mut page = json!({
         "title": bots.rows[place][1],
         "facts": format!("{} · {}", standings.game, tables::subject(standings)),
@@ -35,7 +34,7 @@ pub fn entrant(standings: &Standings, bots: &Table, place: usize, links: &Links)
     for game in &standings.examples.all {
         if let Some(seat) = game.seats.iter().position(|seat| seat.row == place) {
             rows.push(game_row(standings, game, seat));
-            addresses.push(links.game(&game.key, 0).ok());
+            addresses.push(links.game(&game.address, 0).ok());
         }
     }
     page["games"] = json!(Table::new(&["game", "result", "scores", ">faults"], rows));

@@ -18,7 +18,7 @@ const MOST_TURNS: usize = 20_000;
 
 /// The keys of the games that a report links to, and whose records the standings do not hold.
 pub fn linked_games(matches: &[Standings]) -> HashSet<String> {
-    matches.iter().flat_map(section::examples).map(|(_, game)| game.key.clone()).collect()
+    matches.iter().flat_map(section::examples).map(|(_, game)| game.address.clone()).collect()
 }
 
 /// `linked` has the records of the [`linked_games`] that could be found.
@@ -33,7 +33,7 @@ pub fn report_page(
     // The matches take turns, so that the first cannot use up the room.
     for place in 0..wanted.iter().map(Vec::len).max().unwrap_or(0) {
         for (record, names) in wanted.iter().filter_map(|games| games.get(place)) {
-            replays.entry(record.key()).or_insert_with(|| {
+            replays.entry(record.address()).or_insert_with(|| {
                 let game = replay(&mut replayer, record, names, room)?;
                 room -= game.len();
                 games.push(game);
@@ -55,7 +55,7 @@ fn wanted<'a>(
     let notable = |game: &'a Notable| (&game.record, names::of_notable(standings, game));
     let examples = section::examples(standings).into_iter().filter_map(|(_, game)| {
         let names = names::of_rows(standings, game.seats.iter().map(|seat| seat.row));
-        Some((linked.get(&game.key)?, names))
+        Some((linked.get(&game.address)?, names))
     });
     faults.map(notable).chain(examples).chain(standings.notable.iter().map(notable)).collect()
 }

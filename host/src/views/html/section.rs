@@ -6,15 +6,14 @@ use serde_json::{Value, json};
 
 use super::links::Links;
 use crate::base::text;
-use crate::games;
 use crate::stats::{Estimate, GameEntry, Notable, Row, Standings, TuningRun, Verdict};
 use crate::views::columns::Table;
 use crate::views::{names, outcome, results, tables, tuning, verdict};
 
 /// With more bots, the table of each against each is left to the JSON and to a site's entrants.
 const MOST_CROSSED: usize = 40;
-/// The course of a test is thinned to about this many points.
-const COURSE_POINTS: usize = 400;
+/// The chart of a test is thinned to about this many points.
+const CHART_POINTS: usize = 400;
 
 /// The data of a page with a section for each tuning run and each match.
 pub fn report(matches: &[Standings], tunings: &[TuningRun], links: &Links) -> Value {
@@ -24,18 +23,16 @@ pub fn report(matches: &[Standings], tunings: &[TuningRun], links: &Links) -> Va
 }
 
 fn of_match(standings: &Standings, links: &Links) -> Value {
-    let (score_name, solo) = (games::score_name(&standings.game), standings.solo);
+    let Standings { score_name, solo, .. } = standings;
     let facts = [standings.game.clone(), tables::subject(standings)];
     let labels = standings.bots.iter().map(|row| &row.label);
     let labels = labels.chain(standings.skipped.iter().map(|entry| &entry.bot));
-    let mut bots = with_bars(
-        tables::bots(score_name, standings),
-        standings.bots.iter().map(|row| row.elo.or(row.mean)),
-    );
+    let mut bots =
+        with_bars(tables::bots(standings), standings.bots.iter().map(|row| row.elo.or(row.mean)));
     bots["links"] = labels.map(|label| links.entrant(standings, label)).collect();
     let breakdown = standings.breakdown.as_ref().map(|it| {
         let estimates = it.rows.iter().map(|row| row.score.or(row.mean));
-        json!({ "by": it.by.name(), "table": with_bars(tables::breakdown(score_name, solo, it), estimates) })
+        json!({ "by": it.by.name(), "table": with_bars(tables::breakdown(score_name, *solo, it), estimates) })
     });
     let faults = standings.bots.iter().filter_map(|row| fault(standings, row, links));
     let skipped = standings.skipped.iter();
@@ -46,13 +43,13 @@ fn of_match(standings: &Standings, links: &Links) -> Value {
         "title": names::of_match(standings),
         "facts": facts.into_iter().chain(tables::caveats(standings)).collect::<Vec<_>>().join(" · "),
         "answer": answer(standings, links),
-        "test": standings.sprt.as_ref().map(course),
+        "test": standings.sprt.as_ref().map(llr_chart),
         "warnings": standings.warnings.iter().map(|it| &it.text).collect::<Vec<_>>(),
         "problems": faults.chain(skipped).collect::<Vec<_>>(),
         "bots": bots,
-        "tie_break": (standings.bots.len() > 1).then(|| tables::tie_break(score_name, standings)),
+        "tie_break": (standings.bots.len() > 1).then(|| tables::tie_break(standings)),
         "metrics": tables::metrics(standings),
-        "pairs": crossed(score_name, standings),
+        "pairs": crossed(standings),
         "breakdown": breakdown,
         "histogram": tables::histogram(score_name, &standings.bots),
         "notable": notable.collect::<Vec<_>>(),
@@ -64,20 +61,19 @@ fn of_match(standings: &Standings, links: &Links) -> Value {
 
 /// Who won, how sure that is, and games that show it.
 fn answer(standings: &Standings, links: &Links) -> Option<Value> {
-    let score_name = games::score_name(&standings.game);
     let (headline, detail, is_sure) = match &standings.sprt {
         Some(test) => {
             let headline =
                 format!("The sequential test's verdict: {}.", test.name().replace('-', " "));
-            (headline, verdict::sentence(score_name, standings), test.finding.is_some())
+            (headline, verdict::sentence(standings), test.finding.is_some())
         }
         None => {
-            let (detail, is_sure) = outcome::certainty(score_name, standings).unzip();
-            (outcome::winner(score_name, standings)?, detail, is_sure == Some(true))
+            let (detail, is_sure) = outcome::certainty(standings).unzip();
+            (outcome::winner(standings)?, detail, is_sure == Some(true))
         }
     };
     let link = |(text, game): (String, &GameEntry)| {
-        Some(json!({ "text": text, "href": links.game(&game.key, 0).ok()? }))
+        Some(json!({ "text": text, "href": links.game(&game.address, 0).ok()? }))
     };
     let games: Vec<Value> = examples(standings).into_iter().filter_map(link).collect();
     Some(json!({ "headline": headline, "detail": detail, "sure": is_sure, "games": games }))
@@ -106,7 +102,7 @@ pub fn fault(standings: &Standings, row: &Row, links: &Links) -> Option<Value> {
     let game = &standings.notable[fault.notable];
     let link = json!({
         "text": format!("game {}, turn {}", game.index, fault.turn),
-        "href": links.game(&game.record.key(), fault.turn).ok(),
+        "href": links.game(&game.record.address(), fault.turn).ok(),
     });
     Some(
         json!({ "bot": row.label, "what": tables::faults(row), "reason": fault.reason, "game": link }),
@@ -115,7 +111,7 @@ pub fn fault(standings: &Standings, row: &Row, links: &Links) -> Option<Value> {
 
 fn notable(standings: &Standings, game: &Notable, links: &Links) -> Value {
     let faults = game.record.events.iter().filter(|event| event.kind.is_fault());
-    let link = links.game(&game.record.key(), faults.map(|it| it.turn).min().unwrap_or(0));
+    let link = links.game(&game.record.address(), faults.map(|it| it.turn).min().unwrap_or(0));
     json!({
         "title": format!("game {}", game.index),
         "reason": results::reason(game),
@@ -134,7 +130,8 @@ fn with_bars(table: Table, estimates: impl Iterator<Item = Option<Estimate>>) ->
 }
 
 /// Each bot against each other.
-fn crossed(score_name: &str, standings: &Standings) -> Option<Value> {
+fn crossed(standings: &Standings) -> Option<Value> {
+    let score_name = &standings.score_name;
     let bots = &standings.bots;
     if standings.pairs.is_empty() || bots.len() > MOST_CROSSED {
         return None;
@@ -167,8 +164,8 @@ fn crossed(score_name: &str, standings: &Standings) -> Option<Value> {
 }
 
 /// The LLR over the games, between the limits at which the test ends.
-fn course(test: &Verdict) -> Value {
-    let every = test.llr_by_games.len().div_ceil(COURSE_POINTS).max(1);
+fn llr_chart(test: &Verdict) -> Value {
+    let every = test.llr_by_games.len().div_ceil(CHART_POINTS).max(1);
     let thinned = test.llr_by_games.iter().rev().step_by(every).rev().copied();
     let points: Vec<_> = [(0, 0.0)].into_iter().chain(thinned).collect();
     let reach = points.iter().fold(Verdict::THRESHOLD, |reach, it| reach.max(it.1.abs())) * 1.15;
@@ -193,7 +190,7 @@ fn of_tuning(run: &TuningRun, matches: &[Standings]) -> Value {
             "remark": format!("from {} to {} in {}", cells[2], cells[3], text::count(run.games, "game")),
             "range": [low, high],
             "limits": ([high, low].map(|end| json!([end, end.to_string()]))),
-            "points": parameter.course.iter().enumerate().collect::<Vec<_>>(),
+            "points": parameter.history.iter().enumerate().collect::<Vec<_>>(),
         })
     });
     json!({

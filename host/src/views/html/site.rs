@@ -10,7 +10,6 @@ use super::links::{self, Links};
 use super::{entrant, game, section};
 use crate::base::Error;
 use crate::contracts::Record;
-use crate::games;
 use crate::records::Replayer;
 use crate::stats::{GameEntry, Standings, TuningRun};
 use crate::views::{names, tables};
@@ -42,7 +41,7 @@ impl<'a> Site<'a> {
         let mut pending = HashMap::new();
         for standings in matches {
             let games = &standings.examples;
-            pending.extend(games.all.iter().map(|game| (&*game.key, (standings, Some(game)))));
+            pending.extend(games.all.iter().map(|game| (&*game.address, (standings, Some(game)))));
             pending.extend(games.uncounted.iter().map(|(key, _)| (&**key, (standings, None))));
         }
         Self { matches, pending, replayer: Replayer::default(), tells_causes }
@@ -60,7 +59,7 @@ impl<'a> Site<'a> {
 
     pub fn entrant_pages(&self) -> impl Iterator<Item = File> + use<'a> {
         self.matches.iter().flat_map(|standings| {
-            let bots = tables::bots(games::score_name(&standings.game), standings);
+            let bots = tables::bots(standings);
             (0..bots.rows.len()).map(move |place| {
                 let entrant = entrant::entrant(standings, &bots, place, &Links::Site(UP));
                 let page = json!({ "entrant": entrant, "trail": [home(standings)] });
@@ -72,7 +71,7 @@ impl<'a> Site<'a> {
 
     /// The page of `record`, if the site lists that game and has no page for it yet.
     pub fn game_page(&mut self, record: Record) -> Option<GamePage> {
-        let key = record.key();
+        let key = record.address();
         let (standings, entry) = self.pending.remove(&*key)?;
         let mut rows: Vec<usize> = entry.iter().flat_map(|it| &it.seats).map(|it| it.row).collect();
         let names = match entry {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::breakdown::{By, Parts};
-use super::examples::{Examples, Recall};
+use super::examples::{Examples, LinkedGames};
 use super::fault_costs::FaultCosts;
 use super::histogram::Histogram;
 use super::metrics::MetricMeans;
@@ -17,20 +17,36 @@ use super::sequence::{Question, Sequence};
 use super::standings::{FaultExample, Pair, Row, Standings};
 use super::warnings::{Coverage, Warning};
 use super::{labels, places};
-use crate::bots::current_build;
-use crate::contracts::{EventKind, Record, SeatResult, Skipped};
-use crate::records::Entrant;
+use crate::base::text;
+use crate::contracts::{EventKind, Record, SeatResult, Skipped, Version};
+use crate::games;
+use crate::records::Occurrence;
 
 /// Shares are added in whole units of this, so that their order cannot matter.
 const SHARE_UNIT: f64 = 1e-9;
 
+/// How a table counts its games.
 #[derive(Default)]
-pub struct Tally {
+pub struct TableOptions {
+    /// Whether all builds of one name count as one bot.
+    pub pool: bool,
+    /// Whether it is of all matches that have the same conditions.
+    pub merges: bool,
+    pub by: Option<By>,
+    /// For a sequential test.
+    pub question: Option<Question>,
+    pub linked: LinkedGames,
+    /// See [`Standings::order`].
+    pub order: usize,
+}
+
+#[derive(Default)]
+pub struct StandingsBuilder {
     pool: bool,
     merges: bool,
     parts: Option<Parts>,
     head: Standings,
-    numbers: BTreeMap<Identity, usize>,
+    numbers: BTreeMap<RowKey, usize>,
     bots: Vec<BotTotals>,
     /// By bots' numbers, the lower first: its losses, draws and wins.
     results: BTreeMap<(usize, usize), [u64; 3]>,
@@ -39,10 +55,12 @@ pub struct Tally {
     scale: Option<Scale>,
     coverage: Coverage,
     test: Option<Sequence>,
-    /// Whether a score was negative, which leaves shares without a meaning.
-    negative: bool,
+    /// Whether a score was negative or a cost, which leaves shares without a meaning.
+    lacks_shares: bool,
+    /// The games whose records disagree.
+    conflicts: u64,
     notables: Notables,
-    recall: Recall,
+    linked: LinkedGames,
     examples: Examples,
     /// The last reason given for each entry that was skipped.
     skipped: BTreeMap<String, String>,
@@ -50,10 +68,10 @@ pub struct Tally {
 
 /// What makes seats count as one bot.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Identity {
+enum RowKey {
     Name(String),
     NameAndBuild(String, String),
-    Entrant(Entrant),
+    Version(Version),
 }
 
 #[derive(Default)]
@@ -69,30 +87,21 @@ struct BotTotals {
     never_moved: NeverMovedCheck,
 }
 
-impl Tally {
-    /// With `pool`, all builds of one name count as one bot.
-    pub fn new(pool: bool) -> Self {
-        Self { pool, ..Self::default() }
+impl StandingsBuilder {
+    pub fn new(options: TableOptions) -> Self {
+        Self {
+            pool: options.pool,
+            merges: options.merges,
+            parts: options.by.map(Parts::new),
+            test: options.question.map(Sequence::new),
+            linked: options.linked,
+            head: Standings { order: options.order, ..Standings::default() },
+            ..Self::default()
+        }
     }
 
-    /// The same, with a sequential test of `question`.
-    pub fn asking(self, question: Option<Question>) -> Self {
-        Self { test: question.map(Sequence::new), ..self }
-    }
-
-    /// The same, with a breakdown.
-    pub fn by(self, by: Option<By>) -> Self {
-        Self { parts: by.map(Parts::new), ..self }
-    }
-
-    /// The same, for matches that have the same conditions.
-    pub fn merging(self, merges: bool) -> Self {
-        Self { merges, ..self }
-    }
-
-    /// The same, remembering games for pages to link to.
-    pub fn recalling(self, recall: Recall) -> Self {
-        Self { recall, ..self }
+    pub fn merges(&self) -> bool {
+        self.merges
     }
 
     pub fn note_skipped(&mut self, skipped: &[Skipped]) {
@@ -100,11 +109,13 @@ impl Tally {
     }
 
     /// Notes that a game was played, whether it counts or is counted from another record.
-    pub fn note(&mut self, record: &Record) {
+    fn note(&mut self, record: &Record) {
         if self.head.game.is_empty() {
             let conditions = record.conditions.as_ref().filter(|_| self.merges);
             self.head.match_id = conditions.unwrap_or(&record.match_id).clone();
-            (self.head.game, self.head.name) = (record.game.clone(), record.name.clone());
+            self.head.game = record.game.clone();
+            self.head.name = record.name.clone();
+            self.head.score_name = text::one_line(games::score_name(record));
             self.head.seed = record.seed;
             self.head.solo = record.is_solo();
             self.head.higher_is_better = record.higher_is_better || !record.is_solo();
@@ -135,6 +146,15 @@ impl Tally {
         self.test.as_ref().is_some_and(Sequence::has_ended)
     }
 
+    /// Adds a stored record, whose game others may have too.
+    pub fn add_occurrence(&mut self, record: &Record, file: &Path, occurrence: Occurrence) {
+        self.conflicts += u64::from(occurrence == Occurrence::Conflict);
+        match occurrence {
+            Occurrence::Counts => self.add(record, file),
+            Occurrence::Duplicate | Occurrence::Conflict => self.note(record),
+        }
+    }
+
     pub fn add(&mut self, record: &Record, file: &Path) {
         self.note(record);
         let open = self.is_open();
@@ -142,8 +162,8 @@ impl Tally {
         self.test.iter_mut().for_each(|test| test.add(record, play));
         if record.reloads().next().is_some() {
             self.head.reloaded += 1;
-            let is_listed = self.recall == Recall::EveryGame;
-            self.examples.uncounted.extend(is_listed.then(|| (record.key(), record.index)));
+            let is_listed = self.linked == LinkedGames::EveryGame;
+            self.examples.uncounted.extend(is_listed.then(|| (record.address(), record.index)));
             return;
         }
         self.head.games += 1;
@@ -157,24 +177,26 @@ impl Tally {
                 self.results.entry((i, j)).or_default()[usize::from(half_points)] += 1;
             }
         }
-        self.examples.add(record, &numbers, self.recall);
+        self.examples.add(record, &numbers, self.linked);
         self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, play));
         self.samples.add(record, &numbers, play, open);
     }
 
-    fn identity(&self, record: &Record, seat: &SeatResult) -> Identity {
-        match current_build(&record.game, seat) {
-            _ if self.pool => Identity::Name(seat.bot.clone()),
-            _ if self.is_open() => Identity::Entrant(Entrant::of_seat(record, seat)),
-            build => Identity::NameAndBuild(seat.bot.clone(), build.to_owned()),
+    fn row_key(&self, seat: &SeatResult) -> RowKey {
+        if self.pool {
+            RowKey::Name(seat.bot.clone())
+        } else if self.is_open() {
+            RowKey::Version(seat.version())
+        } else {
+            RowKey::NameAndBuild(seat.bot.clone(), seat.code().to_owned())
         }
     }
 
     /// Enters what concerns one seat alone, and gives its bot's number.
     fn add_seat(&mut self, record: &Record, place: usize, file: &Path) -> usize {
         let seat = &record.seats[place];
-        let by_entrant = self.is_open() && !self.pool;
-        let key = self.identity(record, seat);
+        let by_version = self.is_open() && !self.pool;
+        let key = self.row_key(seat);
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             self.bots.push(BotTotals {
@@ -186,9 +208,9 @@ impl Tally {
             &mut self.bots[number];
         builds.insert(seat.build.clone());
         row.first_params.get_or_insert_with(|| seat.params.clone());
-        if by_entrant {
+        if by_version {
             row.params.get_or_insert_with(|| seat.params.clone());
-            row.entrant.get_or_insert_with(|| Entrant::of_seat(record, seat));
+            row.version.get_or_insert_with(|| seat.version());
             row.other_names.insert(seat.bot.clone());
             labels::note_entry(row, seat);
         }
@@ -198,7 +220,7 @@ impl Tally {
         row.games += 1;
         row.out += u64::from(seat.out);
         seat.think_us.iter().flatten().for_each(|&time| times.add(time));
-        self.negative |= seat.score < 0.0;
+        self.lacks_shares |= seat.score < 0.0 || record.has_costs();
         if record.is_solo() {
             self.scale = Some(Scale::with(self.scale, record));
             match record.is_forfeit() {
@@ -228,6 +250,7 @@ impl Tally {
         let rows = self.rows(&evidence, &mut warnings);
         let labels: Vec<(usize, &str)> = rows.iter().map(|(it, row)| (*it, &*row.label)).collect();
         warnings.extend(self.unconnected(&labels));
+        warnings.extend((self.conflicts > 0).then(|| Warning::conflicting(self.conflicts)));
         let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, self.scale));
         let mut pairs = Vec::new();
         for (place, bot) in rows.iter().enumerate() {
@@ -268,7 +291,7 @@ impl Tally {
         let mut costs: Vec<_> = row_of.iter().zip(std::mem::take(&mut self.bots)).collect();
         costs.sort_by_key(|&(row, _)| row);
         let with_rows = |game: Notable| {
-            let row = |seat| Some(row_of[*self.numbers.get(&self.identity(&game.record, seat))?]);
+            let row = |seat| Some(row_of[*self.numbers.get(&self.row_key(seat))?]);
             let rows = game.record.seats.iter().map(row).collect::<Option<_>>();
             game.with_rows(rows.unwrap_or_default())
         };
@@ -304,7 +327,7 @@ impl Tally {
             let mut row = totals.take_row();
             let share = totals.shares as f64 * SHARE_UNIT / totals.finished as f64;
             row.share =
-                (totals.finished > 0 && !self.negative).then(|| (share * 1e4).round() / 1e4);
+                (totals.finished > 0 && !self.lacks_shares).then(|| (share * 1e4).round() / 1e4);
             row.elo = evidence.fit.as_ref().map(|fit| fit.rating(number));
             row.merit = row.elo.map_or(0.0, |elo| elo.value);
             if let Some((scale, scores)) = self.scale.zip(evidence.means.get(&(number, number))) {
