@@ -75,9 +75,17 @@ fn earlier_builds_of_search_count_as_todays_only_with_few_nodes() {
     let (sandbox, limited) = (Sandbox::new(), &table["khiva"]["search"]["limited"]);
     let most = limited["most"].as_integer().unwrap();
     let play = "--map maze --map rooms --size 9 --max-turns 50 --rounds 2 --budget-ms 0 --jobs 1";
-    let records = [2, 3].map(|seats| {
-        sandbox.records(&format!("play khiva search,nodes={most} greedy --seats {seats} {play}"))
-    });
+    let search = format!("search,nodes={most}");
+    let games = |bots: [&str; 2], seats: usize| {
+        sandbox.records(&format!("play khiva {} --seats {seats} {play}", bots.join(" ")))
+    };
+    // The digest is of games in which search has the spare seat. In the second round, that seat
+    // goes to the bot that is listed second.
+    let records = [
+        games([&search, "greedy"], 2),
+        games([&search, "greedy"], 3)[..3].to_vec(),
+        games(["greedy", &search], 3)[3..].to_vec(),
+    ];
     let played: String = records.iter().flatten().map(|it| it["actions"].to_string()).collect();
     assert_eq!(Some(&blake3::hash(played.as_bytes()).to_hex()[..8]), limited["games"].as_str());
 
