@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Library, lock};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, short_hash};
 use crate::platform::cache::place;
 use crate::platform::files;
 
@@ -78,10 +78,14 @@ pub fn finished(source: &Path, key: &str) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// A folder for cargo to work in, held for this host alone. Each `key` has one of its own.
+/// A folder for cargo to work in, held for this host alone. Each `key` has one of its own. Where
+/// the cache cannot be used, it lies under `.turncoat` in the working folder.
 pub fn build_folder(purpose: &str, key: &str) -> Result<(PathBuf, File)> {
-    let owner = Path::new("/").join(blake3::hash(key.as_bytes()).to_string());
-    let folder = make_folder(&format!("cargo/{purpose}"), &owner, BUILD_FOLDERS)
+    let kind = format!("cargo/{purpose}");
+    let key = short_hash(key.as_bytes());
+    let nearby = Path::new(".turncoat").join(&kind).join(&key);
+    let folder = make_folder(&kind, &Path::new("/").join(&key), BUILD_FOLDERS)
+        .or_else(|error| fs::create_dir_all(&nearby).map(|()| nearby).or(Err(error)))
         .and_then(|folder| folder.canonicalize())
         .map_err(|error| {
             Error::of_the_host(format!("cannot build in the cache folder: {error}"))

@@ -109,7 +109,7 @@ impl FileWatcher {
             BotSource::Crate(folder) => {
                 let layout = Cargo::of(folder).as_ref().map(Layout::of).unwrap_or_default();
                 self.crates.extend(layout.folders);
-                self.files.extend(layout.files);
+                self.inputs.settings.extend(layout.files);
             }
         }
     }

@@ -7,6 +7,8 @@ use crate::harness::{Finished, Running, Sandbox, assert_has, letters, seats, wor
 
 const ONE_GAME: &str = "--map m --max-turns 3 --games 1 --json";
 const ONE_BOARD: &str = "--map m --max-turns 3";
+/// The manifest of a crate that compiles at once, and is no plugin.
+const BARE: &str = "[package]\nname = 'bare'\nedition = '2024'\n[lib]\ncrate-type = ['cdylib']";
 const COMMIT: &str = "git init -q; git add .; git commit -qm next";
 /// Where cargo 1.100 puts its files.
 const NEW_LAYOUT: &str = "export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true";
@@ -139,16 +141,13 @@ fn crates_share_their_dependencies_and_are_exported_under_either_layout() {
 #[test]
 fn a_revision_is_built_as_todays_crate_is() {
     let sandbox = Sandbox::new();
-    let manifest = "[package]\nname = 'bare'\nedition = '2024'\n[lib]\ncrate-type = ['cdylib']";
     let source = "#![allow(unexpected_cfgs)]\n#[cfg(flag)] compile_error!(\"has the flag\");
         const _: () = assert!(option_env!(\"DEPTH\").is_none(), \"has the flag\");";
     let config = "build.rustflags = ['--cfg=flag']";
     // A newer Rust, which is told by a file and so by nothing in the environment.
     let rustc = "#!/bin/sh\nPATH=${PATH#*:}; [ -e \"$0.new\" ] || exec rustc \"$@\"
         rustc --cfg=flag \"$@\" && if [ \"$1\" = -vV ]; then echo 'patch: 1'; fi";
-    sandbox
-        .write("repository/bare/Cargo.toml", manifest)
-        .write("repository/bare/src/lib.rs", source);
+    sandbox.write("repository/bare/Cargo.toml", BARE).write("repository/bare/src/lib.rs", source);
     sandbox.write("flag.toml", config).write("bin/rustc", rustc).shell("chmod +x bin/rustc");
     let check = |before: &str, bot: &str| {
         let script = format!("PATH=$PWD/bin:$PATH; cd repository; {before}\nturncoat check {bot}");
@@ -183,6 +182,15 @@ fn a_revision_is_built_as_todays_crate_is() {
 }
 
 #[test]
+fn a_crate_is_built_where_there_is_no_cache() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bare/Cargo.toml", BARE).write("bare/src/lib.rs", "").write("file", "");
+    let check = "XDG_CACHE_HOME=$PWD/file turncoat check ./bare --debug";
+    let said = Running::new(&mut sandbox.typed(check)).finish();
+    said.fails(1, &["Compiling bare", "cannot be loaded", "libbare."]);
+}
+
+#[test]
 fn a_new_games_second_run_compiles_nothing() {
     let sandbox = Sandbox::warm();
     let play = format!("turncoat play coins mine mine@HEAD --games 1 {CALM}");
@@ -192,4 +200,27 @@ fn a_new_games_second_run_compiles_nothing() {
     assert_eq!(compiled(&second), [""; 0]);
     let builds = seats(&second.records()[0], "build");
     assert_eq!(builds[0], builds[1]);
+}
+
+/// Cleaning would lose what the compiler keeps from one build to the next.
+#[test]
+fn a_save_is_left_to_cargo_and_cleans_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bare/Cargo.toml", BARE).write("bare/src/lib.rs", "");
+    sandbox
+        .write("bin/cargo", "#!/bin/sh\necho $1 >> \"$0.log\"; PATH=${PATH#*:} exec cargo \"$@\"");
+    let commands = |change: &str| {
+        let check = "chmod +x bin/cargo; PATH=$PWD/bin:$PATH turncoat check ./bare";
+        Running::new(&mut sandbox.write("bin/cargo.log", "").typed(&format!("{change}\n{check}")))
+            .finish();
+        sandbox.read("bin/cargo.log").replace("metadata\n", "")
+    };
+    assert_has(&commands(""), &["clean\nbuild"]);
+    assert_eq!(commands("touch bare/src/lib.rs"), "");
+    for save in ["fn one() {}", "not Rust", "mod later;"] {
+        assert_eq!(commands(&format!("echo '{save}' > bare/src/lib.rs")), "build\n", "{save}");
+    }
+    assert_eq!(commands("echo > bare/src/later.rs"), "build\n");
+    let older = "echo 'fn two() {}' > bare/src/later.rs; touch -d 2001-01-01 bare/src/later.rs";
+    assert_eq!(commands(older), "clean\nbuild\n");
 }
