@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{BotEntry, Config, Ranges, naming, pattern, resolve, without_params};
+use super::{Config, Ranges, naming, pattern, resolve, without_params};
 use crate::base::Result;
 use crate::base::settings::Setting;
 use crate::bots::BotSpec;
@@ -68,13 +68,9 @@ fn typed_parameters_keep_their_commas_and_give_one_name_in_any_order() {
 #[test]
 fn only_bots_that_differ_are_renamed() {
     let folder = folder_with(&[("v1/a.py", ""), ("v2/a.py", ""), ("b.py", "")]);
-    let mut entries = ["v1/a.py", "v2/a.py", "b.py", "b.py"].map(|text| BotEntry::Bot {
-        text: Some(text.into()),
-        spec: Box::new(bot(&folder, text).unwrap()),
-    });
-    naming::tell_apart(&mut entries);
-    for (entry, ending) in entries.iter().zip(["v1/a.py", "v2/a.py", "b", "b"]) {
-        let BotEntry::Bot { spec, .. } = entry else { panic!("a bot has become a person") };
+    let mut bots = ["v1/a.py", "v2/a.py", "b.py", "b.py"].map(|text| bot(&folder, text).unwrap());
+    naming::tell_apart(&mut bots);
+    for (spec, ending) in bots.iter().zip(["v1/a.py", "v2/a.py", "b", "b"]) {
         assert!(Path::new(&spec.name).ends_with(ending), "{}", spec.name);
     }
 }
