@@ -28,6 +28,11 @@ fn a_helper_script_never_plays_in_place_of_the_bot() {
     sandbox.run("play lab unnamed").fails(1, &["player.hs, runtest.sh", "`main`"]);
     sandbox.write("typed/MyBot.ts", "").write("typed/MyBot.py", "input(); print(4)");
     assert_eq!(answer(&sandbox, "typed"), 4.0);
+
+    sandbox.write("rare/MyBot.lol", "HAI").write("rare/tools.py", "input(); print(-1)");
+    sandbox.run("play lab rare").fails(1, &["no way to build and run MyBot.lol"]);
+    sandbox.write("three/MyBot.py3", "import ants; input(); print(5)").write("three/ants.py", "");
+    assert_eq!(answer(&sandbox, "three"), 5.0);
 }
 
 #[test]

@@ -24,6 +24,13 @@ const OTHER_SOURCES: &[&str] = &[
     "pyc", "pyz", "r", "rkt", "scala", "scm", "swift", "tcl", "ts", "vb", "zig",
 ];
 
+/// A `MyBot` with any other extension is taken for source, even in a language that is not listed.
+const NEVER_SOURCES: &[&str] = &[
+    "bak", "bat", "cfg", "class", "cmd", "csproj", "dat", "exe", "h", "hh", "hpp", "iml", "ini",
+    "jar", "json", "log", "md", "o", "out", "pdf", "pm", "private", "sln", "toml", "txt", "vcproj",
+    "vcxproj", "xml", "yaml", "yml", "zip",
+];
+
 impl Language {
     pub fn of(file: &Path) -> Option<Self> {
         Some(match file.extension()?.to_str()? {
@@ -33,7 +40,7 @@ impl Language {
                 "cc" | "cpp" | "cxx" | "c++" => Self::Cpp,
                 "rs" => Self::Rust,
                 "java" => Self::Java,
-                "py" => Self::Python,
+                "py" | "py2" | "py3" => Self::Python,
                 "js" | "mjs" | "cjs" => Self::JavaScript,
                 "pl" => Self::Perl,
                 "rb" => Self::Ruby,
@@ -48,9 +55,14 @@ impl Language {
     }
 }
 
+/// Whether `file` seems to be source in a language that the host has no recipe for.
 pub fn is_other_source(file: &Path) -> bool {
-    file.extension()
-        .is_some_and(|it| OTHER_SOURCES.iter().any(|known| it.eq_ignore_ascii_case(known)))
+    let Some(extension) = file.extension().filter(|_| Language::of(file).is_none()) else {
+        return false;
+    };
+    let is_among = |known: &[&str]| known.iter().any(|it| extension.eq_ignore_ascii_case(it));
+    let is_my_bot = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("MyBot"));
+    is_among(OTHER_SOURCES) || is_my_bot && !is_among(NEVER_SOURCES)
 }
 
 pub fn is_jar(file: &Path) -> bool {

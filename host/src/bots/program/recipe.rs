@@ -22,6 +22,7 @@ pub fn choose(project: &Project) -> Result<Recipe> {
         return Ok(interpreted(&[&python, &file]));
     }
     let shebang = script::shebang(&path);
+    let is_text = !files::start(&path, 512).contains(&0);
     let given_to = |interpreter: Command| Recipe {
         attempts: Vec::new(),
         run: [interpreter, vec![file.clone()]].concat(),
@@ -42,7 +43,7 @@ pub fn choose(project: &Project) -> Result<Recipe> {
         Some(Language::Perl) => given_to(shebang.unwrap_or_else(|| words(&["perl"]))),
         Some(Language::Ruby) => given_to(shebang.unwrap_or_else(|| words(&["ruby"]))),
         None if is_jar(project.main) => java::jar_recipe(project),
-        None if is_other_source(project.main) && shebang.is_none() => {
+        None if is_other_source(project.main) && shebang.is_none() && is_text => {
             return Err(Error::new(format!(
                 "the host knows no way to build and run {}",
                 project.main.display()
