@@ -53,11 +53,15 @@ fn sandbox() -> Sandbox {
 }
 
 /// The record of one game with a budget of 200 ms, on a core that it shares with two busy loops.
-fn play_crowded(sandbox: &Sandbox, arguments: &str) -> Value {
+pub fn play_crowded(sandbox: &Sandbox, arguments: &str) -> Value {
     let core = rustix::thread::sched_getcpu();
     let _loops = BusyLoops::start(2, Some(core));
     let line = format!("-c {core} {TURNCOAT} play {arguments} --budget-ms 200 --games 1 --json");
-    Running::new(sandbox.program("taskset").args(line.split(' '))).finish().ok().records().remove(0)
+    Running::new(sandbox.program("taskset").args(line.split_whitespace()))
+        .finish()
+        .ok()
+        .records()
+        .remove(0)
 }
 
 /// The think times of the last seat, in ms.
@@ -124,6 +128,20 @@ fn family(pid: u32) -> Vec<u32> {
     [pid].into_iter().chain(others).collect()
 }
 
+/// Stops the host, as Ctrl-Z does, or with it all that it has started.
+pub fn suspend(host: &Running, with_bots: bool, meanwhile: impl FnOnce()) {
+    let stopped = if with_bots { family(host.id()) } else { vec![host.id()] };
+    let signal = |signal| {
+        for &pid in &stopped {
+            // A short-lived child may have ended.
+            let _ = kill_process(Pid::from_raw(pid as i32).unwrap(), signal);
+        }
+    };
+    signal(Signal::STOP);
+    meanwhile();
+    signal(Signal::CONT);
+}
+
 #[test]
 fn a_suspended_host_costs_no_bot_its_turn_or_its_start() {
     for (arguments, with_bots) in [
@@ -142,17 +160,10 @@ fn a_suspended_host_costs_no_bot_its_turn_or_its_start() {
         let host = sandbox
             .spawn(&format!("play {arguments} --budget-ms 1500 --setup-ms 1500 --games 1 --json"));
         until("the bot is asked", || asked.exists());
-        let stopped = if with_bots { family(host.id()) } else { vec![host.id()] };
-        let signal = |signal| {
-            for &pid in &stopped {
-                // A `sleep` may have ended.
-                let _ = kill_process(Pid::from_raw(pid as i32).unwrap(), signal);
-            }
-        };
-        signal(Signal::STOP);
-        sandbox.write("gate", "");
-        std::thread::sleep(Duration::from_millis(1700));
-        signal(Signal::CONT);
+        suspend(&host, with_bots, || {
+            sandbox.write("gate", "");
+            std::thread::sleep(Duration::from_millis(1700));
+        });
         let record = host.finish().ok().records().remove(0);
         assert_eq!(events(&record, "fault"), [], "{arguments}, {with_bots}");
     }

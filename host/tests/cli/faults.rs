@@ -40,31 +40,6 @@ fn program_survives(mischief: &str, flags: &str, kind: &str, cause: &str) -> Val
 }
 
 #[test]
-fn a_plugin_that_hangs_times_out() {
-    plugin_survives("loop", SHORT, "timeout", "no answer in 2 s");
-    plugin_survives("sleep", SHORT, "timeout", "no answer in 2 s");
-    plugin_survives("hang-in-save", SHORT, "timeout", "while saving");
-}
-
-#[test]
-fn a_panic_is_told_with_its_file_and_line() {
-    let record = plugin_survives(
-        "panic",
-        CALM,
-        "panic",
-        "the plan has a hole at host/tests/plugins/unruly/src/lib.rs:",
-    );
-    assert!(events(&record, "panic")[0].1.rsplit(':').next().unwrap().parse::<u32>().is_ok());
-}
-
-#[test]
-fn a_plugin_that_dies_is_a_crash() {
-    plugin_survives("segfault", CALM, "crash", "SIGSEGV");
-    plugin_survives("exit", CALM, "crash", "exited with status 7");
-    plugin_survives("overflow", CALM, "crash", "stack overflow");
-}
-
-#[test]
 fn endless_allocation_is_a_crash() {
     let flags = format!("{CALM} --memory-mb 100");
     plugin_survives("allocate", &flags, "crash", "more than 100 MB");
@@ -218,26 +193,6 @@ fn a_seat_that_is_out_stands_still_and_ranks_last() {
         (&2.into(), &true.into(), &7.0.into(), &3.into())
     );
     assert_eq!(sandbox.run("replay").ok().stderr, "");
-}
-
-#[test]
-fn in_radio_spies_a_bot_that_faults_is_asked_again() {
-    for (mischief, kind, cause) in [
-        ("repeat", "illegal", "a1 has been probed"),
-        ("stray", "illegal", "off the 3 by 3"),
-        ("exit", "crash", "7"),
-    ] {
-        let sandbox = with_unruly("");
-        let params =
-            format!("mischief = '{mischief}', turns = [1], file = {:?}", sandbox.path("once"));
-        sandbox.write("config.toml", crate::unruly_config(&params));
-        let record = sandbox.record(&format!("play radio-spies bot --size 3 --spies 8 {CALM}"));
-        assert_has(&events(&record, kind)[0].1, &[cause]);
-        assert_eq!(
-            (&record["won"], &record["seats"][0]["faults"], &record["probes"][1]["square"]),
-            (&true.into(), &1.into(), &"b1".into())
-        );
-    }
 }
 
 #[test]

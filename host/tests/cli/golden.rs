@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::harness::{Sandbox, parse_records, untimed, workspace};
+use crate::harness::{Sandbox, assert_has, parse_records, untimed, workspace};
 
 /// The flags that `capture.sh` gave every match.
 const FLAGS: &str = "--budget-ms 0 --jobs 1 --logs=false";
@@ -151,4 +151,62 @@ fn the_comparison_allows_only_additions() {
     ] {
         assert_eq!(difference(&old, &new.parse().unwrap(), &["build"]).as_deref(), expected);
     }
+}
+
+/// The file was written by release 0.1, and must never be regenerated.
+#[test]
+fn records_of_the_first_format_open_replay_and_are_played_alike_today() {
+    let golden =
+        std::fs::read_to_string(workspace().join("host/tests/data/format-1.jsonl")).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("old.jsonl", &golden);
+    assert_has(
+        &sandbox.run("report old.jsonl").ok().stdout,
+        &["khiva, match", "radio-spies, match"],
+    );
+    for record in parse_records(&golden) {
+        assert_eq!(
+            sandbox
+                .run(&format!(
+                    "replay old.jsonl --match {} --index {}",
+                    record["match"], record["index"]
+                ))
+                .ok()
+                .stderr,
+            ""
+        );
+    }
+    let generated = ["rooms", "maze", "open"]
+        .map(|map| format!("khiva greedy random --map {map} --max-turns 12"));
+    let others = [
+        "khiva greedy random random --map caves --size 9x7",
+        "radio-spies greedy random --size 6 --spies 4",
+    ];
+    for description in generated.iter().map(String::as_str).chain(others) {
+        let today = sandbox.record(&format!("play {description} --budget-ms 60000"));
+        let old = parse_records(&golden)
+            .into_iter()
+            .find(|old| old["match"] == today["match"])
+            .expect(description);
+        for field in ["map", "actions", "layout", "probes"] {
+            assert_eq!(old[field], today[field], "{description}");
+        }
+    }
+}
+
+#[test]
+fn a_record_with_only_the_fixed_fields_is_read() {
+    let sandbox = Sandbox::new();
+    let record = r#"{"format": 1, "game": "khiva", "match": "c41d07be", "index": 0, "seed": 7,
+        "seats": [{"bot": "a", "build": "1", "score": 3.0, "rank": 1, "faults": 0}, {"bot": "b", "build": "2", "score": 1.0, "rank": 2, "faults": 1}],
+        "events": [{"turn": 0, "seat": 1, "kind": "timeout", "text": "no answer in 300 ms"}],
+        "map": [">...<"], "max_turns": 5, "actions": ["M-", "CB"]}"#.replace('\n', "");
+    sandbox.write("r", &record);
+    assert_has(&sandbox.run("report r").ok().stdout, &["1 timeout"]);
+    assert_eq!(sandbox.run("replay r").ok().stderr, "");
+    sandbox.write("r", record.replace("\"CB\"", "\"BC\""));
+    assert_has(
+        &sandbox.run("replay r").ok().stderr,
+        &["differs from its record", "scores come out as [2.0, 2.0]"],
+    );
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::CALM;
-use crate::harness::{Sandbox, assert_has, library, parse_records};
+use crate::harness::{Sandbox, assert_has, library};
 use crate::tournaments::report;
 
 const BOARD: &str = "--size 6 --max-turns 12 --budget-ms 0";
@@ -22,32 +22,6 @@ fn column(table: &Value, field: &str) -> Vec<String> {
         cells.map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into)).collect();
     cells.sort();
     cells
-}
-
-#[test]
-fn a_run_plays_only_what_the_file_lacks_whatever_the_order_of_the_bots() {
-    let (sandbox, at_once) = (Sandbox::new(), Sandbox::new());
-    assert_eq!(enter(&sandbox, "greedy random --rounds 3").len(), 6);
-    assert_eq!(enter(&sandbox, "random greedy random").len(), 0);
-    assert_eq!(enter(&sandbox, "random search,nodes=9 greedy").len(), 12);
-    assert_eq!(enter(&sandbox, "search,nodes=20 greedy").len(), 6);
-    assert_eq!(enter(&sandbox, "random search,nodes=20 greedy search,nodes=9").len(), 12);
-    enter(&at_once, "search,nodes=9 greedy search,nodes=20 random --rounds 3");
-
-    let games = |sandbox: &Sandbox| -> BTreeSet<String> {
-        let game = |it: &Value| {
-            let seeds = column(&it["seats"], "seed");
-            json!([it["match"], it["index"], it["lineup"], it["actions"], seeds]).to_string()
-        };
-        parse_records(&sandbox.read("l.jsonl")).iter().map(game).collect()
-    };
-    assert_eq!((games(&sandbox).len(), games(&sandbox)), (36, games(&at_once)));
-
-    // The second file has the same games, from bots that were listed in another order.
-    let both = report(&sandbox, &format!("l.jsonl {:?}", at_once.path("l.jsonl")));
-    let figures = ["games", "samples", "warnings"].map(|field| &both[0][field]);
-    assert_eq!((figures, &both[1]), ([&json!(36), &json!(3), &json!([])], &Value::Null));
-    assert_eq!(both[0]["pairs"], report(&at_once, "l.jsonl")[0]["pairs"]);
 }
 
 #[test]

@@ -1,10 +1,7 @@
 //! Nothing that has been played is lost, and nothing is stored twice.
 
-use rustix::process::Signal;
-
-use crate::harness::{Sandbox, assert_has, flavour, parse_records, untimed};
-use crate::tournaments::report;
-use crate::{CALM, with_unruly};
+use crate::CALM;
+use crate::harness::{Sandbox, assert_has, parse_records, untimed};
 
 fn play(flags: &str) -> String {
     format!("play khiva greedy random --max-turns 20 {CALM} {flags}")
@@ -12,45 +9,6 @@ fn play(flags: &str) -> String {
 
 fn games(sandbox: &Sandbox, file: &str) -> Vec<serde_json::Value> {
     parse_records(&sandbox.read(file)).into_iter().map(untimed).collect()
-}
-
-#[test]
-fn a_killed_run_resumes_to_the_same_records() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&play("--games 200 --out whole")).ok();
-    for _ in 0..3 {
-        let mut host = sandbox.spawn(&play("--games 200 --delay-ms 1 --out broken --json"));
-        (0..5).for_each(|_| drop(host.record()));
-        host.signal(Signal::KILL);
-    }
-    assert_has(&sandbox.run(&play("--games 200 --out broken")).ok().stderr, &["already recorded"]);
-    assert_eq!(games(&sandbox, "broken"), games(&sandbox, "whole"));
-}
-
-#[test]
-fn a_file_cut_anywhere_ends_up_with_each_game_once() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&play("--games 3 --out whole")).ok();
-    let whole = sandbox.read("whole");
-    let line = whole.find('\n').unwrap();
-    for cut in [0, 1, 12, line - 1, line, line + 1, line + 5, whole.len() - 2, whole.len() - 1] {
-        sandbox.write("cut", &whole[..cut]).run(&play("--games 3 --out cut")).ok();
-        assert_eq!(games(&sandbox, "cut"), games(&sandbox, "whole"), "cut at {cut}");
-    }
-    assert_eq!(sandbox.records(&play("--games 5 --out whole")).len(), 2);
-    assert!(sandbox.read("whole").starts_with(&whole));
-}
-
-#[test]
-fn a_changed_build_is_named_and_played_beside_the_old_one() {
-    let sandbox = with_unruly("");
-    let command = format!("play khiva bot greedy --games 2 --max-turns 2 --out r {CALM}");
-    let old = sandbox.records(&command)[0]["seats"][0]["build"].as_str().unwrap().to_owned();
-    sandbox.write("libunruly.so", flavour('A'));
-    assert_has(&sandbox.run(&command).ok().stderr, &[&format!("bot has changed from build {old}")]);
-    assert_eq!(games(&sandbox, "r").len(), 4);
-    let bots = |flags| report(&sandbox, flags)[0]["bots"].as_array().unwrap().len();
-    assert_eq!((bots("r"), bots("r --pool")), (3, 2));
 }
 
 #[test]

@@ -101,49 +101,6 @@ fn solo_standings_pair_the_bots_by_layout() {
 }
 
 #[test]
-fn the_sequential_test_ends_in_one_sentence_whatever_the_jobs() {
-    let verdict = |flags: &str| {
-        Sandbox::new()
-            .run(&format!("play {flags} {CALM}"))
-            .ok()
-            .stdout
-            .lines()
-            .last()
-            .unwrap()
-            .to_owned()
-    };
-    let better = verdict("khiva greedy random --sprt 0,50 --jobs 1");
-    assert!(better.starts_with("greedy is better than random"), "{better}");
-    assert_eq!(better, verdict("khiva greedy random --sprt 0,50 --jobs 2"));
-    assert!(
-        verdict("khiva random greedy --sprt -10,50").starts_with("random is worse than greedy")
-    );
-    assert!(
-        verdict("radio-spies greedy random --sprt 0,20")
-            .starts_with("greedy is better than random")
-    );
-    assert!(verdict("khiva greedy random --sprt 0,5 --games 4").starts_with("It is not yet clear"));
-}
-
-#[test]
-fn shards_report_the_same_as_one_run() {
-    for description in [
-        "khiva greedy random random --seats 2 --max-turns 30",
-        "radio-spies greedy random --size 5 --spies 2",
-    ] {
-        let sandbox = Sandbox::new();
-        let play = |flags: &str| {
-            sandbox.records(&format!("play {description} --games 50 {CALM} {flags}")).len()
-        };
-        assert_eq!(
-            (1..=3).map(|shard| play(&format!("--shard {shard}/3 --out {shard}"))).sum::<usize>(),
-            play("--out whole")
-        );
-        assert_eq!(report(&sandbox, "3 1 2"), report(&sandbox, "whole"));
-    }
-}
-
-#[test]
 #[ignore = "needs GNU parallel"]
 fn the_manuals_parallel_command_plays_every_game_once() {
     let manual = std::fs::read_to_string(workspace().join("docs/tournaments.md")).unwrap();

@@ -1,4 +1,4 @@
-//! A plugin for both games that misbehaves as its parameters say. Its state counts its turns.
+//! A plugin for several games that misbehaves as its parameters say. Its state counts its turns.
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use turncoat_plugin_api::khiva::{self, Action, Khiva};
 use turncoat_plugin_api::radio_spies::{self, RadioSpies, Square};
-use turncoat_plugin_api::{Error, Setup, State, Strategy, Turn, export_strategies};
+use turncoat_plugin_api::{Error, Game, Setup, State, Strategy, Turn, export_strategies};
 
 /// Tests patch the last byte to get another build without compiling one: `C` and `A` play that
 /// letter, `S` cannot read the others' state, `P` panics on every turn, `R` refuses to start, and
@@ -39,13 +39,17 @@ struct Params {
     mischief: String,
     /// The turns on which it misbehaves.
     turns: Vec<u32>,
-    /// Where children's process numbers go. If set for radio-spies, it misbehaves only once.
+    /// Where children's process numbers go.
     file: PathBuf,
+    /// A file that it makes as it misbehaves. While that exists, it behaves.
+    once: Option<PathBuf>,
+    /// Which of its legal actions it plays.
+    choice: usize,
     /// The command through which children are started.
     detach: String,
-    /// How long each turn has a core for.
+    /// How long it has a core for, on its `turns` or else on all.
     think_us: u64,
-    /// How long each turn sleeps.
+    /// How long it then sleeps.
     sleep_us: u64,
     /// How many threads of its own spin meanwhile.
     spinners: u8,
@@ -86,7 +90,11 @@ thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()
 
 impl Unruly {
     fn take_turn(&mut self, number: u32, turn: &mut Turn) {
-        if self.params.think_us + self.params.sleep_us > 0 {
+        let is_first_time = |once: &PathBuf| std::fs::File::create_new(once).is_ok();
+        self.misbehaving = self.params.turns.contains(&number)
+            && self.params.once.as_ref().is_none_or(is_first_time);
+        let takes_time = self.misbehaving || self.params.turns.is_empty();
+        if takes_time && self.params.think_us + self.params.sleep_us > 0 {
             self.take_time();
         }
         self.count += 1;
@@ -99,7 +107,6 @@ impl Unruly {
             ));
         }
         assert!(flavour() != b'P', "this flavour cannot play");
-        self.misbehaving = self.params.turns.contains(&number);
         if self.misbehaving {
             self.misbehave();
         }
@@ -161,19 +168,16 @@ impl Unruly {
         (self.params, self.seed) = (setup.params()?, setup.seed());
         if flavour() == b'R' { Err(Error::new("this flavour will not start")) } else { Ok(()) }
     }
-}
 
-impl Strategy<Khiva> for Unruly {
-    fn start(&mut self, setup: &Setup) -> Result<(), Error> {
-        self.begin(setup)
+    fn is_straying(&self) -> bool {
+        self.misbehaving && self.params.mischief == "stray"
     }
 
-    fn act(&mut self, view: &khiva::View, turn: &mut Turn) -> Action {
-        self.take_turn(view.turn(), turn);
-        if flavour() == b'C' { Action::Clockwise } else { Action::AntiClockwise }
+    fn choose<T: Copy>(&self, actions: &[T]) -> T {
+        actions[self.params.choice % actions.len()]
     }
 
-    fn save(&self) -> Result<State, Error> {
+    fn state(&self) -> Result<State, Error> {
         match self.params.mischief.as_str() {
             "hang-in-save" if self.misbehaving => spin(),
             "slow-save" if self.misbehaving => {
@@ -185,7 +189,7 @@ impl Strategy<Khiva> for Unruly {
         }
     }
 
-    fn restore(&mut self, state: &State) -> Result<(), Error> {
+    fn take_state(&mut self, state: &State) -> Result<(), Error> {
         if flavour() == b'S' {
             state.read_into(&mut String::new())
         } else {
@@ -194,25 +198,95 @@ impl Strategy<Khiva> for Unruly {
     }
 }
 
-impl Strategy<RadioSpies> for Unruly {
-    fn start(&mut self, setup: &Setup) -> Result<(), Error> {
-        self.begin(setup)
+/// The methods of a strategy that are the same in every game.
+macro_rules! life_cycle {
+    () => {
+        fn start(&mut self, setup: &Setup) -> Result<(), Error> {
+            self.begin(setup)
+        }
+
+        fn save(&self) -> Result<State, Error> {
+            self.state()
+        }
+
+        fn restore(&mut self, state: &State) -> Result<(), Error> {
+            self.take_state(state)
+        }
+    };
+}
+
+impl Strategy<Khiva> for Unruly {
+    life_cycle!();
+
+    fn act(&mut self, view: &khiva::View, turn: &mut Turn) -> Action {
+        self.take_turn(view.turn(), turn);
+        let rotation = if flavour() == b'C' { Action::Clockwise } else { Action::AntiClockwise };
+        self.choose(&[rotation, Action::Move, Action::Build])
     }
+}
+
+impl Strategy<RadioSpies> for Unruly {
+    life_cycle!();
 
     fn act(&mut self, view: &radio_spies::View, turn: &mut Turn) -> Square {
-        if self.params.turns.contains(&view.turn())
-            && self.params.file.is_absolute()
-            && std::fs::File::create_new(&self.params.file).is_err()
-        {
-            self.params.turns.clear();
-        }
         self.take_turn(view.turn(), turn);
         match self.params.mischief.as_str() {
             "repeat" if self.misbehaving => view.probes()[0].square,
-            "stray" if self.misbehaving => Square::new(200, 0),
-            _ => view.unprobed().next().unwrap(),
+            _ if self.is_straying() => Square::new(200, 0),
+            _ => self.choose(&view.unprobed().collect::<Vec<_>>()),
         }
     }
 }
 
-export_strategies!(Khiva: "unruly" => Unruly; RadioSpies: "unruly" => Unruly);
+// In the next two games, `turns` count only its own. It knows their types, and not their rules.
+
+#[derive(Serialize, Deserialize)]
+struct Nim {
+    left: u32,
+}
+
+impl Game for Nim {
+    const ID: &'static str = "nim";
+    type View = Self;
+    type Action = u32;
+}
+
+impl Strategy<Nim> for Unruly {
+    life_cycle!();
+
+    fn act(&mut self, pile: &Nim, turn: &mut Turn) -> u32 {
+        self.take_turn(self.count, turn);
+        if self.is_straying() { 4 } else { self.choose(&[1, 2, 3]).min(pile.left) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct TicTacToe {
+    marks: [Option<usize>; 9],
+    blocked: usize,
+    turn: usize,
+}
+
+impl Game for TicTacToe {
+    const ID: &'static str = "tic-tac-toe";
+    type View = Self;
+    type Action = usize;
+}
+
+impl Strategy<TicTacToe> for Unruly {
+    life_cycle!();
+
+    fn act(&mut self, board: &TicTacToe, turn: &mut Turn) -> usize {
+        self.take_turn(self.count, turn);
+        let free =
+            (0..9).filter(|&square| square != board.blocked && board.marks[square].is_none());
+        if self.is_straying() { board.blocked } else { self.choose(&free.collect::<Vec<_>>()) }
+    }
+}
+
+export_strategies!(
+    Khiva: "unruly" => Unruly;
+    RadioSpies: "unruly" => Unruly;
+    Nim: "unruly" => Unruly;
+    TicTacToe: "unruly" => Unruly
+);

@@ -1,0 +1,74 @@
+//! The games that the suite plays. One joins with a constant, a line in the macro, and a strategy
+//! in the test plugin `unruly`.
+
+use super::Game;
+
+/// Makes a test of each of these functions for each game.
+macro_rules! for_every_game {
+    ($($check:ident),+ $(,)?) => {
+        for_every_game!(khiva = KHIVA: $($check)+);
+        for_every_game!(radio_spies = RADIO_SPIES: $($check)+);
+        for_every_game!(nim = NIM: $($check)+);
+        for_every_game!(tic_tac_toe = TIC_TAC_TOE: $($check)+);
+    };
+    ($module:ident = $game:ident: $($check:ident)+) => {
+        mod $module {
+            $(#[test]
+            fn $check() {
+                super::$check(&crate::conformance::games::$game);
+            })+
+        }
+    };
+}
+
+pub const KHIVA: Game = Game {
+    id: "khiva",
+    name: "khiva",
+    settings: "--map caves --size 9x7",
+    libraries: &[],
+    seats: 2,
+    strong: "greedy",
+    weak: "random",
+    sprt: "0,50",
+    illegal: None,
+    without_chance: Some("--map m"),
+};
+
+pub const RADIO_SPIES: Game = Game {
+    id: "radio-spies",
+    name: "radio-spies",
+    settings: "--size 6 --spies 4",
+    libraries: &[],
+    seats: 1,
+    strong: "greedy",
+    weak: "random",
+    sprt: "0,5",
+    illegal: Some("off the 6 by 6"),
+    without_chance: None,
+};
+
+pub const NIM: Game = Game {
+    id: "nim",
+    name: "./nim.so",
+    settings: "--set stones=21",
+    libraries: &["nim", "nim_bots"],
+    seats: 2,
+    strong: "nim_bots.so:perfect",
+    weak: "random",
+    sprt: "0,50",
+    illegal: Some("take 1 to 3 stones"),
+    without_chance: Some("--set stones=21"),
+};
+
+pub const TIC_TAC_TOE: Game = Game {
+    id: "tic-tac-toe",
+    name: "./tic_tac_toe.so",
+    settings: "",
+    libraries: &["tic_tac_toe"],
+    seats: 2,
+    strong: "tic_tac_toe.so:alert",
+    weak: "tic_tac_toe.so:first",
+    sprt: "0,50",
+    illegal: Some("that square is taken"),
+    without_chance: None,
+};
