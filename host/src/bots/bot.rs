@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::build_seat::BuildSeat;
+use super::file_seat::FileSeat;
 use super::line_seat::LineSeat;
-use super::plugin_seat::{PluginSeat, Prepared};
+use super::plugin_seat::PluginSeat;
 use super::program_folder::ProgramFolder;
-use super::program_seat::ProgramSeat;
 use super::random_seat::RandomSeat;
 use super::{BotSource, Build, Code, git};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
-    Answer, Budget, Notes, Origin, Params, Player, ProgramProtocol, Referee, Reload, Seat, Version,
+    Answer, Budget, Notes, Origin, Params, Player, Referee, Reload, Seat, Version,
 };
-use crate::platform::Output;
 
 #[derive(Clone)]
 pub struct Bot {
@@ -60,63 +60,23 @@ impl Player for Bot {
 
     fn seat(&self) -> Box<dyn Seat> {
         let build = self.newest();
-        let (inner, offered) = (BuildSeat::new(&build), Arc::clone(&build));
+        let inner = seat_for(&build);
+        let offered = Arc::clone(&build);
         Box::new(BotSeat { bot: self.clone(), offered, build, inner, seed: 0 })
     }
 }
 
-/// The seat of one build.
-enum BuildSeat {
-    Plugin(Box<PluginSeat>),
-    Program(ProgramSeat),
-    Lines(Box<LineSeat>),
-    Random(RandomSeat),
-}
-
-impl BuildSeat {
-    fn new(build: &Arc<Build>) -> Self {
-        match &build.code {
-            Code::Program(program, protocol) => {
-                let folder = ProgramFolder::new(Arc::clone(build), Arc::clone(program));
-                match *protocol {
-                    ProgramProtocol::Files(files) => Self::Program(ProgramSeat::new(folder, files)),
-                    ProgramProtocol::Lines => Self::Lines(Box::new(LineSeat::new(folder))),
-                }
+fn seat_for(build: &Arc<Build>) -> Box<dyn BuildSeat> {
+    match &build.code {
+        Code::Bundled | Code::Library(_) => Box::new(PluginSeat::new(Arc::clone(build))),
+        Code::Random => Box::new(RandomSeat { version: build.version.clone(), seed: 0 }),
+        Code::Program(program, protocol) => {
+            let folder = ProgramFolder::new(Arc::clone(build), Arc::clone(program));
+            match protocol.files() {
+                Some(files) => Box::new(FileSeat::new(folder, files)),
+                None => Box::new(LineSeat::new(folder)),
             }
-            Code::Random => Self::Random(RandomSeat { version: build.version.clone(), seed: 0 }),
-            _ => Self::Plugin(Box::new(PluginSeat::new(Arc::clone(build), 0, None))),
         }
-    }
-
-    fn as_seat(&mut self) -> &mut dyn Seat {
-        match self {
-            Self::Plugin(seat) => &mut **seat,
-            Self::Program(seat) => seat,
-            Self::Lines(seat) => &mut **seat,
-            Self::Random(seat) => seat,
-        }
-    }
-
-    /// A seat for `build` that goes on from this one in mid-game, and whether it is ready to.
-    fn successor(&mut self, build: &Arc<Build>, seed: u64) -> Result<(Self, Prepared)> {
-        let mut next = Self::new(build);
-        next.as_seat().begin(seed);
-        let prepared = match (&mut next, self) {
-            (Self::Plugin(next), Self::Plugin(old)) => {
-                **next = PluginSeat::new(Arc::clone(build), seed, old.checkpoint().cloned());
-                next.prepare(&mut Output::default())?
-            }
-            (Self::Program(next), Self::Program(old)) => {
-                next.take_folder_of(old);
-                Ok(None)
-            }
-            (Self::Lines(next), Self::Lines(old)) => {
-                next.take_folder_of(old);
-                Ok(None)
-            }
-            _ => Ok(None),
-        };
-        Ok((next, prepared))
     }
 }
 
@@ -126,23 +86,20 @@ struct BotSeat {
     build: Arc<Build>,
     /// The last build that was tried, which is not tried again if it failed.
     offered: Arc<Build>,
-    inner: BuildSeat,
+    inner: Box<dyn BuildSeat>,
     seed: u64,
 }
 
 impl Seat for BotSeat {
     fn begin(&mut self, seed: u64) -> Version {
         let newest = self.bot.newest();
-        let is_kept = Arc::ptr_eq(&newest, &self.build)
-            || match &mut self.inner {
-                BuildSeat::Plugin(seat) => seat.adopt(&newest),
-                _ => false,
-            };
-        if !is_kept {
-            self.inner = BuildSeat::new(&newest);
+        if !Arc::ptr_eq(&newest, &self.build) && !self.inner.adopt(&newest) {
+            self.inner = seat_for(&newest);
         }
-        (self.build, self.offered, self.seed) = (Arc::clone(&newest), newest, seed);
-        self.inner.as_seat().begin(seed)
+        self.build = Arc::clone(&newest);
+        self.offered = newest;
+        self.seed = seed;
+        self.inner.begin(seed)
     }
 
     /// The seat then has a bot of its own, since other seats may be given other values.
@@ -159,12 +116,15 @@ impl Seat for BotSeat {
             return None;
         }
         self.offered = Arc::clone(&newest);
-        let why = match self.inner.successor(&newest, self.seed) {
-            Ok((next, Ok(state_lost))) => {
-                (self.inner, self.build) = (next, newest);
+        let mut next = seat_for(&newest);
+        next.begin(self.seed);
+        let why = match next.take_over(&mut *self.inner) {
+            Ok(Ok(state_lost)) => {
+                self.inner = next;
+                self.build = newest;
                 return Some(Reload { version: self.build.version.clone(), state_lost });
             }
-            Ok((_, Err(fault))) => format!("the new one failed {}", fault.text),
+            Ok(Err(fault)) => format!("the new one failed {}", fault.text),
             Err(error) => error.to_string(),
         };
         notice::warn(format_args!("{}: the old build plays on; {why}", self.bot.name));
@@ -178,18 +138,18 @@ impl Seat for BotSeat {
         budget: Budget,
         notes: &mut Notes,
     ) -> Result<Answer> {
-        self.inner.as_seat().act(referee, seat, budget, notes)
+        self.inner.act(referee, seat, budget, notes)
     }
 
     fn check_rules(&mut self, referee: &mut dyn Referee, action: &[u8]) -> Result<()> {
-        self.inner.as_seat().check_rules(referee, action)
+        self.inner.check_rules(referee, action)
     }
 
     fn undo(&mut self) {
-        self.inner.as_seat().undo();
+        self.inner.undo();
     }
 
     fn end(&mut self) {
-        self.inner.as_seat().end();
+        self.inner.end();
     }
 }

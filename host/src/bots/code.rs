@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cargo::{Cargo, build_plugin};
-use super::program::Program;
+use super::program::{Program, Sources};
 use super::revision::{Content, Revision};
 use super::{BotSettings, BotSource, BotSpec, Checkout, Library, cache};
 use crate::base::{Error, Result};
@@ -74,7 +74,8 @@ impl Code {
                     Error::new(format!("{path} is a program, and this game takes only plugins"))
                         .hint("a crate's folder, or a library whose name ends in .so or .dylib")
                 })?;
-                Self::Program(Arc::new(Program::compile(program, protocol, settings)?), protocol)
+                let sources = Sources::find(program, protocol.files())?;
+                Self::Program(Arc::new(Program::compile(&sources, program, settings)?), protocol)
             }
         })
     }

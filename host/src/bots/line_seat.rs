@@ -1,5 +1,8 @@
 //! A program that lives for the whole game, and is started again after a fault.
 
+use std::any::Any;
+
+use super::build_seat::{BuildSeat, Prepared};
 use super::line_process::{LineProcess, Reply};
 use super::program_folder::ProgramFolder;
 use crate::base::{Result, notice, text};
@@ -21,12 +24,6 @@ impl LineSeat {
         Self { process: None, folder, has_warned: false }
     }
 
-    /// Lets `old` exit first, so that it can leave its state in the folder.
-    pub fn take_folder_of(&mut self, old: &mut Self) {
-        old.finish();
-        self.folder.take_from(&mut old.folder);
-    }
-
     fn finish(&mut self) {
         if let Some(process) = self.process.take() {
             process.finish();
@@ -36,7 +33,9 @@ impl LineSeat {
     fn start(&mut self) -> Result<Result<LineProcess, Fault>> {
         self.folder.reinstall();
         let process = match self.folder.prepare(&|_| Ok(()))? {
-            Ok(folder) => self.folder.launch(&folder, PipedProcess::spawn)?,
+            Ok(folder) => {
+                self.folder.launch(&folder, &self.folder.program.run, PipedProcess::spawn)?
+            }
             Err(fault) => Err(fault),
         };
         let ProgramFolder { build, program, .. } = &self.folder;
@@ -109,5 +108,16 @@ impl Seat for LineSeat {
     fn end(&mut self) {
         self.finish();
         self.folder.remove();
+    }
+}
+
+impl BuildSeat for LineSeat {
+    /// Lets `old` exit first, so that it can leave its state in the folder.
+    fn take_over(&mut self, old: &mut dyn Any) -> Result<Prepared> {
+        if let Some(old) = old.downcast_mut::<Self>() {
+            old.finish();
+            self.folder.take_from(&mut old.folder);
+        }
+        Ok(Ok(None))
     }
 }

@@ -1,16 +1,15 @@
 //! A plugin in a seat: one worker at a time, replaced after a fault and on a reload.
 
+use std::any::Any;
 use std::sync::Arc;
 
+use super::build_seat::{BuildSeat, Prepared};
 use super::strategy_worker::StrategyWorker;
 use super::{Build, Checkpoint};
 use crate::base::{Error, Result, notice, text};
 use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
 use crate::platform::Output;
 use crate::worker::Failure;
-
-/// A started worker and, if the state was lost on the way, why; or else the plugin's fault.
-pub type Prepared = Result<Option<String>, Fault>;
 
 pub struct PluginSeat {
     build: Arc<Build>,
@@ -28,27 +27,21 @@ pub struct PluginSeat {
 }
 
 impl PluginSeat {
-    /// A seat that goes on from `checkpoint`.
-    pub fn new(build: Arc<Build>, seed: u64, checkpoint: Option<Checkpoint>) -> Self {
-        let (worker, started, previous, warning) = Default::default();
-        Self { build, seed, worker, started, checkpoint, previous, saves: true, warning }
-    }
-
-    /// Between games, keeps the worker for a `build` of the same code with other parameters.
-    pub fn adopt(&mut self, build: &Arc<Build>) -> bool {
-        let is_same_code = self.build.version.build == build.version.build;
-        if is_same_code {
-            self.build = Arc::clone(build);
+    pub fn new(build: Arc<Build>) -> Self {
+        Self {
+            build,
+            seed: 0,
+            worker: None,
+            started: false,
+            checkpoint: None,
+            previous: None,
+            saves: true,
+            warning: None,
         }
-        is_same_code
-    }
-
-    pub fn checkpoint(&self) -> Option<&Checkpoint> {
-        self.checkpoint.as_ref()
     }
 
     /// Has a started worker ready, off the clock.
-    pub fn prepare(&mut self, output: &mut Output) -> Result<Prepared> {
+    fn prepare(&mut self, output: &mut Output) -> Result<Prepared> {
         let mut lost = None;
         while !self.started {
             let mut worker = match self.worker.take().or_else(|| self.build.take_worker()) {
@@ -66,7 +59,10 @@ impl PluginSeat {
                 return Ok(Err(failure.while_("starting")));
             }
             match self.checkpoint.as_ref().map_or(Ok(()), |state| worker.restore(state, output)) {
-                Ok(()) => (self.worker, self.started) = (Some(worker), true),
+                Ok(()) => {
+                    self.worker = Some(worker);
+                    self.started = true;
+                }
                 Err(failure) => {
                     // A restore that failed may have done half its work, so start once more.
                     self.worker = (!matches!(failure, Failure::Fault(_))).then_some(worker);
@@ -148,7 +144,8 @@ impl PluginSeat {
     }
 
     fn discard_worker(&mut self) {
-        (self.worker, self.started) = (None, false);
+        self.worker = None;
+        self.started = false;
     }
 
     fn warn(&mut self, warning: Option<String>, notes: &mut Notes) {
@@ -163,8 +160,11 @@ impl PluginSeat {
 impl Seat for PluginSeat {
     /// Keeps the worker for the new game.
     fn begin(&mut self, seed: u64) -> Version {
-        (self.seed, self.started, self.saves) = (seed, false, true);
-        (self.checkpoint, self.previous) = (None, None);
+        self.seed = seed;
+        self.started = false;
+        self.saves = true;
+        self.checkpoint = None;
+        self.previous = None;
         self.build.version.clone()
     }
 
@@ -207,5 +207,21 @@ impl Seat for PluginSeat {
     fn end(&mut self) {
         self.worker.take_if(|worker| self.started && !worker.end());
         self.started = false;
+    }
+}
+
+impl BuildSeat for PluginSeat {
+    /// Keeps the worker for the same code with other parameters.
+    fn adopt(&mut self, build: &Arc<Build>) -> bool {
+        let is_same_code = self.build.version.build == build.version.build;
+        if is_same_code {
+            self.build = Arc::clone(build);
+        }
+        is_same_code
+    }
+
+    fn take_over(&mut self, old: &mut dyn Any) -> Result<Prepared> {
+        self.checkpoint = old.downcast_ref::<Self>().and_then(|old| old.checkpoint.clone());
+        self.prepare(&mut Output::default())
     }
 }

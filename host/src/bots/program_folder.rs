@@ -73,16 +73,17 @@ impl ProgramFolder {
         write_input(folder)
     }
 
-    /// Starts the program in the prepared `folder`, with its `wrap` and its memory limit.
+    /// Starts `command` in the prepared `folder`, with the `wrap` and the memory limit.
     pub fn launch<P>(
         &self,
         folder: &Path,
+        command: &[String],
         spawn: fn(&Launch) -> Result<P, SpawnError>,
     ) -> Result<Result<P, Fault>> {
         let (name, settings) = (&self.program.name, &self.build.settings);
         let wrap =
             settings.wrap.iter().map(|word| word.replace("{dir}", &folder.to_string_lossy()));
-        let arguments: Vec<String> = wrap.chain(self.program.run.iter().cloned()).collect();
+        let arguments: Vec<String> = wrap.chain(command.iter().cloned()).collect();
         let memory_mb = Some(settings.memory_mb);
         let mut params = program_params::variables(&self.build.version.params);
         params.push((turncoat_standalone::SEED_VARIABLE.into(), self.seed.to_string().into()));

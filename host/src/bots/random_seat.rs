@@ -2,6 +2,7 @@
 
 use turncoat_plugin_api::export::Export;
 
+use super::build_seat::BuildSeat;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result};
 use crate::contracts::{Answer, Budget, Notes, Params, Referee, Seat, Version};
@@ -57,3 +58,5 @@ impl Seat for RandomSeat {
         Ok(Answer { action: Ok(action), thought: clock.stop(Answered::ByNow) })
     }
 }
+
+impl BuildSeat for RandomSeat {}

@@ -7,8 +7,8 @@ use turncoat_plugin_api::wire;
 
 use super::strategy_worker::StrategyWorker;
 use super::{Build, Checkpoint, play_one_seat};
-use crate::base::Error;
 use crate::base::msgpack::unordered;
+use crate::base::{Error, Result};
 use crate::contracts::{Action, Budget, Notes, Referee};
 use crate::platform::Output;
 use crate::worker::Failure;
@@ -21,114 +21,73 @@ pub fn check_state(
     seats: usize,
     budget: Budget,
     turns: usize,
-) -> Result<&'static str, String> {
-    if referee.to_act().is_empty() {
-        return Ok("the game has no turn to try it in");
-    }
-    let mut check = Check { build, budget, original: start(build)?, saved: None, compared: false };
-    let mut last_turn = Ok(None);
-    let played = play_one_seat(referee, seats, turns, |referee, seat| {
-        last_turn = check.play_turn(referee, seat);
-        Ok(last_turn.clone().unwrap_or_default())
-    });
-    played.map_err(could_not_check)?;
-    Ok(match last_turn? {
-        None => "it keeps no state",
-        Some(_) if check.compared => "ok",
-        Some(_) => "no error, but its states did not show what `restore` does",
-    })
-}
-
-struct Check<'a> {
-    build: &'a Build,
-    budget: Budget,
-    original: StrategyWorker,
-    /// Its state after its last turn.
-    saved: Option<Checkpoint>,
-    /// Whether any state has shown what `restore` does.
-    compared: bool,
-}
-
-impl Check<'_> {
-    /// The action to play, unless the strategy keeps no state.
-    fn play_turn(
-        &mut self,
-        referee: &mut dyn Referee,
-        seat: usize,
-    ) -> Result<Option<Action>, String> {
-        let Self { build, budget, .. } = *self;
-        let original = &mut self.original;
-        let saved = self.saved.take();
-        let successor = saved.map(|it| restore_in_new_worker(build, original, &it)).transpose()?;
-        let action = act(original, referee, seat, budget)?;
-        let state = match original.save(&mut Output::default()) {
-            Err(Failure::Unsupported) => return Ok(None),
-            state => state.map_err(unsaved)?,
+) -> Result<&'static str> {
+    let mut original = start(build)?;
+    let mut saved = None;
+    let mut verdict = "the game has no turn to try it in";
+    play_one_seat(referee, seats, turns, |referee, seat| {
+        let mut play = |worker: &mut StrategyWorker| act(worker, referee, seat, budget);
+        let (action, has_shown) = match saved.take() {
+            Some(saved) => hand_over(build, &mut original, &saved, &mut play)?,
+            None => (play(&mut original)?, false),
         };
-        if let Some((mut successor, finding)) = successor {
-            act(&mut successor, referee, seat, budget)?;
-            let inherited = save(&mut successor)?;
-            match finding {
-                Finding::Unknown => {}
-                Finding::Kept => self.compared = true,
-                Finding::Lost(part) => return Err(format!("`restore` loses {part}")),
-                // A `restore` may put the state aside for the next `act` to take up.
-                Finding::Ignored => {
-                    let mut fresh_worker = start(build)?;
-                    act(&mut fresh_worker, referee, seat, budget)?;
-                    let [inherited, state, fresh] =
-                        [&inherited, &state, &save(&mut fresh_worker)?].map(decode);
-                    if !alike(&inherited, &state) || alike(&inherited, &fresh) {
-                        return Err("`restore` does nothing: the state stays as new".into());
-                    }
-                    self.compared = true;
-                }
-            }
-        }
-        self.saved = Some(state);
-        Ok(Some(action))
-    }
+        saved = match original.save(&mut Output::default()) {
+            Err(Failure::Unsupported) => None,
+            state => Some(state.map_err(unsaved)?),
+        };
+        verdict = match saved {
+            None => "it keeps no state",
+            Some(_) if has_shown || verdict == "ok" => "ok",
+            Some(_) => "no error, but its states did not show what `restore` does",
+        };
+        Ok(saved.is_some().then_some(action))
+    })?;
+    Ok(verdict)
 }
 
-enum Finding {
-    Kept,
-    /// The state was like a new one anyway, or cannot be saved before the first turn.
-    Unknown,
-    Ignored,
-    Lost(String),
-}
-
-/// A new worker that has been given `saved`, and what became of the state.
-fn restore_in_new_worker(
+/// Restores `saved` in a new worker, and has both workers `play`. Gives the original's action, and
+/// whether the states showed that `restore` works.
+fn hand_over(
     build: &Build,
     original: &mut StrategyWorker,
     saved: &Checkpoint,
-) -> Result<(StrategyWorker, Finding), String> {
-    let restore = |worker: &mut StrategyWorker| {
-        worker.restore(saved, &mut Output::default()).map_err(|failure| {
-            format!("its state could not be restored: {}", failure.into_fault().text)
-        })
-    };
+    play: &mut dyn FnMut(&mut StrategyWorker) -> Result<Action>,
+) -> Result<(Action, bool)> {
     let mut successor = start(build)?;
-    if let Ok(before) = save(&mut successor) {
-        restore(&mut successor)?;
-        if let Ok(after) = save(&mut successor) {
-            let states = [saved, &save(original)?, &before, &after].map(decode);
-            let [saved, _, before, after] = &states;
-            let finding = match lost(states.each_ref()) {
-                Some(_) if alike(before, after) => Finding::Ignored,
-                Some(path) if path.is_empty() => Finding::Lost("a part of the state".into()),
-                Some(path) => Finding::Lost(format!("`{}`", path.trim_start_matches('.'))),
-                None if alike(saved, before) => Finding::Unknown,
-                None => Finding::Kept,
-            };
-            return Ok((successor, finding));
+    // A game never asks for a save before the first turn, so a strategy need not be ready for one.
+    let before = state(&mut successor).ok();
+    if before.is_none() {
+        successor = start(build)?;
+    }
+    restore(&mut successor, saved)?;
+    let after = before.as_ref().and_then(|_| state(&mut successor).ok());
+    if before.is_some() && after.is_none() {
+        successor = start(build)?;
+        restore(&mut successor, saved)?;
+    }
+    let again = state(original)?;
+    let action = play(original)?;
+    play(&mut successor)?;
+    let inherited = state(&mut successor)?;
+
+    let Some((before, after)) = before.zip(after) else { return Ok((action, false)) };
+    let saved = decode(saved);
+    match lost([&saved, &again, &before, &after]) {
+        None => Ok((action, !alike(&saved, &before))),
+        // A `restore` may put the state aside for the next `act` to take up.
+        Some(_) if alike(&before, &after) => {
+            let mut fresh = start(build)?;
+            play(&mut fresh)?;
+            if !alike(&inherited, &state(original)?) || alike(&inherited, &state(&mut fresh)?) {
+                return Err(Error::new("`restore` does nothing: the state stays as new"));
+            }
+            Ok((action, true))
+        }
+        Some(path) if path.is_empty() => Err(Error::new("`restore` loses a part of the state")),
+        Some(path) => {
+            Err(Error::new(format!("`restore` loses `{}`", path.trim_start_matches('.'))))
         }
     }
-    // A game never asks for a save before the first turn, so a strategy need not be ready for one.
-    let mut successor = start(build)?;
-    restore(&mut successor)?;
-    Ok((successor, Finding::Unknown))
 }
 
 /// The path to a part of the state that was not taken back. `saved` and `again` are the original's
@@ -180,12 +139,11 @@ fn decode(checkpoint: &Checkpoint) -> Value {
     value.unwrap_or(Value::Binary(bytes))
 }
 
-fn start(build: &Build) -> Result<StrategyWorker, String> {
+fn start(build: &Build) -> Result<StrategyWorker> {
     let output = &mut Output::default();
-    let mut worker =
-        StrategyWorker::spawn(&build.code, &build.settings, None).map_err(could_not_check)?;
-    worker.load(output).map_err(|failure| failure.while_("loading").text)?;
-    worker.start(&build.start(0), output).map_err(|failure| failure.while_("starting").text)?;
+    let mut worker = StrategyWorker::spawn(&build.code, &build.settings, None)?;
+    let started = worker.start(&build.start(0), output);
+    started.map_err(|failure| Error::new(failure.while_("starting").text))?;
     Ok(worker)
 }
 
@@ -194,22 +152,24 @@ fn act(
     referee: &mut dyn Referee,
     seat: usize,
     budget: Budget,
-) -> Result<Vec<u8>, String> {
-    let reply = worker.act(&referee.view(seat), budget, &mut Notes::default());
-    let action = reply?.action.map_err(|fault| fault.text)?;
+) -> Result<Action> {
+    let answer = worker.act(&referee.view(seat), budget, &mut Notes::default());
+    let action = answer.map_err(Error::new)?.action.map_err(|fault| Error::new(fault.text))?;
     worker.pause();
-    referee.check(seat, &action).map_err(could_not_check)??;
+    referee.check(seat, &action)?.map_err(Error::new)?;
     Ok(action)
 }
 
-fn save(worker: &mut StrategyWorker) -> Result<Checkpoint, String> {
-    worker.save(&mut Output::default()).map_err(unsaved)
+fn state(worker: &mut StrategyWorker) -> Result<Value> {
+    Ok(decode(&worker.save(&mut Output::default()).map_err(unsaved)?))
 }
 
-fn could_not_check(error: Error) -> String {
-    format!("not tried: {error}")
+fn restore(worker: &mut StrategyWorker, saved: &Checkpoint) -> Result<()> {
+    worker.restore(saved, &mut Output::default()).map_err(|failure| {
+        Error::new(format!("its state could not be restored: {}", failure.into_fault().text))
+    })
 }
 
-fn unsaved(failure: Failure) -> String {
-    format!("its state was not saved: {}", failure.into_fault().text)
+fn unsaved(failure: Failure) -> Error {
+    Error::new(format!("its state was not saved: {}", failure.into_fault().text))
 }

@@ -59,7 +59,7 @@ pub fn examine(
         bot.version().build,
         game.info().id,
         columns::layout(&["position", ">turns", ">median", ">worst", ">of budget", "result"], rows),
-        state.map_or_else(|cause| cause, str::to_owned),
+        state.map_or_else(|cause| cause.to_string(), str::to_owned),
         spec.name,
         if faults == 0 { "no faults".into() } else { text::count(faults, "fault") },
     ));

@@ -47,20 +47,24 @@ pub fn recipe(project: &Project) -> Recipe {
         _ => project.name,
     };
     let class = format!("{}{class}", outline.package);
-    Recipe { attempts, run: java(project, &["-cp", ".", &class]) }
+    Recipe { attempts, run: java(&["-cp", ".", &class]) }
 }
 
 pub fn jar_recipe(project: &Project) -> Recipe {
-    Recipe { attempts: Vec::new(), run: java(project, &["-jar", &relative(project.main)]) }
+    Recipe { attempts: Vec::new(), run: java(&["-jar", &relative(project.main)]) }
 }
 
-fn java(project: &Project, arguments: &[&str]) -> Command {
-    let mut run = words(&["java", "-XX:+UseSerialGC", "-XX:-UsePerfData"]);
-    if project.is_run_per_turn {
-        // The optimising compiler would not pay for itself within one turn.
+fn java(arguments: &[&str]) -> Command {
+    [words(&["java", "-XX:+UseSerialGC", "-XX:-UsePerfData"]), words(arguments)].concat()
+}
+
+/// Turns Java's optimising compiler off, since it would not pay for itself within one turn.
+pub fn for_a_brief_run(run: &[String]) -> Command {
+    let mut run = run.to_vec();
+    if run.first().is_some_and(|command| command == "java") {
         run.insert(1, "-XX:TieredStopAtLevel=1".into());
     }
-    [run, words(arguments)].concat()
+    run
 }
 
 #[derive(Debug, Default, PartialEq)]

@@ -9,9 +9,10 @@ use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
 
 use super::language::{Language, read_source};
+use crate::base::Error;
 use crate::base::limits::PROGRAM_FOLDER;
 use crate::bots::ProgramSpec;
-use crate::platform::{files, own_files};
+use crate::platform::{files, own_files, shortage};
 
 /// What systems, editors and tools leave anywhere, by its whole name, its start and its end.
 const SYSTEM_FILES: &[&str] = &[
@@ -138,4 +139,12 @@ pub fn is_authored(root: &Path, file: &Path) -> bool {
 /// Whether something that lies among bots was plainly not put there as one.
 pub fn is_clutter(path: &Path) -> bool {
     is_system_file(path) || own_files::is_result(path)
+}
+
+/// A full disk, say, must not make a sound entry look broken.
+pub fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+    match shortage::is_shortage(error) {
+        true => shortage::cannot(format_args!("copy {}", path.display()), error),
+        false => Error::file(verb, path, error),
+    }
 }

@@ -8,19 +8,18 @@ use super::language::{Language, defines_main, is_jar, is_other_source, read_sour
 use super::listing::is_authored;
 use crate::base::{Error, Result};
 use crate::bots::ProgramSpec;
-use crate::contracts::ProgramProtocol;
 use crate::platform::files;
 
 /// How an executable starts: in ELF and in Mach-O. Its permissions say nothing, since
 /// unzipping can lose them, and files from Windows disks all have them.
 const BINARY_STARTS: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
-/// The main file among `sources`.
+/// The main file among `sources`. It may be known by naming the game's `input_file`.
 pub fn find(
     root: &Path,
     sources: &[PathBuf],
     spec: &ProgramSpec,
-    protocol: ProgramProtocol,
+    input_file: Option<&str>,
 ) -> Result<PathBuf> {
     match (&spec.main, sources) {
         (Some(main), _) if sources.contains(main) => return Ok(main.clone()),
@@ -42,7 +41,6 @@ pub fn find(
     let mut candidates = candidates(root, sources, &mentioned);
     let depth = |file: &Path| file.components().count();
     let top = candidates.iter().map(|file| depth(file)).min();
-    let input_file = protocol.files().and_then(|files| files.input_file());
     let has_entry_point = |file: &Path| match (Language::of(file), input_file) {
         (Some(language), _) if language.is_compiled() => defines_main(&root.join(file)),
         // One further down is a library, or the contest's own engine.

@@ -9,6 +9,7 @@ mod project;
 mod python;
 mod recipe;
 mod script;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -16,11 +17,12 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 use self::language::Language;
+use self::listing::file_error;
 pub use self::listing::{is_clutter, listing};
 use self::project::{Project, Recipe};
+pub use self::sources::Sources;
 use super::{BotSettings, ProgramSpec};
-use crate::base::{Error, Result, notice, short_hash, text};
-use crate::contracts::ProgramProtocol;
+use crate::base::{Result, notice, short_hash, text};
 use crate::platform::{files, scratch, shortage};
 
 pub struct Program {
@@ -28,60 +30,40 @@ pub struct Program {
     pub name: String,
     pub hash: String,
     pub run: Vec<String>,
+    /// The same, for a run that lasts only one turn.
+    pub run_briefly: Vec<String>,
     /// What to tell an author who forgot to flush standard output.
     pub how_to_flush: &'static str,
     template: scratch::Folder,
 }
 
 impl Program {
-    pub fn compile(
-        spec: &ProgramSpec,
-        protocol: ProgramProtocol,
-        settings: &BotSettings,
-    ) -> Result<Self> {
+    pub fn compile(sources: &Sources, spec: &ProgramSpec, settings: &BotSettings) -> Result<Self> {
+        let Sources { root, files, main, name, .. } = sources;
         let unreadable = |error| file_error("read", &spec.path, &error);
-        let (root, mut sources) = listing(spec).map_err(unreadable)?;
-        let main = main_file::find(&root, &sources, spec, protocol)?;
-        let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(files) = protocol.files() {
-            let file_name = main.file_name().unwrap_or_default().to_string_lossy();
-            files.check_file_name(&file_name).map_err(Error::new)?;
-        }
-        let is_needed = |file: &Path| {
-            !protocol.files().is_some_and(|it| it.is_leftover(&file.to_string_lossy(), &name))
-        };
-        sources.retain(|file| is_needed(file));
-
         let template = scratch::Folder::new()
             .map_err(|error| shortage::cannot("make a temporary folder", &error))?;
         let folder = template.path();
-        copy(&root, &sources, folder).map_err(unreadable)?;
+        copy(root, files, folder).map_err(unreadable)?;
         let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{:?}", (&main, &spec.build, &spec.run, &sources)).as_bytes());
-        for file in &sources {
+        hasher.update(format!("{:?}", (main, &spec.build, &spec.run, files)).as_bytes());
+        for file in files {
             fs::File::open(folder.join(file))
                 .and_then(|file| hasher.update_reader(file).map(drop))
                 .map_err(unreadable)?;
         }
 
         let unwritable = |error| file_error("write", folder, &error);
-        for file in &sources {
-            fix_encoding(&folder.join(file), *file == main).map_err(unwritable)?;
+        for file in files {
+            fix_encoding(&folder.join(file), file == main).map_err(unwritable)?;
         }
         let mut binary = format!("./{name}");
-        if spec.build.is_none() && folder.join(&name).is_dir() {
+        if spec.build.is_none() && folder.join(name).is_dir() {
             // The executable keeps its name, from which a program may work out its files' names.
             fs::create_dir_all(folder.join(".built")).map_err(unwritable)?;
             binary = format!("./.built/{name}");
         }
-        let project = Project {
-            folder,
-            main: &main,
-            name: &name,
-            sources: &sources,
-            binary: &binary,
-            is_run_per_turn: protocol.files().is_some(),
-        };
+        let project = Project { folder, main, name, sources: files, binary: &binary };
         let Recipe { attempts, mut run } = match recipe::choose(&project) {
             Err(_) if spec.run.is_some() || spec.build.is_some() => {
                 Recipe { attempts: Vec::new(), run: vec![binary] }
@@ -94,7 +76,7 @@ impl Program {
             None => attempts,
         };
         recipe::build(folder, &attempts, settings.build_time())?;
-        lift_wrapped_files(folder, &sources, &main, is_needed).map_err(unwritable)?;
+        lift_wrapped_files(folder, sources).map_err(unwritable)?;
 
         run = spec.run.clone().unwrap_or(run);
         recipe::limit_heap(&mut run, settings.memory_mb);
@@ -107,10 +89,11 @@ impl Program {
             Some(checked) => checked?,
             None => {}
         }
-        let how_to_flush = language::how_to_flush(Language::of(&main));
+        let how_to_flush = language::how_to_flush(Language::of(main));
         Ok(Self {
-            name,
+            name: name.clone(),
             hash: short_hash(hasher.finalize().as_bytes()),
+            run_briefly: if spec.run.is_some() { run.clone() } else { java::for_a_brief_run(&run) },
             run,
             how_to_flush,
             template,
@@ -129,14 +112,6 @@ impl Program {
         let built: Vec<PathBuf> =
             entries.filter(|entry| entry.file_type().is_file()).filter_map(within).collect();
         copy(self.template.path(), &built, folder)
-    }
-}
-
-/// A full disk, say, must not make a sound entry look broken.
-fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
-    match shortage::is_shortage(error) {
-        true => shortage::cannot(format_args!("copy {}", path.display()), error),
-        false => Error::file(verb, path, error),
     }
 }
 
@@ -171,24 +146,11 @@ fn fix_encoding(file: &Path, is_main: bool) -> io::Result<()> {
     if needs_fixing { fs::write(file, text::decode(&bytes)) } else { Ok(()) }
 }
 
-/// Unzipping into a folder leaves a program one level below the folder that it runs in. Its files
-/// are put in both places, since it may have been written for either.
-fn lift_wrapped_files(
-    folder: &Path,
-    sources: &[PathBuf],
-    main: &Path,
-    is_needed: impl Fn(&Path) -> bool,
-) -> io::Result<()> {
-    let holds_all = |wrapper: &&Path| sources.iter().all(|file| file.starts_with(wrapper));
-    let Some(wrapper) = main.ancestors().skip(1).find(holds_all) else { return Ok(()) };
-    let inner = sources.iter().filter(|&file| file != main);
-    let is_free = |file: &Path| {
+/// Puts the wrapped files in both places, since the program may have been written for either.
+fn lift_wrapped_files(folder: &Path, sources: &Sources) -> io::Result<()> {
+    let is_free = |file: &&PathBuf| {
         !folder.join(file).exists() && !file.ancestors().any(|part| folder.join(part).is_file())
     };
-    let lifted: Vec<PathBuf> = inner
-        .filter_map(|file| file.strip_prefix(wrapper).ok())
-        .filter(|file| is_needed(file) && is_free(file))
-        .map(Path::to_owned)
-        .collect();
-    copy(&folder.join(wrapper), &lifted, folder)
+    let lifted: Vec<PathBuf> = sources.wrapped.iter().filter(is_free).cloned().collect();
+    copy(&folder.join(&sources.wrapper), &lifted, folder)
 }

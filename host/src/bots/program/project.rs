@@ -16,7 +16,6 @@ pub struct Project<'a> {
     pub sources: &'a [PathBuf],
     /// Where a compiler is to put the executable.
     pub binary: &'a str,
-    pub is_run_per_turn: bool,
 }
 
 impl Project<'_> {

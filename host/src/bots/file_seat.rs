@@ -1,7 +1,9 @@
 //! A program that is run once per turn, and plays through files.
 
+use std::any::Any;
 use std::path::Path;
 
+use super::build_seat::{BuildSeat, Prepared};
 use super::program_folder::ProgramFolder;
 use crate::base::Result;
 use crate::contracts::{
@@ -10,25 +12,22 @@ use crate::contracts::{
 use crate::platform::{Answered, Exit, Process};
 use crate::worker::describe_exit;
 
-pub struct ProgramSeat {
+pub struct FileSeat {
     folder: ProgramFolder,
     protocol: &'static dyn FileProtocol,
 }
 
-impl ProgramSeat {
+impl FileSeat {
     pub fn new(folder: ProgramFolder, protocol: &'static dyn FileProtocol) -> Self {
         Self { folder, protocol }
     }
 
-    pub fn take_folder_of(&mut self, old: &mut Self) {
-        self.folder.take_from(&mut old.folder);
-    }
-
     fn run(&self, folder: &Path, budget: Budget, notes: &mut Notes) -> Result<Answer> {
-        let mut process = match self.folder.launch(folder, Process::spawn)? {
-            Ok(process) => process,
-            Err(fault) => return Ok(Answer::fault(fault)),
-        };
+        let mut process =
+            match self.folder.launch(folder, &self.folder.program.run_briefly, Process::spawn)? {
+                Ok(process) => process,
+                Err(fault) => return Ok(Answer::fault(fault)),
+            };
         let mut clock = process.clock(budget.total());
         let Some(ended) = process.wait(&mut clock, &mut |bytes| notes.output.push(bytes)) else {
             return Ok(Answer { action: Err(budget.timeout(&clock)), thought: clock.charged() });
@@ -46,7 +45,7 @@ impl ProgramSeat {
     }
 }
 
-impl Seat for ProgramSeat {
+impl Seat for FileSeat {
     fn begin(&mut self, seed: u64) -> Version {
         self.folder.seed = seed;
         self.folder.build.version.clone()
@@ -72,5 +71,14 @@ impl Seat for ProgramSeat {
 
     fn end(&mut self) {
         self.folder.remove();
+    }
+}
+
+impl BuildSeat for FileSeat {
+    fn take_over(&mut self, old: &mut dyn Any) -> Result<Prepared> {
+        if let Some(old) = old.downcast_mut::<Self>() {
+            self.folder.take_from(&mut old.folder);
+        }
+        Ok(Ok(None))
     }
 }

@@ -1,0 +1,25 @@
+//! The seat of one build of a bot, and how the seat of a newer build goes on from it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::Build;
+use crate::base::Result;
+use crate::contracts::{Fault, Seat};
+
+/// A seat that is ready and, if the state was lost on the way, why; or else the bot's fault.
+pub type Prepared = Result<Option<String>, Fault>;
+
+/// A new kind of seat implements this, and `bot.rs` says which builds get it.
+pub trait BuildSeat: Seat + Any {
+    /// Between games, plays `build` from now on, if that needs no new seat. Tells whether it does.
+    fn adopt(&mut self, _build: &Arc<Build>) -> bool {
+        false
+    }
+
+    /// In mid-game, takes what it can of the state in `old`, which is a seat of any kind. If that
+    /// fails, `old` must be able to play on.
+    fn take_over(&mut self, _old: &mut dyn Any) -> Result<Prepared> {
+        Ok(Ok(None))
+    }
+}
