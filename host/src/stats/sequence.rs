@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::mean::{Mean, Sum};
+use super::mean::{Estimate, Mean, Sum};
 use super::never_moved::NeverMovedCheck;
+use super::rating::{PairResult, Ratings};
 use super::repetition::{Play, Repetition};
 use super::sprt::{Finding, LEAST_SOLO_ROUNDS, Points, Sprt};
 use super::verdict::{UndecidedReason, Verdict};
@@ -71,6 +72,9 @@ struct TakenRounds {
     results: Mean,
     results_without_faults: Mean,
     points: Points,
+    /// The same points game by game, as ratings take them.
+    pair: Mean,
+    ratings: Ratings,
     /// What a forfeit counts as. Only a solo game has one.
     worst: Option<f64>,
     /// The rounds in which the first bot forfeited and yet had the better score, less those in
@@ -150,6 +154,9 @@ impl Sequence {
             }
         } else {
             *taken.points.entry(result.total.to_bits()).or_default() += 1;
+            let Sum { total: points, games, .. } = round.points;
+            taken.ratings.add(&[PairResult { bots: (0, 1), points, games: games as u64 }]);
+            taken.pair.add(round.points);
         }
         for &play in &round.plays {
             taken.repetition.add(play);
@@ -226,7 +233,16 @@ impl Sequence {
         let is_repeated = self.taken.repetition.is_total() && self.verdict.finding.is_none();
         let obstacle = self.never_moved().or(is_repeated.then_some(UndecidedReason::Repeated));
         let obstacle = obstacle.or(self.has_no_result().then_some(UndecidedReason::Unfinished));
-        Verdict { same_code, obstacle, ..self.verdict.clone() }
+        Verdict { same_code, obstacle, elo: self.taken.elo(), ..self.verdict.clone() }
+    }
+}
+
+impl TakenRounds {
+    /// The standings may hold games that ended after the test did, and so depend on `jobs`.
+    fn elo(&self) -> Option<Estimate> {
+        let share = self.repetition.evidence();
+        let fit = self.ratings.fit(2, &[((0, 1), self.pair.thinned(share))].into(), share)?;
+        Some(fit.difference((0, 1))).filter(|lead| lead.margin.is_some())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::mean::Estimate;
 use super::sprt::{Finding, THRESHOLD};
 use crate::contracts::Bounds;
 
@@ -23,6 +24,9 @@ pub struct Verdict {
     pub builds: [String; 2],
     /// The first bot's mean score against the second, or its mean gain in a solo game.
     pub mean: Option<f64>,
+    /// The first bot's lead over the second, in the games that the test took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<Estimate>,
     pub games: u64,
     pub samples: u64,
     /// For each bot, the games against the other in which it faulted.
@@ -61,6 +65,7 @@ impl Verdict {
             bots: ["the first bot", "the second"].map(String::from),
             builds: Default::default(),
             mean: None,
+            elo: None,
             games: 0,
             samples: 0,
             faulted: [0; 2],

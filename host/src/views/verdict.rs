@@ -65,6 +65,7 @@ pub fn sentence(standings: &Standings) -> Option<String> {
         Some(mean) => format!("{first} scored {:.1}% in ", 100.0 * mean),
         None => String::new(),
     };
+    let elo = verdict.elo.map(|elo| format!(", a difference of {} Elo", tables::elo(Some(elo))));
     let scope = standings.scope.as_ref().map(|scope| format!("; {scope}")).unwrap_or_default();
     let same = match verdict.same_code {
         true => " Both are the same code with the same parameters, so any difference is chance.",
@@ -73,18 +74,10 @@ pub fn sentence(standings: &Standings) -> Option<String> {
     Some(text::one_line(&format!(
         "{claim} ({seen}{}{}; LLR {llr:.2}, limits ±{:.2}){scope}.{}{same}",
         text::count(*games, "game"),
-        elo(standings, first).unwrap_or_default(),
+        elo.unwrap_or_default(),
         Verdict::THRESHOLD,
         faults(verdict)
     )))
-}
-
-/// In a duel, the lead of the bot called `first`.
-fn elo(standings: &Standings, first: &str) -> Option<String> {
-    let [one, other] = standings.bots.as_slice() else { return None };
-    let row = if one.bot == first { one } else { other };
-    let lead = standings.pairs_of(row).next()?.elo?;
-    Some(format!(", a difference of {} Elo", tables::elo(Some(lead))))
 }
 
 /// Whose faults had a part in the verdict.

@@ -199,7 +199,7 @@ fn a_verdict_says_whose_faults_it_rests_on() {
 fn a_duel_shows_the_difference_in_elo_and_counts_rounds_where_there_are_no_maps() {
     let sandbox = Sandbox::new();
     let scores = || (0..200).map(|round| if round % 10 < 7 { [1.0, 0.0] } else { [0.0, 1.0] });
-    for test in [Value::Null, json!({ "low": 0, "high": 30 })] {
+    for test in [Value::Null, json!({ "low": 0, "high": 3 })] {
         sandbox.write("r", invented(false, scores(), test.clone()));
         // 70% of the points are 147 Elo.
         let elo = &report(&sandbox, "r")[0]["pairs"][0]["elo"];
@@ -212,6 +212,18 @@ fn a_duel_shows_the_difference_in_elo_and_counts_rounds_where_there_are_no_maps(
         sandbox.run("report r --html page.html").ok();
         assert_has(&sandbox.read("page.html"), &[&format!("{figure} Elo")]);
     }
+}
+
+#[test]
+fn games_that_end_after_the_test_did_change_nothing_in_its_verdict() {
+    let sandbox = Sandbox::new();
+    let verdict = |rounds: usize| {
+        let scores = (0..rounds).map(|round| [f64::from(round % 10 < 8), 0.5]);
+        sandbox.write("r", invented(false, scores, json!({ "low": 0, "high": 100 })));
+        sandbox.run("report r").ok().stdout.lines().last().unwrap().to_owned()
+    };
+    assert_has(&verdict(60), &["a is better than b", "a difference of "]);
+    assert_eq!(verdict(60), verdict(69));
 }
 
 #[test]
