@@ -6,6 +6,7 @@ mod harness;
 
 mod crates;
 mod export;
+mod export_faults;
 mod frozen;
 mod identity;
 mod new_games;
