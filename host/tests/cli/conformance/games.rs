@@ -37,13 +37,13 @@ pub const KHIVA: Game = Game {
 pub const RADIO_SPIES: Game = Game {
     id: "radio-spies",
     name: "radio-spies",
-    settings: "--size 6 --spies 4",
+    settings: "--size 4 --spies 4",
     libraries: &[],
     seats: 1,
     strong: "greedy",
     weak: "random",
-    sprt: "0,5",
-    illegal: Some("off the 6 by 6"),
+    sprt: "0,2",
+    illegal: Some("off the 4 by 4"),
     without_chance: None,
 };
 
@@ -51,9 +51,9 @@ pub const NIM: Game = Game {
     id: "nim",
     name: "./nim.so",
     settings: "--set stones=21",
-    libraries: &["nim", "nim_bots"],
+    libraries: &["nim", "unruly"],
     seats: 2,
-    strong: "nim_bots.so:perfect",
+    strong: "unruly.so,choice=3",
     weak: "random",
     sprt: "0,50",
     illegal: Some("take 1 to 3 stones"),

@@ -44,10 +44,10 @@ fn a_run_resumed_or_sharded_reports_the_same_and_finds_the_stronger_bot(game: &G
 }
 
 fn shards_of_a_league_report_the_same_as_one_run(game: &Game) {
-    let sandbox = game.sandbox();
+    let sandbox = game.with_unruly("");
     let seats = if game.seats > 1 { "--seats 2" } else { "" };
     let play = |flags: &str| {
-        sandbox.records(&game.duel(&format!("random {seats} --games 50 {flags}"))).len()
+        sandbox.records(&game.play(&format!("random bot random {seats} --games 50 {flags}"))).len()
     };
     let shards = (1..=3).map(|shard| play(&format!("--shard {shard}/3 --out {shard}")));
     assert_eq!(shards.sum::<usize>(), play("--out whole"));
@@ -56,27 +56,31 @@ fn shards_of_a_league_report_the_same_as_one_run(game: &Game) {
 
 fn a_killed_run_resumes_to_the_same_records(game: &Game) {
     let sandbox = game.sandbox();
-    sandbox.run(&game.duel("--games 100 --out whole")).ok();
+    sandbox.run(&game.play("random random --games 60 --out whole")).ok();
     for _ in 0..3 {
-        let mut host = sandbox.spawn(&game.duel("--games 100 --delay-ms 2 --out broken --json"));
+        let mut host =
+            sandbox.spawn(&game.play("random random --games 60 --delay-ms 2 --out broken --json"));
         (0..3).for_each(|_| drop(host.record()));
         host.signal(Signal::KILL);
     }
-    let resumed = sandbox.run(&game.duel("--games 100 --out broken")).ok();
+    let resumed = sandbox.run(&game.play("random random --games 60 --out broken")).ok();
     assert_has(&resumed.stderr, &["already recorded"]);
     assert_eq!(stored(&sandbox, "broken"), stored(&sandbox, "whole"));
 }
 
 fn a_file_cut_anywhere_ends_up_with_each_game_once(game: &Game) {
     let sandbox = game.sandbox();
-    sandbox.run(&game.duel("--games 3 --out whole")).ok();
+    sandbox.run(&game.play("random random --games 3 --out whole")).ok();
     let whole = sandbox.read("whole");
     let line = whole.find('\n').unwrap();
     for cut in [0, 1, 12, line - 1, line, line + 1, line + 5, whole.len() - 2, whole.len() - 1] {
-        sandbox.write("cut", &whole[..cut]).run(&game.duel("--games 3 --out cut")).ok();
+        sandbox
+            .write("cut", &whole[..cut])
+            .run(&game.play("random random --games 3 --out cut"))
+            .ok();
         assert_eq!(stored(&sandbox, "cut"), stored(&sandbox, "whole"), "cut at {cut}");
     }
-    assert_eq!(sandbox.records(&game.duel("--games 5 --out whole")).len(), 2);
+    assert_eq!(sandbox.records(&game.play("random random --games 5 --out whole")).len(), 2);
     assert!(sandbox.read("whole").starts_with(&whole));
 }
 

@@ -256,7 +256,8 @@ impl Strategy<Nim> for Unruly {
 
     fn act(&mut self, pile: &Nim, turn: &mut Turn) -> u32 {
         self.take_turn(self.count, turn);
-        if self.is_straying() { 4 } else { self.choose(&[1, 2, 3]).min(pile.left) }
+        let best = (pile.left % 4).max(1);
+        if self.is_straying() { 4 } else { self.choose(&[1, 2, 3, best]).min(pile.left) }
     }
 }
 
