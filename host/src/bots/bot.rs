@@ -66,6 +66,8 @@ impl Player for Bot {
     }
 }
 
+impl BuildSeat for RandomSeat {}
+
 fn seat_for(build: &Arc<Build>) -> Box<dyn BuildSeat> {
     match &build.code {
         Code::Bundled | Code::Library(_) => Box::new(PluginSeat::new(Arc::clone(build))),

@@ -2,7 +2,6 @@
 
 use turncoat_plugin_api::export::Export;
 
-use super::build_seat::BuildSeat;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result};
 use crate::contracts::{Answer, Budget, Notes, Params, Referee, Seat, Version};
@@ -58,5 +57,3 @@ impl Seat for RandomSeat {
         Ok(Answer { action: Ok(action), thought: clock.stop(Answered::ByNow) })
     }
 }
-
-impl BuildSeat for RandomSeat {}

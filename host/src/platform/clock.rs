@@ -18,7 +18,7 @@ const QUICK_ANSWER: Duration = Duration::from_millis(2);
 const FIRST_WAIT: Duration = Duration::from_millis(5);
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// The oldest that a reading may be to stand for the start, in quick calls that follow each other.
-const OLDEST_READING: Duration = Duration::from_millis(10);
+const OLDEST_READING: Duration = Duration::from_millis(50);
 /// A host that wakes this much too late was suspended, perhaps with all of its processes.
 const SUSPENSION: Duration = Duration::from_millis(100);
 /// Whatever is charged, the host waits only for so many times the limit, and `EXTRA_WAIT`.
@@ -74,7 +74,7 @@ impl Clock {
         limit: Option<Duration>,
     ) -> Self {
         Self {
-            supervisor: supervisor.filter(|_| system::SHOWS_THREAD_TIMES),
+            supervisor: supervisor.filter(|_| system::shows_thread_times()),
             limit: limit.unwrap_or(Duration::MAX),
             stop_by: Timestamp::NEVER,
             started,

@@ -15,8 +15,13 @@ use crate::platform::charge::ThreadTimes;
 /// The usual debugger's command.
 pub const DEBUGGER: &str = "gdb";
 
-/// Whether [`thread_times`] can give anything.
-pub const SHOWS_THREAD_TIMES: bool = true;
+/// Whether [`thread_times`] can be trusted. A kernel that keeps no such figures may give zeros.
+pub fn shows_thread_times() -> bool {
+    static SHOWS: LazyLock<bool> = LazyLock::new(|| {
+        read_short(Path::new("/proc/self/schedstat")).is_some_and(|it| it.trim() != "0 0 0")
+    });
+    *SHOWS
+}
 
 /// The cores that the host may use, within a container's quota.
 static HOST_CORES: LazyLock<usize> =

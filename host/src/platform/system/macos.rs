@@ -17,7 +17,9 @@ use crate::platform::charge::ThreadTimes;
 pub const DEBUGGER: &str = "lldb";
 
 /// Whether [`thread_times`] can give anything.
-pub const SHOWS_THREAD_TIMES: bool = false;
+pub fn shows_thread_times() -> bool {
+    false
+}
 
 /// The time on a clock that stands still while the machine sleeps, as `CLOCK_MONOTONIC` does not.
 pub fn nanoseconds_awake() -> u64 {
