@@ -17,6 +17,8 @@ mod games;
 
 mod bots;
 
+mod builds;
+
 mod worker;
 
 mod contracts;

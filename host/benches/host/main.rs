@@ -7,7 +7,6 @@ mod harness;
 mod building;
 mod clock;
 mod export;
-mod first_release;
 mod pages;
 mod reloading;
 mod throughput;

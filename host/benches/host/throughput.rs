@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use crate::harness::{Sandbox, library, parse_records};
+use crate::harness::{Running, Sandbox, TURNCOAT, library, parse_records};
 use crate::{millis, quantile, with_bot};
 
 /// The argument that makes this program the far end of a bare round trip.
@@ -54,8 +54,13 @@ fn on_one_core<T>(measure: impl FnOnce() -> T) -> T {
 
 /// The microseconds per move of a whole command, its start and its records included.
 fn move_cost(sandbox: &Sandbox, description: &str) -> f64 {
+    move_cost_of(TURNCOAT, sandbox, description)
+}
+
+fn move_cost_of(binary: &str, sandbox: &Sandbox, description: &str) -> f64 {
+    let arguments = format!("play {description} --out moves.jsonl");
     let began = Instant::now();
-    sandbox.run(&format!("play {description} --out moves.jsonl")).ok();
+    Running::new(sandbox.program(binary).args(arguments.split(' '))).finish().ok();
     let micros = 1e3 * millis(began);
     let records = parse_records(&sandbox.read("moves.jsonl"));
     std::fs::remove_file(sandbox.path("moves.jsonl")).unwrap();
@@ -65,6 +70,7 @@ fn move_cost(sandbox: &Sandbox, description: &str) -> f64 {
 }
 
 /// Prints each match's cost per move, beside a round trip in the same run. Medians of five runs.
+/// If `TURNCOAT_BASELINE` names another build of the host, that plays the same matches.
 fn compare_with_round_trip(sandbox: &Sandbox, matches: &[(&str, &str)]) {
     let run = |_| {
         let costs = matches.iter().map(|(_, description)| move_cost(sandbox, description));
@@ -76,6 +82,14 @@ fn compare_with_round_trip(sandbox: &Sandbox, matches: &[(&str, &str)]) {
     for (column, (name, _)) in (1..).zip(matches) {
         let (cost, ratio) = (median(&|run| run[column]), median(&|run| run[column] / run[0]));
         print!("; {name} {cost:.2} µs, ratio {ratio:.2}");
+    }
+    for baseline in std::env::var("TURNCOAT_BASELINE").iter() {
+        for (name, description) in matches {
+            let ratio =
+                |_| move_cost(sandbox, description) / move_cost_of(baseline, sandbox, description);
+            let ratio = on_one_core(|| quantile((0..5).map(ratio), 0.5));
+            print!("; {name} {ratio:.2} of the baseline's");
+        }
     }
     println!();
 }

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::build_seat::BuildSeat;
-use super::file_seat::FileSeat;
-use super::line_seat::LineSeat;
-use super::plugin_seat::PluginSeat;
-use super::program_folder::ProgramFolder;
-use super::random_seat::RandomSeat;
-use super::{BotSource, Build, Code, git};
+use super::Build;
+use super::seats::build_seat::BuildSeat;
+use super::seats::file_seat::FileSeat;
+use super::seats::line_seat::LineSeat;
+use super::seats::plugin_seat::PluginSeat;
+use super::seats::program_folder::ProgramFolder;
+use super::seats::random_seat::RandomSeat;
 use crate::base::{Result, lock, notice};
+use crate::builds::{BotSource, Code, git};
 use crate::contracts::{
     Answer, Budget, Notes, Origin, Params, Player, Referee, Reload, Seat, Version,
 };

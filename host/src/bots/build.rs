@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use turncoat_plugin_api::wire::{self, Listing};
 
-use super::strategy_worker::StrategyWorker;
-use super::{BotSettings, BotSpec, Code, bundled, program_params, random_seat, spelling};
+use super::seats::strategy_worker::StrategyWorker;
+use super::seats::{program_params, random_seat};
 use crate::base::{Error, Result, lock, notice, text};
+use crate::builds::{BotSettings, BotSpec, Code, bundled, spelling};
 use crate::contracts::{EventKind, GameInfo, Version};
 use crate::platform::{Output, Timestamp};
 use crate::worker::Failure;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turncoat_standalone::Plugin;
 
-use super::strategy_worker::StrategyWorker;
+use super::seats::strategy_worker::StrategyWorker;
 use super::{Build, list_strategies};
 use crate::base::notice;
 use crate::contracts::{Budget, Notes};

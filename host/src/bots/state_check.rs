@@ -5,8 +5,8 @@
 use rmpv::Value;
 use turncoat_plugin_api::wire;
 
-use super::strategy_worker::StrategyWorker;
-use super::{Build, Checkpoint, play_one_seat};
+use super::seats::strategy_worker::{Checkpoint, StrategyWorker};
+use super::{Build, play_one_seat};
 use crate::base::msgpack::unordered;
 use crate::base::{Error, Result};
 use crate::contracts::{Action, Budget, Notes, Referee};

@@ -8,11 +8,12 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use super::file_watcher::{BACKLOG, FileWatcher, SETTLE, Wake};
-use super::watched_source::{ReadSpec, WatchedSource};
-use super::{Bot, BotSettings, BotSpec, Build, BuildSignal, Code, Library, build_rules};
+use super::{Bot, Build, BuildSignal};
 use crate::base::interrupt::{self, Stop};
 use crate::base::{Error, ErrorKind, Result, lock, notice, text};
+use crate::builds::file_watcher::{BACKLOG, FileWatcher, SETTLE, Wake};
+use crate::builds::watched_source::{ReadSpec, WatchedSource};
+use crate::builds::{BotSettings, BotSpec, Code, Library, build_rules};
 use crate::contracts::{GameInfo, Player};
 
 /// How often files are looked at, in case the file system sends no events.

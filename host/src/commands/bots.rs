@@ -5,7 +5,8 @@ use std::path::Path;
 use clap::Args;
 
 use crate::base::{Error, Result, notice};
-use crate::bots::{BotSource, BotSpec, bundled_names, cache};
+use crate::bots::bundled_names;
+use crate::builds::{BotSource, BotSpec, cache};
 use crate::config::Config;
 use crate::contracts::HUMAN;
 use crate::games::{self, GameSource};
@@ -34,16 +35,18 @@ pub fn list(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
         (id.as_deref().is_none_or(wanted))
             .then(|| vec![spec.name.clone(), id.unwrap_or("?".into()), describe(spec)])
     });
-    let exports = games::bundled().filter(|export| wanted(export.game));
-    let bundled =
-        exports.map(|export| vec![export.name.into(), export.game.into(), "bundled".into()]);
-    let is_plugin = matches!(source, Some(GameSource::Plugin(_)));
-    let own = bundled_names(&[]).into_iter().filter(|_| is_plugin);
-    let own = own.map(|name| vec![name.into(), game.clone().unwrap_or_default(), "bundled".into()]);
+    let bundled: Vec<(&str, String)> = match &source {
+        Some(source) => {
+            let names = bundled_names(source.bundled()).into_iter();
+            names.map(|name| (name, source.to_string())).collect()
+        }
+        None => games::bundled().map(|export| (export.name, export.game.into())).collect(),
+    };
+    let bundled = bundled.into_iter().map(|(name, id)| vec![name.into(), id, "bundled".into()]);
     let human = vec![HUMAN.into(), "any".into(), describe(&BotSpec::human())];
     notice::print(columns::layout(
         &["bot", "game", "what it is"],
-        configured.chain(bundled).chain(own).chain([human]),
+        configured.chain(bundled).chain([human]),
     ));
     Ok(())
 }

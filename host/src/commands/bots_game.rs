@@ -5,7 +5,7 @@ use std::sync::Arc;
 use turncoat_plugin_api::wire::Listing;
 
 use crate::base::{Error, Result};
-use crate::bots::{BotSettings, BotSpec, Code, Library};
+use crate::builds::{BotSettings, BotSpec, Code, Library};
 use crate::config::{self, Config};
 use crate::games::{self, Game, GameSource};
 
@@ -63,7 +63,7 @@ pub fn of_plugin(
     let linked = code.library().map(Library::plugin_crates).unwrap_or_default();
     let linked = linked.into_iter().filter(|folder| folder.canonicalize().ok() != own);
     let candidates = linked.chain(config.games.iter().map(|(_, path)| path.clone()));
-    let mut loaded = candidates.flat_map(|path| GameSource::Plugin(path).load(settings));
+    let mut loaded = candidates.flat_map(|path| GameSource::at(path).load(settings));
     loaded
         .find(|game| game.info().id == id)
         .ok_or_else(|| no_game(spec).detail(format!("it plays {id}")))

@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use crate::base::interrupt::{self, Stop};
 use crate::base::{Error, ErrorKind, Result, notice, text};
-use crate::bots::{
-    self, Bot, BotSettings, BotSource, BotSpec, Build, BuildSignal, ReadSpec, RulesBuild, WaitOn,
-    Watcher,
-};
+use crate::bots::{self, Bot, Build, BuildSignal, RulesBuild, WaitOn, Watcher};
+use crate::builds::{BotSettings, BotSource, BotSpec, ReadSpec};
 use crate::config::{self, Config, MatchPlan};
 use crate::contracts::{Boards, GameInfo, HUMAN, Player, RulesCheck, Skipped};
 use crate::games::{Game, GameSource};
@@ -49,8 +47,7 @@ pub fn watch(plan: &MatchPlan, config: &Config, signal: &BuildSignal) -> Result<
 }
 
 fn rules_spec(game: &GameSource) -> Option<BotSpec> {
-    let GameSource::Plugin(path) = game else { return None };
-    Some(BotSpec::new(game.to_string(), BotSource::plugin_at(path.clone())))
+    Some(BotSpec::new(game.to_string(), BotSource::plugin_at(game.path()?.to_owned())))
 }
 
 /// How to `find` something in the config as that is then. The built-in config never changes.
@@ -113,9 +110,7 @@ impl Builder {
     ) -> Result<Self> {
         let settings = &plan.bot_settings;
         let game = match rules {
-            Some(rules) => {
-                GameSource::Plugin(rules.path.clone()).of_library(&rules.library, settings)
-            }
+            Some(rules) => GameSource::at(&rules.path).of_library(&rules.library, settings),
             None => plan.game.load(settings),
         };
         let mut builder = Self::new(game?, config.clone(), settings.clone(), watcher.cloned());

@@ -9,7 +9,8 @@ use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use super::{bots_game, check_bot, check_game};
 use crate::base::{Error, ErrorKind, Result, interrupt, notice};
-use crate::bots::{self, BotSettings, BotSource, Code, GivenBotSettings, Library};
+use crate::bots;
+use crate::builds::{BotSettings, BotSource, Code, GivenBotSettings, Library};
 use crate::config::{self, Config};
 use crate::games::{self, Game, GameSource};
 
@@ -85,7 +86,7 @@ impl Check<'_> {
                 }
                 // A bot's library has its game's rules too, so only one with no strategies is a game.
                 Err(error) => {
-                    let source = spec.source.path().map(|path| GameSource::Plugin(path.into()));
+                    let source = spec.source.path().map(GameSource::at);
                     let source = source.filter(|_| code.library().is_some_and(Library::has_rules));
                     return self.rules(&source.ok_or(error)?);
                 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::base::{Result, notice, text};
-use crate::bots::{self, Bot, BotSettings, BotSpec, Build, Code};
+use crate::bots::{self, Bot, Build};
+use crate::builds::{BotSettings, BotSpec, Code};
 use crate::contracts::{Budget, Fault, Notes, Player};
 use crate::games::{Game, TestPosition};
 use crate::views::columns;

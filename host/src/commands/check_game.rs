@@ -2,7 +2,7 @@
 
 use super::game_flags::GameFlags;
 use crate::base::{Result, notice, text};
-use crate::bots::BotSettings;
+use crate::builds::BotSettings;
 use crate::games::{self, Game, GameSource};
 use crate::views::columns;
 

@@ -7,7 +7,7 @@ use toml_edit::{Array, DocumentMut};
 
 use super::changes::Changes;
 use crate::base::{Error, Result, limits, members};
-use crate::bots::Tool;
+use crate::builds::Tool;
 use crate::platform::files;
 
 pub const API: &str = "turncoat-plugin-api";

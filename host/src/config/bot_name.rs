@@ -6,7 +6,8 @@ use turncoat_plugin_api::export::Export;
 
 use super::{Config, typed_params};
 use crate::base::{Error, Result};
-use crate::bots::{BotSource, BotSpec, Revision, bundled_names, spelling};
+use crate::bots::bundled_names;
+use crate::builds::{BotSource, BotSpec, Revision, spelling};
 use crate::contracts::HUMAN;
 use crate::games;
 

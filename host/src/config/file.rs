@@ -10,7 +10,7 @@ use super::ranges::Ranges;
 use super::{GivenSettings, MatchRequest};
 use crate::base::settings::{Origins, Parsed, Table, Text, Words};
 use crate::base::{Error, Location, Result, limits, text};
-use crate::bots::{BotSource, BotSpec, GivenBotSettings, ProgramSpec, Revision};
+use crate::builds::{BotSource, BotSpec, GivenBotSettings, ProgramSpec, Revision};
 use crate::contracts::HUMAN;
 use crate::games::{self, GameSource, SECRET_KEYS};
 use crate::matches::GivenMatchSettings;
@@ -208,9 +208,9 @@ impl Config {
     /// The game that GAME names: a built-in one, one of the config's, or a path from `base`.
     pub fn game(&self, name: &str, base: &Path) -> Result<GameSource> {
         match (games::built_in(name), self.configured_game(name, base)) {
-            (Some(game), _) => Ok(GameSource::BuiltIn(game)),
-            (None, Some(path)) => Ok(GameSource::Plugin(path.to_owned())),
-            (None, None) if base.join(name).exists() => Ok(GameSource::Plugin(base.join(name))),
+            (Some(game), _) => Ok(game.into()),
+            (None, Some(path)) => Ok(GameSource::at(path)),
+            (None, None) if base.join(name).exists() => Ok(GameSource::at(base.join(name))),
             (None, None) => {
                 let built_in = games::BUILT_IN.iter().map(|game| &*game.info.id);
                 let names = built_in.chain(self.games.iter().map(|(name, _)| name.as_str()));

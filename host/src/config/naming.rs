@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use crate::bots::{BotSource, BotSpec};
+use crate::builds::{BotSource, BotSpec};
 
 /// Renames bots that came out with one name: by their paths, failing that as they were typed, and
 /// failing that by number. Names are part of a match's hash, so this order must stay.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::base::{Error, Result, notice};
-use crate::bots::is_clutter;
+use crate::builds::is_clutter;
 
 /// The bots that a pattern such as `entries/*` matches; `None` if `text` is no pattern.
 pub(super) fn expand(text: &str, base: &Path) -> Result<Option<Vec<PathBuf>>> {

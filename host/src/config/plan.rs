@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Config, MatchRequest, bot_name, naming, pattern, typed_params};
 use crate::base::settings::Origins;
 use crate::base::{Error, Result, limits, notice};
-use crate::bots::{BotSettings, BotSpec};
+use crate::builds::{BotSettings, BotSpec};
 use crate::contracts::{Boards, HUMAN, Params};
 use crate::games::{BoardRequest, Game, GameSettings, GameSource};
 use crate::matches::{MatchSettings, ScheduleKind, Shard};
@@ -51,7 +51,8 @@ impl MatchPlan {
     pub fn for_tuning(request: MatchRequest, config: &Config) -> Result<Self> {
         let entries = entries(&request, config)?;
         let MatchRequest { name, game, game_text, base, settings: given, origins, .. } = request;
-        let settings = given.matchup.with_defaults();
+        let mut settings = given.matchup.with_defaults();
+        settings.out = settings.out.map(|out| origins.path("out", &out));
         if settings.games.is_some() && settings.rounds.is_some() {
             return Err(
                 origins.error("rounds", "stands in place of `games`; give only one of them")
@@ -61,7 +62,6 @@ impl MatchPlan {
             return Err(origins
                 .error("shard", "cannot go with `sprt`, which needs every game in one place"));
         }
-        let (bot_settings, game_settings) = (given.bot.with_defaults(), given.game.with_defaults());
         let table = given.table.into_iter().flat_map(|values| values.0).collect();
         Ok(Self {
             name,
@@ -70,8 +70,8 @@ impl MatchPlan {
             entries,
             base,
             settings,
-            bot_settings,
-            game_settings,
+            bot_settings: given.bot.with_defaults(),
+            game_settings: given.game.with_defaults(),
             table,
             origins,
         })
@@ -79,7 +79,7 @@ impl MatchPlan {
 
     /// The file that records are appended to, if the match names one.
     pub fn out(&self) -> Option<PathBuf> {
-        self.settings.out.as_ref().map(|out| self.origins.path("out", out))
+        self.settings.out.clone()
     }
 
     /// The boards, for as many `bots` as turned out to play.

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::base::Location;
 use crate::base::settings::{Origins, Parsed, Table};
-use crate::bots::GivenBotSettings;
+use crate::builds::GivenBotSettings;
 use crate::contracts::Range;
 use crate::games::{GameSource, GivenGameSettings};
 use crate::matches::GivenMatchSettings;

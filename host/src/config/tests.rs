@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::{Config, Ranges, naming, pattern, resolve, without_params};
 use crate::base::Result;
 use crate::base::settings::Setting;
-use crate::bots::BotSpec;
+use crate::builds::BotSpec;
 use crate::contracts::Range;
 
 fn folder_with(files: &[(&str, &str)]) -> TempDir {

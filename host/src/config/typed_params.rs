@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::base::settings::{Setting, Table};
 use crate::base::{Error, Result};
-use crate::bots::BotSpec;
+use crate::builds::BotSpec;
 
 /// Splits `text` before its first `,KEY=`.
 pub(super) fn split(text: &str) -> (&str, &str) {

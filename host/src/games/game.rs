@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::rules::{Reopened, Rules};
 use super::settings::BoardRequest;
 use crate::base::Result;
-use crate::bots::{BotSpec, Library};
+use crate::builds::{BotSpec, Library};
 use crate::contracts::{Boards, GameInfo, Record, Referee};
 
 pub trait Game: Send + Sync {

@@ -9,8 +9,8 @@ mod plugin;
 mod radio_spies;
 mod rules;
 mod settings;
+mod source;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use turncoat_plugin_api::export::Export;
@@ -24,13 +24,13 @@ pub use self::rules::check::check_rules;
 pub use self::settings::{
     BoardRequest, EarlierRules, GameSettings, GivenGameSettings, SECRET_KEYS,
 };
+pub use self::source::{BotTemplate, GameSource};
 #[cfg(any(test, fuzzing))]
 pub use self::{
     khiva::fuzzing::{map, map_in},
     radio_spies::fuzzing::{http_reply, http_request},
 };
-use crate::base::{Error, Result, notice, text};
-use crate::bots::{BotSettings, Library};
+use crate::base::{Result, text};
 use crate::contracts::{BoardKind, Record};
 
 pub const BUILT_IN: &[&BuiltIn] = &[&khiva::GAME, &radio_spies::GAME];
@@ -74,73 +74,5 @@ pub fn of_record(record: &Record) -> Result<Arc<dyn Game>> {
     match built_in(&record.game) {
         Some(game) => Ok((game.new)()),
         None => Ok(Arc::new(PluginGame::of_record(record)?)),
-    }
-}
-
-/// A game as the user named it, before anything is built.
-#[derive(Clone)]
-pub enum GameSource {
-    BuiltIn(&'static BuiltIn),
-    /// A crate or a library.
-    Plugin(PathBuf),
-}
-
-impl GameSource {
-    /// The keys of the game settings that it reads.
-    pub fn keys(&self) -> &'static [&'static str] {
-        match self {
-            Self::BuiltIn(game) => game.keys,
-            Self::Plugin(_) => plugin::KEYS,
-        }
-    }
-
-    pub fn bundled(&self) -> &'static [Export] {
-        match self {
-            Self::BuiltIn(game) => game.info.bundled,
-            Self::Plugin(_) => &[],
-        }
-    }
-
-    /// Builds the rules, to play `record` again under them in place of its own.
-    pub fn load_for(&self, record: &Record, settings: &BotSettings) -> Result<Arc<dyn Game>> {
-        let game = self.load(settings)?;
-        let (id, recorded) = (&game.info().id, &record.game);
-        if text::canonical(id) != text::canonical(recorded) {
-            return Err(Error::usage(format!(
-                "{self} is the game {id}, but the record is of {recorded}"
-            )));
-        }
-        let build = game.library().map(|library| library.hash.as_str());
-        if let Some((old, new)) = record.rules().zip(build).filter(|(old, new)| old != new) {
-            notice::warn(format_args!(
-                "the game was played under build {old} of the rules, and this is build {new}"
-            ));
-        }
-        Ok(game)
-    }
-
-    /// Builds the rules, if they need it.
-    pub fn load(&self, settings: &BotSettings) -> Result<Arc<dyn Game>> {
-        match self {
-            Self::BuiltIn(game) => Ok((game.new)()),
-            Self::Plugin(path) => Ok(Arc::new(PluginGame::build(path, settings)?)),
-        }
-    }
-
-    /// The game whose rules are `library`, which has been built from this source already.
-    pub fn of_library(&self, library: &Library, settings: &BotSettings) -> Result<Arc<dyn Game>> {
-        match self {
-            Self::BuiltIn(game) => Ok((game.new)()),
-            Self::Plugin(path) => Ok(Arc::new(PluginGame::of_library(library, path, settings)?)),
-        }
-    }
-}
-
-impl std::fmt::Display for GameSource {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::BuiltIn(game) => game.info.id.fmt(f),
-            Self::Plugin(path) => text::shell_word(path).fmt(f),
-        }
     }
 }

@@ -9,7 +9,7 @@ use super::ladder_entries::LadderEntries;
 use super::{MatchSettings, ScheduleKind, Seating, setup_limit};
 use crate::base::interrupt::Stop;
 use crate::base::{notice, short_hash, text};
-use crate::bots::BotSettings;
+use crate::builds::BotSettings;
 use crate::contracts::{Boards, Budget, HUMAN, Player, Skipped, Version};
 use crate::games::Game;
 

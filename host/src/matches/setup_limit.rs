@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::text;
-use crate::bots::BotSettings;
+use crate::builds::BotSettings;
 use crate::contracts::{EventKind, Record};
 use crate::platform::files;
 use crate::records;

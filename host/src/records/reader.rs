@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use super::damage::Damage;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::current_build;
+use crate::builds::current_build;
 use crate::contracts::{FORMAT, Record};
 use crate::platform::{files, own_files};
 

@@ -8,7 +8,7 @@ use super::reader::{self, Tail};
 use super::recent;
 use crate::base::limits::RECORD_LINE;
 use crate::base::{Error, Result, notice, text};
-use crate::bots::Library;
+use crate::builds::Library;
 use crate::contracts::Record;
 use crate::games::{self, Game};
 use crate::platform::own_files;

@@ -10,7 +10,7 @@ use std::path::Path;
 use source::Modules;
 
 /// From the top.
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 13] = [
     "commands",
     "config",
     "views",
@@ -19,6 +19,7 @@ const PARTS: [&str; 12] = [
     "records",
     "games",
     "bots",
+    "builds",
     "worker",
     "contracts",
     "platform",

@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use crate::base::{Result, interrupt};
-use crate::bots::{Bot, Code};
+use crate::bots::Bot;
+use crate::builds::Code;
 use crate::contracts::{
     Budget, Choice, Fault, Notes, Player, ProgramProtocol, Referee, Seat, play_turns,
 };

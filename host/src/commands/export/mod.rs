@@ -13,9 +13,8 @@ use super::bots_game;
 use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use crate::base::{Error, Result, limits, notice};
-use crate::bots::{
-    self, Bot, BotSource, BotSpec, Build, Cargo, Checkout, Code, GivenBotSettings, Library, Linker,
-};
+use crate::bots::{self, Bot, Build};
+use crate::builds::{BotSource, BotSpec, Cargo, Checkout, Code, GivenBotSettings, Library, Linker};
 use crate::config::{self, Config};
 use crate::contracts::{GameInfo, ProgramProtocol};
 use crate::platform::files;

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use turncoat_plugin_api::wire;
 
 use crate::base::{Result, embedded, short_hash};
-use crate::bots::{Build, cache};
+use crate::bots::Build;
+use crate::builds::cache;
 use crate::commands::changes::Changes;
 use crate::commands::vendor;
 use crate::contracts::ProgramProtocol;

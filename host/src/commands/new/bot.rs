@@ -6,7 +6,7 @@ use super::crates::{self, BOT_MANIFEST, Made, fill};
 use super::names;
 use super::rules_crate::RulesCrate;
 use crate::base::{Error, Result, interrupt, notice};
-use crate::bots::BotSettings;
+use crate::builds::BotSettings;
 use crate::commands::changes::Changes;
 use crate::commands::vendor;
 use crate::commands::workspace::{self, Workspace};
@@ -48,7 +48,7 @@ pub fn for_plugin(folder: &Path, rules: &RulesCrate, changes: &mut Changes) -> R
     finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
 
     // Building comes last, since what cargo writes cannot be undone.
-    let game = GameSource::Plugin(rules.folder.clone()).load(&BotSettings::default());
+    let game = GameSource::at(&rules.folder).load(&BotSettings::default());
     let id = game.as_ref().map_or(&*rules.package, |game| &game.info().id).to_owned();
     let act = match game.and_then(|game| opening_action(&*game)) {
         Ok(json) => format!(

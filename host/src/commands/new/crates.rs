@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::{Error, Result};
-use crate::bots::Tool;
+use crate::builds::Tool;
 use crate::commands::changes::Changes;
 use crate::commands::vendor;
 use crate::commands::workspace::{self, API, Workspace};

@@ -14,9 +14,9 @@ use clap::{ArgGroup, Args};
 use self::rules_crate::RulesCrate;
 use super::changes::Changes;
 use crate::base::{Error, Result, notice, text};
-use crate::bots::Tool;
+use crate::builds::Tool;
 use crate::config::Config;
-use crate::games::{self, GameSource};
+use crate::games::{self, BotTemplate, GameSource};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("kind").required(true)))]
@@ -36,11 +36,11 @@ pub fn new(Arguments { path, game, .. }: &Arguments, config: Option<&Path>) -> R
     let game = game.as_ref().map(|name| find_game(name, config)).transpose()?;
     let mut changes = Changes::default();
     let folder = empty_folder(path, &mut changes)?;
-    let made = match game {
+    let made = match game.as_ref().map(GameSource::bot_template) {
         None => game::write(&folder, &mut changes)?,
-        Some(GameSource::BuiltIn(game)) => bot::for_built_in(&folder, game, &mut changes)?,
-        Some(GameSource::Plugin(rules)) => {
-            bot::for_plugin(&folder, &RulesCrate::read(&rules)?, &mut changes)?
+        Some(BotTemplate::Starter(game)) => bot::for_built_in(&folder, game, &mut changes)?,
+        Some(BotTemplate::Rules(rules)) => {
+            bot::for_plugin(&folder, &RulesCrate::read(rules)?, &mut changes)?
         }
     };
     changes.keep();
@@ -64,7 +64,7 @@ pub fn new(Arguments { path, game, .. }: &Arguments, config: Option<&Path>) -> R
 /// A built-in game needs no config, so a broken one is no obstacle to it.
 fn find_game(name: &str, config: Option<&Path>) -> Result<GameSource> {
     match games::built_in(name) {
-        Some(game) => Ok(GameSource::BuiltIn(game)),
+        Some(game) => Ok(game.into()),
         None => Config::load(config)?.game(name, Path::new("")).map_err(Error::into_usage),
     }
 }

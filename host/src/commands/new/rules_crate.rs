@@ -7,7 +7,7 @@ use toml_edit::InlineTable;
 
 use super::{crates, game_type};
 use crate::base::{Error, Result, limits};
-use crate::bots::BotSource;
+use crate::builds::BotSource;
 use crate::commands::workspace::{self, API, Workspace};
 use crate::platform::files;
 

@@ -8,7 +8,8 @@ use turncoat_standalone::khiva::{MAP_IN, Turn, Unreadable};
 
 use super::rules::INFO;
 use crate::base::{Error, Location, Result, notice};
-use crate::bots::{self, BotSettings, BotSource, Build, Code, ContestPlugin, Library};
+use crate::bots::{self, Build, ContestPlugin};
+use crate::builds::{BotSettings, BotSource, Code, Library};
 use crate::games::game::FindBot;
 use crate::platform::Timestamp;
 

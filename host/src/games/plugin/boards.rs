@@ -10,7 +10,7 @@ use turncoat_plugin_api::wire::game::Description;
 use super::same_game::RulesInPlay;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, text};
-use crate::bots::Library;
+use crate::builds::Library;
 use crate::contracts::{Boards, Params, Referee};
 use crate::games::map_files::{self, MapFile};
 use crate::games::rules::{Details, Rules, Start, Started};

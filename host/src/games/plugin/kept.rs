@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::base::{Error, Result, short_hash};
-use crate::bots::Library;
+use crate::builds::Library;
 use crate::platform::own_files::RULES_EXTENSION;
 use crate::platform::{cache, files};
 

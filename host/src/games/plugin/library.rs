@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::base::{Result, lock, notice};
-use crate::bots::Library;
+use crate::builds::Library;
 use crate::games::rules::{self, Operations, RecordLayout, Reply, Rules};
 use crate::platform::Output;
 use crate::worker::{Failure, Serves, Worker, WorkerLimits};

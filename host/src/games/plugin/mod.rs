@@ -19,7 +19,7 @@ use super::game::{Game, TestPosition};
 use super::rules::{self, Rules};
 use super::settings::BoardRequest;
 use crate::base::{Error, Result, text};
-use crate::bots::{BotSettings, Library, build_rules};
+use crate::builds::{BotSettings, Library, build_rules};
 use crate::contracts::{Boards, GameInfo, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];

@@ -10,7 +10,7 @@ use super::library::{self, Audience};
 use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
 use crate::base::{ErrorKind, Result, interrupt, notice, text};
-use crate::bots::Library;
+use crate::builds::Library;
 use crate::contracts::{Action, Record, Referee};
 use crate::games::rules::{Details, Reopened, Rules, Start};
 use crate::games::settings::EarlierRules;

@@ -11,7 +11,7 @@ use cargo_metadata::Message;
 use super::build_folder::{BuildFolder, Compiled, artifacts, show};
 use super::{Cargo, Layout};
 use crate::base::{Error, Result, interrupt, notice};
-use crate::bots::BotSettings;
+use crate::builds::BotSettings;
 use crate::platform::files;
 
 /// These win over the crate's own profile. A panic must unwind, so that it can be caught.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Cargo;
 use super::inputs::{self, Inputs};
 use crate::base::short_hash;
-use crate::bots::{Library, cache};
+use crate::builds::{Library, cache};
 use crate::platform::files;
 
 /// What is kept beside the library.

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
-use crate::bots::{Checkout, Tool};
+use crate::builds::{Checkout, Tool};
 
 const CONFIG_NAMES: [&str; 2] = ["config", "config.toml"];
 const TOOLCHAIN_FILES: [&str; 2] = ["rust-toolchain", "rust-toolchain.toml"];

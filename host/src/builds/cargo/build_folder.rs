@@ -15,8 +15,8 @@ use super::inputs::{self, Inputs};
 use super::layout::Package;
 use super::{Cargo, Layout};
 use crate::base::{Error, Result, interrupt, limits, notice};
-use crate::bots::cache;
-use crate::bots::compile_errors::CompileErrors;
+use crate::builds::cache;
+use crate::builds::compile_errors::CompileErrors;
 use crate::platform::files;
 
 /// One for the packages that only cargo knows of, one for those in doubt, one to see that they are

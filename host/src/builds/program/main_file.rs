@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::language::{Language, defines_main, is_jar, is_other_source, read_source};
 use super::listing::is_authored;
 use crate::base::{Error, Result};
-use crate::bots::ProgramSpec;
+use crate::builds::ProgramSpec;
 use crate::platform::files;
 
 /// How an executable starts: in ELF and in Mach-O. Its permissions say nothing, since

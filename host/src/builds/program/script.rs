@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::project::Command;
 use crate::base::{Error, Result};
-use crate::bots::Tool;
+use crate::builds::Tool;
 use crate::platform::files;
 
 /// As much of a `#!` line as the kernel reads.

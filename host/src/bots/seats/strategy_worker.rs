@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use turncoat_plugin_api::wire::{self, operation};
 
-use super::{BotSettings, Code};
 use crate::base::Result;
+use crate::builds::{BotSettings, Code};
 use crate::contracts::{Answer, Budget, Notes};
 use crate::platform::{Output, Timestamp};
 use crate::worker::server::ACT_AND_SAVE;
@@ -16,7 +16,7 @@ const THREAD_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What the plugin answered to a save, to be handed back unread.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Checkpoint(pub(super) Vec<u8>);
+pub struct Checkpoint(pub Vec<u8>);
 
 pub struct StrategyWorker {
     worker: Worker,

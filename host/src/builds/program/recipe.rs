@@ -7,8 +7,8 @@ use super::language::{Language, is_jar, is_other_source};
 use super::project::{Attempt, Command, Project, Recipe, relative, words};
 use super::{c_family, java, python, script};
 use crate::base::{Error, Result, interrupt};
-use crate::bots::Tool;
-use crate::bots::compile_errors::CompileErrors;
+use crate::builds::Tool;
+use crate::builds::compile_errors::CompileErrors;
 use crate::platform::files;
 
 pub fn choose(project: &Project) -> Result<Recipe> {

@@ -4,7 +4,7 @@ use super::language::Language;
 use super::project::{Command, Project, relative, words};
 use super::script;
 use crate::base::{Error, Result};
-use crate::bots::Tool;
+use crate::builds::Tool;
 use crate::platform::files;
 
 const PYTHON_2: [&str; 2] = ["python2", "python2.7"];

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Build;
 use crate::base::Result;
+use crate::bots::Build;
 use crate::contracts::{Fault, Seat};
 
 /// A seat that is ready and, if the state was lost on the way, why; or else the bot's fault.

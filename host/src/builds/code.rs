@@ -88,7 +88,7 @@ impl Code {
     }
 
     /// `None` for bundled code, in which each strategy has a hash of its own.
-    pub(super) fn hash(&self) -> Option<&str> {
+    pub fn hash(&self) -> Option<&str> {
         match self {
             Self::Bundled | Self::Random => None,
             Self::Library(library) => Some(&library.hash),
@@ -97,7 +97,7 @@ impl Code {
     }
 
     /// What an error calls a plugin's code.
-    pub(super) fn origin(&self) -> String {
+    pub fn origin(&self) -> String {
         let path = self.library().map(|library| library.origin.display().to_string());
         path.unwrap_or_else(|| "the built-in plugin".into())
     }

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::language::{Language, read_source};
 use crate::base::Error;
 use crate::base::limits::PROGRAM_FOLDER;
-use crate::bots::ProgramSpec;
+use crate::builds::ProgramSpec;
 use crate::platform::{files, own_files, shortage};
 
 /// What systems, editors and tools leave anywhere, by its whole name, its start and its end.

@@ -8,7 +8,7 @@ use super::build_folder::{BuildFolder, Compiled};
 use super::finished::Finished;
 use super::{Cargo, Layout};
 use crate::base::{Error, Result};
-use crate::bots::{BotSettings, Library};
+use crate::builds::{BotSettings, Library};
 
 pub fn build_plugin(cargo: &Cargo, settings: &BotSettings) -> Result<Library> {
     let (profile, options) = match settings.debug {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::listing::{file_error, listing};
 use super::main_file;
 use crate::base::{Error, Result};
-use crate::bots::ProgramSpec;
+use crate::builds::ProgramSpec;
 use crate::contracts::FileProtocol;
 
 /// All paths but `root` are relative to it.

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::build_seat::{BuildSeat, Prepared};
-use super::strategy_worker::StrategyWorker;
-use super::{Build, Checkpoint};
+use super::strategy_worker::{Checkpoint, StrategyWorker};
 use crate::base::{Error, Result, notice, text};
+use crate::bots::Build;
 use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
 use crate::platform::Output;
 use crate::worker::Failure;

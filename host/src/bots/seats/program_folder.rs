@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::program::Program;
-use super::{Build, program_params};
+use super::program_params;
 use crate::base::{Error, Result};
+use crate::bots::Build;
+use crate::builds::program::Program;
 use crate::contracts::{Answer, EventKind, Fault};
 use crate::platform::shortage::{self, FullDisk, Usage};
 use crate::platform::{Launch, SpawnError, scratch};

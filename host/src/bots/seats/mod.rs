@@ -1,0 +1,12 @@
+//! The kinds of seat. Each asks one build for its actions, and starts it again after a fault.
+
+pub mod build_seat;
+pub mod file_seat;
+pub mod line_seat;
+pub mod plugin_seat;
+pub mod program_folder;
+pub mod program_params;
+pub mod random_seat;
+pub mod strategy_worker;
+
+mod line_process;
