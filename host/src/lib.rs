@@ -36,5 +36,5 @@ pub use commands::main;
 
 /// Compiles the manual's Rust examples.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/plugins.md")]
+#[doc = include_str!("../../docs/reference/plugins.md")]
 struct Manual;

@@ -1,5 +1,5 @@
 //! The host's own speed and size. `cargo bench -p turncoat` runs every part, and naming parts
-//! after `--` runs those. `docs/measurements.md` describes the method.
+//! after `--` runs those. `docs/internals/measurements.md` describes the method.
 
 #[path = "../../tests/harness/mod.rs"]
 mod harness;

@@ -1,4 +1,4 @@
-//! How much of anything the host takes in. `docs/limits.md` lists them for users.
+//! How much of anything the host takes in. `docs/reference/limits.md` lists them for users.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! A finished game: its result, its replay, and the unit of resuming. See `docs/records.md`.
+//! A finished game: its result, its replay, and the unit of resuming. See `docs/reference/records.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

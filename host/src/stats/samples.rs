@@ -53,7 +53,8 @@ struct Sums {
 #[derive(Default)]
 struct Sample {
     missing: u64,
-    sums: BTreeMap<Bots, Sum>,
+    /// Sorted. A ladder keeps every round open, and a map would take ten times the room.
+    sums: Vec<(Bots, Sum)>,
 }
 
 impl Samples {
@@ -128,11 +129,16 @@ fn results(record: &Record, numbers: &[usize]) -> BTreeMap<Bots, Sum> {
 impl Sums {
     /// Adds a game's `results` to the sample `key`, which has so many `games`.
     fn add(&mut self, key: u64, games: u64, results: &BTreeMap<Bots, Sum>) {
-        let sample = self.open.entry(key).or_insert(Sample { missing: games, sums: [].into() });
+        let new = || Sample { missing: games, sums: Vec::with_capacity(results.len()) };
+        let sample = self.open.entry(key).or_insert_with(new);
         sample.missing = sample.missing.saturating_sub(1);
         self.open_sums -= sample.sums.len();
         for (&bots, &result) in results {
-            sample.sums.entry(bots).or_default().add(result);
+            let found = sample.sums.binary_search_by_key(&bots, |&(bots, _)| bots);
+            match found {
+                Ok(place) => sample.sums[place].1.add(result),
+                Err(place) => sample.sums.insert(place, (bots, result)),
+            }
         }
         self.open_sums += sample.sums.len();
         if self.open_sums + self.open.len() > self.crowded_at.max(OPEN_SUMS) {
@@ -146,7 +152,7 @@ impl Sums {
         for (_, Sample { sums, .. }) in ripe {
             self.open_sums -= sums.len();
             self.count += 1;
-            for (&bots, &sum) in &sums {
+            for &(bots, sum) in &sums {
                 self.means.entry(bots).or_default().add(sum);
             }
             let (alone, met): (Vec<_>, Vec<_>) = sums.into_iter().partition(|((i, j), _)| i == j);

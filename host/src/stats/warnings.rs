@@ -11,7 +11,7 @@ use crate::records::IndexSet;
 
 #[derive(Clone, Serialize)]
 pub struct Warning {
-    /// For scripts. `docs/tournaments.md` lists them.
+    /// For scripts. `docs/guides/tournaments.md` lists them.
     pub kind: &'static str,
     pub text: String,
 }

@@ -6,7 +6,7 @@ use crate::CALM;
 use crate::harness::{Sandbox, assert_has, code_blocks, events, letters};
 
 fn tutorial(language: &str) -> Vec<String> {
-    code_blocks("docs/tutorial.md", language)
+    code_blocks("docs/guides/tutorial.md", language)
 }
 
 #[test]

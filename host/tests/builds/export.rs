@@ -88,7 +88,7 @@ fn a_crate_is_exported_at_a_revision_with_its_parameters() {
     // Without the variables, this keeps the plugin unoptimised. An export pays no heed to it.
     sandbox.write("../.cargo/config.toml", "profile.release.opt-level = 0");
     shell(sandbox, "turncoat new mine --game khiva");
-    let manuals = code_blocks("docs/export.md", "rust").remove(0);
+    let manuals = code_blocks("docs/guides/export.md", "rust").remove(0);
     sandbox.write("mine/src/lib.rs", manuals.replace("=> Mine", "=> Tricky") + TRICKY);
     shell(sandbox, "cd mine; git add -A; git commit -qm first; echo broken >> src/lib.rs");
     let said = shell(

@@ -6,9 +6,10 @@ use crate::harness::{Sandbox, assert_has, code_blocks, events, workspace};
 #[test]
 fn the_guide_works_word_for_word() {
     let sandbox = Sandbox::warm();
-    let ([create, watch, check, prove, add], [change]) =
-        (&code_blocks("docs/games.md", "sh")[..], &code_blocks("docs/games.md", "diff")[..])
-    else {
+    let ([create, watch, check, prove, add], [change]) = (
+        &code_blocks("docs/guides/games.md", "sh")[..],
+        &code_blocks("docs/guides/games.md", "diff")[..],
+    ) else {
         panic!("the guide's steps have changed")
     };
     let start = |script: &str| sandbox.start(&format!("cd coins\n{script}"));

@@ -16,8 +16,10 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 #[test]
 fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
-    let (sandbox, manual) =
-        (Sandbox::new(), std::fs::read_to_string(workspace().join("docs/commands.md")).unwrap());
+    let (sandbox, manual) = (
+        Sandbox::new(),
+        std::fs::read_to_string(workspace().join("docs/reference/commands.md")).unwrap(),
+    );
     for command in [
         "",
         "run",
@@ -114,7 +116,7 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
     let prepare = "chmod +x bin/turncoat; git init -q; git add mine; git commit -qm first
         echo 'echo A > mine.out' > mine/mine.sh; git commit -qam second";
     Running::new(&mut sandbox.typed(prepare)).finish().ok();
-    let serve = code_blocks("docs/radio-spies.md", "sh").concat();
+    let serve = code_blocks("docs/games/radio-spies.md", "sh").concat();
     let serve = serve.lines().find(|line| line.contains(" serve ")).unwrap();
     let mut server =
         Running::new(&mut sandbox.typed(&format!("exec {}", serve.replace("8080", "0"))));

@@ -6,7 +6,7 @@ use crate::{CALM, with_unruly};
 #[test]
 #[ignore = "needs perf"]
 fn the_manuals_perf_commands_name_a_plugins_functions() {
-    let blocks = code_blocks("docs/plugins.md", "console");
+    let blocks = code_blocks("docs/reference/plugins.md", "console");
     let block = blocks.iter().find(|block| block.contains("$ perf record")).unwrap();
     let commands: Vec<&str> = block.lines().filter_map(|line| line.strip_prefix("$ ")).collect();
     let script = commands.join("\n").replace("./mine", &format!("bot --max-turns 2 {CALM}"));

@@ -133,7 +133,7 @@ fn a_clubs_contest_skips_broken_entries_and_wraps_the_rest() {
 #[ignore = "needs bubblewrap"]
 fn the_manuals_bubblewrap_command_confines_programs() {
     let sandbox = with_unruly("");
-    let manual = std::fs::read_to_string(workspace().join("docs/tournaments.md")).unwrap();
+    let manual = std::fs::read_to_string(workspace().join("docs/guides/tournaments.md")).unwrap();
     let wrap = &manual[manual.find("wrap = [").unwrap()..];
     script(&sandbox, "vandal", 0, &format!("touch {:?}", sandbox.path("was-here")));
     let table = "[matches.m]\ngame = 'khiva'\nbots = ['vandal.sh', 'greedy']\nmax_turns = 1";

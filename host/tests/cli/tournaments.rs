@@ -103,7 +103,7 @@ fn solo_standings_pair_the_bots_by_layout() {
 #[test]
 #[ignore = "needs GNU parallel"]
 fn the_manuals_parallel_command_plays_every_game_once() {
-    let manual = std::fs::read_to_string(workspace().join("docs/tournaments.md")).unwrap();
+    let manual = std::fs::read_to_string(workspace().join("docs/guides/tournaments.md")).unwrap();
     let command = manual.lines().find(|line| line.starts_with("parallel ")).unwrap();
     let sandbox = Sandbox::new();
     sandbox.shell(&format!("export HOME=$PWD PATH=$(dirname $TURNCOAT):$PATH; {command}"));

@@ -89,7 +89,7 @@ fn a_program_is_sent_the_contests_bytes_from_a_map_as_it_was_saved() {
 
 #[test]
 fn the_pages_commands_run() {
-    let (sandbox, commands) = (clone(), code_blocks("docs/tron.md", "console").concat());
+    let (sandbox, commands) = (clone(), code_blocks("docs/games/tron.md", "console").concat());
     assert!(commands.lines().count() >= 3);
     for command in commands.lines() {
         let record = sandbox.record(&format!("{} {CALM}", &command["turncoat ".len()..]));

@@ -116,7 +116,11 @@ impl Unruly {
         let is_done = AtomicBool::new(false);
         std::thread::scope(|scope| {
             for _ in 0..self.params.spinners {
-                scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+                scope.spawn(|| {
+                    while !is_done.load(Ordering::Relaxed) {
+                        std::hint::spin_loop()
+                    }
+                });
             }
             let end = time_on_a_core() + Duration::from_micros(self.params.think_us);
             while time_on_a_core() < end {}
