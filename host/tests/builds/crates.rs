@@ -53,9 +53,9 @@ fn the_tutorial_works_word_for_word() {
     for diff in parameters {
         edit(diff);
     }
-    // Only the numbers of games are cut.
-    let tuning = run(&tune.replace("--games 600", "--games 20"));
-    assert_has(&tuning.stdout, &["mine tuned in 20 games", "params = { caution = "]);
+    // The numbers of games are cut. Most steps end level, so the seed is one with a step that does not.
+    let tuning = run(&tune.replace("--games 600", "--games 10 --seed 3"));
+    assert_has(&tuning.stdout, &["mine tuned in 10 games", "params = { caution = "]);
     edit(tuned);
     run(&ladder.replace("--rounds 50", "--rounds 2"));
     let report = sandbox.run("report mine/ladder.jsonl --json").ok().stdout;

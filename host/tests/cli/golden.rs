@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::harness::{Sandbox, assert_has, parse_records, untimed, workspace};
+use crate::harness::{Sandbox, assert_has, parse_records, seats, untimed, workspace};
 
 /// The flags that `capture.sh` gave every match.
 const FLAGS: &str = "--budget-ms 0 --jobs 1 --logs=false";
@@ -102,14 +102,16 @@ fn old_records_give_the_same_reports_and_positions() {
         let [old, new] = outputs("position", "replay r --turn 1 --position");
         assert_eq!(old, new, "{name}");
 
-        let [mut old, new]: [Value; 2] =
+        let [old, new]: [Value; 2] =
             outputs("json", "report r --json").map(|text| serde_json::from_str(&text).unwrap());
+        let mut corrected = vec!["margin"];
         if name == "folder" {
-            // The intervals now rest on rounds, as the test does, and `boards` counts the maps.
-            let standings = &mut old["matches"][0];
-            standings["boards"] = std::mem::replace(&mut standings["samples"], 3.into());
+            // Intervals rest on rounds, as the test does. The first release counted maps as samples.
+            let (before, now) = (&old["matches"][0], &new["matches"][0]);
+            assert_eq!((&now["boards"], &now["samples"]), (&before["samples"], &3.into()));
+            corrected.push("samples");
         }
-        assert_eq!(difference(&old, &new, &["margin"]), None, "{name}");
+        assert_eq!(difference(&old, &new, &corrected), None, "{name}");
 
         let [old, new] = outputs("csv", "report r --csv").map(|text| table(&text));
         assert!(new.0.starts_with(&old.0), "{name}: the columns are {:?}", new.0);
@@ -208,5 +210,35 @@ fn a_record_with_only_the_fixed_fields_is_read() {
     assert_has(
         &sandbox.run("replay r").ok().stderr,
         &["differs from its record", "scores come out as [2.0, 2.0]"],
+    );
+}
+
+#[test]
+fn a_run_of_bundled_bots_from_the_first_release_resumes_as_the_same_bots() {
+    let sandbox = Sandbox::new();
+    let begun = include_str!("../data/bundled-first-release.jsonl");
+    sandbox.write("run.jsonl", begun).write("old.jsonl", begun);
+    let play = "play khiva greedy random --max-turns 4 --budget-ms 0 --games 4";
+    sandbox.run(&format!("{play} --out run.jsonl")).ok();
+    assert_eq!((begun.lines().count(), sandbox.read("run.jsonl").lines().count()), (2, 4));
+    sandbox.run(&format!("{play} --out new.jsonl")).ok();
+    for files in ["run.jsonl", "old.jsonl new.jsonl"] {
+        let report: Value =
+            serde_json::from_str(&sandbox.run(&format!("report {files} --json")).ok().stdout)
+                .unwrap();
+        let games: Vec<&Value> = report["matches"][0]["bots"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|bot| &bot["games"])
+            .collect();
+        assert_eq!(games, [4, 4], "{report}");
+    }
+
+    let build = &seats(&serde_json::from_str(begun.lines().next().unwrap()).unwrap(), "build")[0];
+    sandbox.write("other.jsonl", begun.replace(build, "0badc0de"));
+    assert_has(
+        &sandbox.run(&format!("{play} --out other.jsonl")).ok().stderr,
+        &["has changed from build 0badc0de"],
     );
 }

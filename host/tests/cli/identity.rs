@@ -1,9 +1,7 @@
 //! The code that is named is the code that plays, under a name and a hash of its own.
 
-use serde_json::Value;
-
 use crate::CALM;
-use crate::harness::{Sandbox, assert_has, flavour, seats};
+use crate::harness::{Sandbox, flavour, seats};
 
 #[test]
 fn different_bots_get_different_names() {
@@ -99,34 +97,4 @@ fn earlier_builds_of_search_count_as_todays_only_with_few_nodes() {
         sandbox.run(&format!("{play} --games 1")).ok();
         assert_eq!(sandbox.read(&file).lines().count() == 1, is_kept, "{nodes}");
     }
-}
-
-#[test]
-fn a_run_of_bundled_bots_from_the_first_release_resumes_as_the_same_bots() {
-    let sandbox = Sandbox::new();
-    let begun = include_str!("../data/bundled-first-release.jsonl");
-    sandbox.write("run.jsonl", begun).write("old.jsonl", begun);
-    let play = "play khiva greedy random --max-turns 4 --budget-ms 0 --games 4";
-    sandbox.run(&format!("{play} --out run.jsonl")).ok();
-    assert_eq!((begun.lines().count(), sandbox.read("run.jsonl").lines().count()), (2, 4));
-    sandbox.run(&format!("{play} --out new.jsonl")).ok();
-    for files in ["run.jsonl", "old.jsonl new.jsonl"] {
-        let report: Value =
-            serde_json::from_str(&sandbox.run(&format!("report {files} --json")).ok().stdout)
-                .unwrap();
-        let games: Vec<&Value> = report["matches"][0]["bots"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|bot| &bot["games"])
-            .collect();
-        assert_eq!(games, [4, 4], "{report}");
-    }
-
-    let build = &seats(&serde_json::from_str(begun.lines().next().unwrap()).unwrap(), "build")[0];
-    sandbox.write("other.jsonl", begun.replace(build, "0badc0de"));
-    assert_has(
-        &sandbox.run(&format!("{play} --out other.jsonl")).ok().stderr,
-        &["has changed from build 0badc0de"],
-    );
 }
