@@ -36,10 +36,31 @@ pub struct Notable {
 #[derive(Default)]
 pub struct Notables {
     list: Vec<Notable>,
-    /// By match, round and group, until all of its rotations are in.
-    rotations: BTreeMap<(String, u64, Vec<Version>), Rotations>,
+    /// Each group's games of a round, until all of its rotations are in.
+    rotations: BTreeMap<GroupInRound, Rotations>,
     /// The least margin by which a game was decided.
     narrowest: Option<f64>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct GroupInRound {
+    match_id: String,
+    round: u64,
+    bots: Vec<Version>,
+    /// A bot that is entered twice is in two groups. A ladder's entries differ from run to run.
+    entries: Option<BTreeSet<usize>>,
+}
+
+impl GroupInRound {
+    fn of(record: &Record) -> Self {
+        let entries = record.seats.iter().map(|seat| seat.entry);
+        Self {
+            match_id: record.match_id.clone(),
+            round: record.round().index,
+            bots: record.group(),
+            entries: (!record.is_of_a_ladder()).then(|| entries.collect()),
+        }
+    }
 }
 
 /// The games of one group of bots on one board.
@@ -60,7 +81,7 @@ impl Notables {
         let mut game =
             assess(record).map(|(reason, weight)| Notable::new(record, file, reason, weight));
         if !record.is_solo() {
-            let key = (record.match_id.clone(), record.round().index, record.group());
+            let key = GroupInRound::of(record);
             let rotations = self.rotations.entry(key.clone()).or_default();
             rotations.games += 1;
             rotations.losses += usize::from(first_bot_lost(record));

@@ -52,6 +52,13 @@ fn shards_of_a_league_report_the_same_as_one_run(game: &Game) {
     let shards = (1..=3).map(|shard| play(&format!("--shard {shard}/3 --out {shard}")));
     assert_eq!(shards.sum::<usize>(), play("--out whole"));
     assert_eq!(report(&sandbox, "3 1 2"), report(&sandbox, "whole"));
+
+    // Nor does it matter in which order the games ended.
+    let whole = sandbox.read("whole");
+    let lines = Vec::from_iter(whole.lines());
+    let mixed = lines.iter().step_by(2).chain(lines.iter().skip(1).step_by(2));
+    sandbox.write("mixed", String::from_iter(mixed.map(|line| format!("{line}\n"))));
+    assert_eq!(report(&sandbox, "mixed"), report(&sandbox, "whole"));
 }
 
 fn a_killed_run_resumes_to_the_same_records(game: &Game) {
