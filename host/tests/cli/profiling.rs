@@ -10,10 +10,10 @@ fn the_manuals_perf_commands_name_a_plugins_functions() {
     let block = blocks.iter().find(|block| block.contains("$ perf record")).unwrap();
     let commands: Vec<&str> = block.lines().filter_map(|line| line.strip_prefix("$ ")).collect();
     let script = commands.join("\n").replace("./mine", &format!("bot --max-turns 2 {CALM}"));
-    let sandbox = with_unruly("think_us = 20000");
+    let sandbox = with_unruly("think_us = 100000");
     let mut shell = sandbox.typed(&script);
     let shown = crate::harness::Running::new(shell.env("HOME", sandbox.path(""))).finish().ok();
-    let is_named = |line: &str| line.contains("-libunruly.so") && line.contains("take_turn");
+    let is_named = |line: &str| line.contains("-libunruly.so") && line.contains("take_time");
     assert!(shown.stdout.lines().any(is_named), "{}", shown.stdout);
 }
 

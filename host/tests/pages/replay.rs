@@ -332,7 +332,7 @@ fn what_others_say_stays_text(browser: &mut Browser, sandbox: &Sandbox) {
         browser.open(&page(sandbox, command, std::slice::from_ref(&record)), "#replay=0");
         check(browser);
     }
-    sandbox.run("report games.jsonl --site site").ok();
+    sandbox.run("report games.jsonl --site site --with-logs").ok();
     for link in [".standings tr:last-child a", ".standings a", ".problems a"] {
         browser.open(&sandbox.path("site/index.html"), "");
         browser.follow(link);
