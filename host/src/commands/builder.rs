@@ -72,12 +72,13 @@ impl Builder {
     }
 
     /// Builds the match of `plan`, under the newest rules if they are watched. A failure that
-    /// other rules may mend is then waited on.
+    /// other rules may mend is then waited on, after a call of `before_waiting`.
     pub fn build_match(
         plan: &MatchPlan,
         config: &Config,
         watcher: Option<&Watcher>,
         wait_on: WaitOn,
+        before_waiting: impl Fn(),
     ) -> Result<(Self, Match)> {
         loop {
             let rules = watcher.and_then(Watcher::rules);
@@ -94,6 +95,7 @@ impl Builder {
                 }
                 notice::error(error);
                 notice::say("waiting for a change; Ctrl-C ends");
+                before_waiting();
             }
             replaced.sleep(Duration::MAX);
             if interrupt::is_raised() {

@@ -42,6 +42,7 @@ impl BuiltMatch {
             config,
             watcher.transpose()?.as_ref(),
             WaitOn::CompileErrors,
+            || (),
         )?;
         check_subjects(plan, &matchup)?;
         let display = MatchDisplay::new(&matchup, json, plan.bot_settings.debug);
@@ -87,8 +88,9 @@ impl BuiltMatch {
             live.take_restart();
         }
         let watcher = builder.watcher.as_ref();
+        let before_waiting = || show_waiting(display);
         (*builder, *matchup) =
-            Builder::build_match(plan, &builder.config, watcher, WaitOn::AnyError)
+            Builder::build_match(plan, &builder.config, watcher, WaitOn::AnyError, before_waiting)
                 .map_err(Error::into_code_error)?;
         check_subjects(plan, matchup)?;
         *played = matchup.versions();
@@ -103,9 +105,7 @@ impl BuiltMatch {
         }
         if !self.has_new_rules() {
             notice::error(&error);
-            self.display
-                .live()
-                .inspect(|live| live.set_result("the match waits for the next save"));
+            show_waiting(&self.display);
         }
         Ok(if self.plan.settings.require_better { Status::NotBetter } else { Status::Success })
     }
@@ -204,5 +204,11 @@ fn live_setup(matchup: &Match, builder: &Builder, pace: Duration) -> LiveSetup {
             let playing = players.iter().find(|player| player.name() == name);
             playing.map_or_else(|| builder.build_by_name(name), |player| Ok(Arc::clone(player)))
         }),
+    }
+}
+
+fn show_waiting(display: &MatchDisplay) {
+    if let Some(live) = display.live() {
+        live.set_result("the match waits for the next save");
     }
 }
