@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::Cell;
 use std::io::BufRead;
+use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
@@ -54,19 +55,28 @@ pub fn dispatch_game<G: Game, R: Rules<G>>(operation: u32, input: &[u8]) -> (u32
 }
 
 /// Rules that are linked into their caller, behind the same operations. A panic is not caught.
-pub struct LinkedRules(Box<Perform>);
+pub trait LinkedRules {
+    /// `None` if the operation is not supported.
+    fn call(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>, Refusal>;
 
-type Perform = dyn FnMut(u32, &[u8]) -> Output;
+    /// The operation of every turn, with payloads that need no encoding.
+    fn advance(&mut self, turn: payload::Advance) -> Result<Position, Refusal>;
+}
 
-impl LinkedRules {
-    pub fn new<G: Game, R: Rules<G>>() -> Self {
-        let mut game = None;
-        Self(Box::new(move |operation, input| perform::<G, R>(&mut game, operation, input)))
+struct Linked<G, R>(Option<Box<R>>, PhantomData<G>);
+
+pub fn link<G: Game, R: Rules<G>>() -> Box<dyn LinkedRules> {
+    Box::new(Linked::<G, R>(None, PhantomData))
+}
+
+impl<G: Game, R: Rules<G>> LinkedRules for Linked<G, R> {
+    fn call(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>, Refusal> {
+        perform::<G, R>(&mut self.0, operation, input).map_err(|error| error.0)
     }
 
-    /// `None` if the operation is not supported.
-    pub fn call(&mut self, operation: u32, input: &[u8]) -> Result<Option<Vec<u8>>, Refusal> {
-        (self.0)(operation, input).map_err(|Error(refusal)| refusal)
+    fn advance(&mut self, turn: payload::Advance) -> Result<Position, Refusal> {
+        let rules = self.0.as_deref_mut().ok_or_else(|| Error::new("no game has been started"));
+        rules.and_then(|rules| advance(rules, turn)).map_err(|error| error.0)
     }
 }
 
@@ -194,7 +204,9 @@ fn advance<G: Game, R: Rules<G>>(rules: &mut R, turn: payload::Advance) -> Resul
     let played: Vec<_> = actions.iter().map(|action| action.as_ref().map(action_json)).collect();
     let is_inexact = |&seat: &usize| {
         let (Some(action), Some(json)) = (&actions[seat], &played[seat]) else { return false };
-        !serde_json::from_str(json).is_ok_and(|read: G::Action| encode(&read) == encode(action))
+        let Ok(read) = serde_json::from_str::<G::Action>(json) else { return true };
+        let read = encode(&read);
+        turn.actions[seat].as_deref() != Some(&read) && read != encode(action)
     };
     let inexact = (0..actions.len()).filter(is_inexact).collect();
     if !R::ASKS_AGAIN || actions.iter().any(Option::is_some) {

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, Once, PoisonError};
 
-pub use game::{LinkedRules, dispatch_game};
+pub use game::{LinkedRules, dispatch_game, link};
 pub use strategy::{Export, dispatch};
 pub use turncoat_abi::{Entry, LibHeader, header};
 

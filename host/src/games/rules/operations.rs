@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use turncoat_plugin_api as api;
-use turncoat_plugin_api::export::LinkedRules;
-use turncoat_plugin_api::wire::game::{Description, operation};
+use turncoat_plugin_api::export::{LinkedRules, link};
+use turncoat_plugin_api::wire::game::{Advance, Description, Position, operation};
 use turncoat_plugin_api::wire::{self, Refusal};
 
 use super::declared;
@@ -22,11 +22,22 @@ pub type Reply = Result<Vec<u8>, Refusal>;
 pub trait Operations {
     /// `None` if the rules do not have the operation.
     fn perform(&mut self, operation: u32, input: &[u8]) -> Result<Option<Reply>>;
+
+    /// The operation of every turn. Rules in this process can spare it the encoding.
+    fn advance(&mut self, turn: Advance, source: &Path) -> Result<Position> {
+        let reply = self.perform(operation::ADVANCE, &wire::encode(&turn))?;
+        let output = supported(reply, operation::ADVANCE, source)?;
+        decode(&output.map_err(|refusal| failure(source, refusal.text))?, source)
+    }
 }
 
-impl Operations for LinkedRules {
+impl Operations for Box<dyn LinkedRules> {
     fn perform(&mut self, operation: u32, input: &[u8]) -> Result<Option<Reply>> {
         Ok(self.call(operation, input).transpose())
+    }
+
+    fn advance(&mut self, turn: Advance, source: &Path) -> Result<Position> {
+        LinkedRules::advance(&mut **self, turn).map_err(|refusal| failure(source, refusal.text))
     }
 }
 
@@ -48,7 +59,7 @@ impl Rules {
     }
 
     pub fn linked<G: api::Game, R: api::Rules<G>>(layout: RecordLayout) -> Arc<Self> {
-        let lend = || Ok(Box::new(LinkedRules::new::<G, R>()) as Box<dyn Operations>);
+        let lend = || Ok(Box::new(link::<G, R>()) as Box<dyn Operations>);
         Self::new(Path::new(G::ID), layout, Box::new(lend)).expect("built-in rules are sound")
     }
 
@@ -60,6 +71,14 @@ impl Rules {
 /// The error for rules that panic, hang or break their contract.
 pub fn failure(source: &Path, cause: impl Display) -> Error {
     Error::new(format!("the rules in {} failed", source.display())).detail(cause).into_code_error()
+}
+
+fn supported(reply: Option<Reply>, operation: u32, source: &Path) -> Result<Reply> {
+    reply.ok_or_else(|| failure(source, format!("they do not support operation {operation}")))
+}
+
+fn decode<T: DeserializeOwned>(output: &[u8], source: &Path) -> Result<T> {
+    wire::decode(output).map_err(|it| failure(source, format!("their reply is garbled: {it}")))
 }
 
 /// [`Operations`] with typed payloads.
@@ -85,12 +104,15 @@ impl Calls {
 
     pub(super) fn try_call(&mut self, operation: u32, input: &[u8]) -> Result<Reply> {
         let reply = self.operations.perform(operation, input)?;
-        reply.ok_or_else(|| self.failure(format!("they do not support operation {operation}")))
+        supported(reply, operation, &self.source)
+    }
+
+    pub(super) fn advance(&mut self, turn: Advance) -> Result<Position> {
+        self.operations.advance(turn, &self.source)
     }
 
     pub(super) fn decode<T: DeserializeOwned>(&self, output: &[u8]) -> Result<T> {
-        wire::decode(output)
-            .map_err(|error| self.failure(format!("their reply is garbled: {error}")))
+        decode(output, &self.source)
     }
 
     pub(super) fn failure(&self, cause: impl Display) -> Error {

@@ -272,7 +272,7 @@ impl Referee for RulesReferee {
         self.thought += thought;
         self.game.details.late |= self.game_budget().is_some_and(|budget| self.thought > budget);
         let bytes = actions.iter().map(|action| action.clone().map(ByteBuf::from)).collect();
-        let advanced = self.calls.call(operation::ADVANCE, &payload::Advance { actions: bytes });
+        let advanced = self.calls.advance(payload::Advance { actions: bytes });
         let mut position: Position = advanced.map_err(|error| {
             let error = error.detail(format!("in turn {}", self.turn()));
             self.add_failed_turn(actions);
