@@ -5,8 +5,8 @@ use std::io::BufRead;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Error;
 use crate::wire::{Codec, lossless};
+use crate::{Error, Lines};
 
 /// A game that strategies can be written for.
 ///
@@ -21,24 +21,42 @@ pub trait Game: 'static {
     /// What a player does in one turn.
     type Action: Serialize + DeserializeOwned;
 
+    /// Whether a program must end its answer with a line break. If not, what it has printed counts
+    /// once it waits for more input.
+    const NEEDS_LINE_BREAK: bool = true;
+
+    /// What each new process of a program is sent before its first view, such as the board's size.
+    /// It must be the same for all views that a seat has in one game.
+    fn write_opening(view: &Self::View) -> Result<String, Error> {
+        let _ = view;
+        Ok(String::new())
+    }
+
     /// What a program is sent at its turn. It may be several lines; the last line break is optional.
     fn write_view(view: &Self::View) -> Result<String, Error> {
         lossless::to_json(view)
     }
 
-    /// Reads what [`write_view`](Self::write_view) wrote, and no further.
+    /// Reads what [`write_view`](Self::write_view) wrote, and no further. If the game has an
+    /// [opening](Self::write_opening), that comes first in `input` at every turn.
     fn read_view(input: &mut dyn BufRead) -> Result<Self::View, Error> {
         let mut line = String::new();
         input.read_line(&mut line)?;
         Ok(serde_json::from_str(&line)?)
     }
 
-    /// The line that a program answers with, without its line break.
+    /// The lines that a program answers `view` with. With none, no bot is asked for an action.
+    fn answer_lines(view: &Self::View) -> Lines {
+        let _ = view;
+        Lines::ONE
+    }
+
+    /// What a program answers with, without its last line break.
     fn write_action(action: &Self::Action) -> Result<String, Error> {
         lossless::to_json(action)
     }
 
-    /// Reads a program's line, which comes without surrounding white space.
+    /// Reads a program's answer, which comes without surrounding white space.
     fn read_action(line: &str) -> Result<Self::Action, Error> {
         Ok(serde_json::from_str(line)?)
     }

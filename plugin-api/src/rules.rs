@@ -71,6 +71,13 @@ pub trait Rules<G: Game>: Sized + 'static {
     /// The time for a turn, unless the match sets `budget_ms`.
     const BUDGET_MS: u64 = 1000;
 
+    /// The time for the first turn that a seat must answer, unless the match sets
+    /// `first_budget_ms`. A program's start-up then counts towards it.
+    const FIRST_BUDGET_MS: Option<u64> = None;
+
+    /// Time on top of each turn's, which bots are not told of.
+    const GRACE_MS: u64 = 0;
+
     /// A game that is not over after this many turns is taken to be endless, and is void. A match
     /// can set another limit with `max_turns`.
     const MAX_TURNS: u32 = 100_000;
@@ -107,6 +114,13 @@ pub trait Rules<G: Game>: Sized + 'static {
 
     /// All that the rules let `seat` know. Nothing else reaches a bot.
     fn view(&self, seat: usize) -> G::View;
+
+    /// The time that `seat` has now, if it is not [`BUDGET_MS`](Self::BUDGET_MS) or
+    /// [`FIRST_BUDGET_MS`](Self::FIRST_BUDGET_MS).
+    fn budget_ms(&self, seat: usize) -> Option<u64> {
+        let _ = seat;
+        None
+    }
 
     /// Says why `seat` may not play `action` now, if it may not.
     fn check(&self, seat: usize, action: &G::Action) -> Result<(), Error>;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Error, Game, Rules, Setup, Strategy, Turn};
+use crate::{Error, Game, Lines, Rules, Setup, Strategy, Turn};
 
 /// Plays one game of any [`Rules`] in this process, for a unit test.
 ///
@@ -90,6 +90,9 @@ impl<G: Game, R: Rules<G>> TestGame<G, R> {
                 return Err(Error::new(format_args!("seat {seat} has no strategy")));
             };
             let view = self.rules.view(seat);
+            if G::answer_lines(&view) == Lines::NONE {
+                continue;
+            }
             let action =
                 strategy.act(&view, &mut self.budget.map_or_else(Turn::unlimited, Turn::new));
             self.rules.check(seat, &action).map_err(|cause| {

@@ -8,6 +8,7 @@ mod building;
 mod clock;
 mod export;
 mod pages;
+mod referees;
 mod reloading;
 mod throughput;
 mod tuning;
@@ -19,6 +20,8 @@ const PARTS: &[(&str, fn())] = &[
     ("unpinned", throughput::unpinned),
     ("league", throughput::league),
     ("nim", throughput::cost_per_nim_move),
+    ("ask", referees::cost_per_ask),
+    ("referee-memory", referees::memory),
     ("jobs", throughput::two_jobs),
     ("memory", throughput::memory),
     ("idle", clock::idle),

@@ -71,7 +71,7 @@ fn move_cost_of(binary: &str, sandbox: &Sandbox, description: &str) -> f64 {
 
 /// Prints each match's cost per move, beside a round trip in the same run. Medians of five runs.
 /// If `TURNCOAT_BASELINE` names another build of the host, that plays the same matches.
-fn compare_with_round_trip(sandbox: &Sandbox, matches: &[(&str, &str)]) {
+pub fn compare_with_round_trip(sandbox: &Sandbox, matches: &[(&str, &str)]) {
     let run = |_| {
         let costs = matches.iter().map(|(_, description)| move_cost(sandbox, description));
         [round_trip()].into_iter().chain(costs).collect()

@@ -1,6 +1,7 @@
 //! How much of anything the host takes in. `docs/reference/limits.md` lists them for users.
 
 use std::fmt;
+use std::time::Duration;
 
 /// A number of bytes that something may not exceed.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +19,11 @@ pub const LISTED_BOARDS: usize = 1000;
 /// The most that any setting in milliseconds may be.
 pub const DAY_MS: u64 = 86_400_000;
 
+/// Rules and referees have limits of their own, since a match's limits are for its bots.
+pub const RULES_MEMORY_MB: u64 = 2048;
+/// For one call, or one reply.
+pub const RULES_TIME: Duration = Duration::from_secs(10);
+
 pub const MAP_FILE: Limit = Limit(64 * KIB);
 pub const CONFIG_FILE: Limit = Limit(MIB);
 /// A file of a game's crate, which `new` reads.
@@ -25,6 +31,12 @@ pub const SOURCE_FILE: Limit = Limit(16 * MIB);
 pub const ACTION_FILE: Limit = Limit(KIB);
 /// A program's answer, with any blank lines before it.
 pub const PROGRAM_LINE: Limit = Limit(MIB);
+/// An answer that is all that a program prints.
+pub const WHOLE_OUTPUT: Limit = Limit(16 * MIB);
+/// One message of an external referee.
+pub const REFEREE_LINE: Limit = Limit(32 * MIB);
+/// The inputs, answers, words and scenes of one game under an external referee, as JSON.
+pub const TRANSCRIPT: Limit = Limit(80 * MIB);
 /// A program's parameters, as JSON.
 pub const PROGRAM_PARAMS: Limit = Limit(64 * KIB);
 /// What a program has not read of earlier turns.

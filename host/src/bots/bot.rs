@@ -12,7 +12,7 @@ use super::seats::random_seat::RandomSeat;
 use crate::base::{Result, lock, notice};
 use crate::builds::{BotSource, Code, git};
 use crate::contracts::{
-    Answer, Budget, Notes, Origin, Params, Player, Referee, Reload, Seat, Version,
+    Answer, Budget, EventKind, Notes, Origin, Params, Player, Referee, Reload, Seat, Version,
 };
 
 #[derive(Clone)]
@@ -59,6 +59,10 @@ impl Player for Bot {
         Origin { name, revision, dirty: dirty == Some(true) }
     }
 
+    fn can_join_late(&self) -> bool {
+        !self.newest().code.needs_whole_game()
+    }
+
     fn seat(&self) -> Box<dyn Seat> {
         let build = self.newest();
         let inner = seat_for(&build);
@@ -77,7 +81,7 @@ fn seat_for(build: &Arc<Build>) -> Box<dyn BuildSeat> {
             let folder = ProgramFolder::new(Arc::clone(build), Arc::clone(program));
             match protocol.files() {
                 Some(files) => Box::new(FileSeat::new(folder, files)),
-                None => Box::new(LineSeat::new(folder)),
+                None => Box::new(LineSeat::new(folder, *protocol)),
             }
         }
     }
@@ -119,6 +123,13 @@ impl Seat for BotSeat {
             return None;
         }
         self.offered = Arc::clone(&newest);
+        if newest.code.needs_whole_game() || self.build.code.needs_whole_game() {
+            notice::say(format_args!(
+                "{}: the new build plays from the next game on",
+                self.bot.name
+            ));
+            return None;
+        }
         let mut next = seat_for(&newest);
         next.begin(self.seed);
         let why = match next.take_over(&mut *self.inner) {
@@ -142,6 +153,14 @@ impl Seat for BotSeat {
         notes: &mut Notes,
     ) -> Result<Answer> {
         self.inner.act(referee, seat, budget, notes)
+    }
+
+    fn tell(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<()> {
+        self.inner.tell(referee, seat)
+    }
+
+    fn lasting_fault(&self) -> Option<EventKind> {
+        self.inner.lasting_fault()
     }
 
     fn check_rules(&mut self, referee: &mut dyn Referee, action: &[u8]) -> Result<()> {

@@ -9,7 +9,7 @@ use super::seats::strategy_worker::{Checkpoint, StrategyWorker};
 use super::{Build, play_one_seat};
 use crate::base::msgpack::unordered;
 use crate::base::{Error, Result};
-use crate::contracts::{Action, Budget, Notes, Referee};
+use crate::contracts::{Action, Budget, Choice, Lines, Notes, Referee};
 use crate::platform::Output;
 use crate::worker::Failure;
 
@@ -25,7 +25,10 @@ pub fn check_state(
     let mut original = start(build)?;
     let mut saved = None;
     let mut verdict = "the game has no turn to try it in";
-    play_one_seat(referee, seats, turns, |referee, seat| {
+    let mut play_turn = |referee: &mut dyn Referee, seat: usize| {
+        if referee.ask(seat).lines == Lines::NONE {
+            return Ok(Choice::Pass);
+        }
         let mut play = |worker: &mut StrategyWorker| act(worker, referee, seat, budget);
         let (action, has_shown) = match saved.take() {
             Some(saved) => hand_over(build, &mut original, &saved, &mut play)?,
@@ -40,8 +43,9 @@ pub fn check_state(
             Some(_) if has_shown || verdict == "ok" => "ok",
             Some(_) => "no error, but its states did not show what `restore` does",
         };
-        Ok(saved.is_some().then_some(action))
-    })?;
+        Ok(if saved.is_some() { Choice::Act(action) } else { Choice::Stop })
+    };
+    play_one_seat(referee, seats, turns, &mut play_turn, &mut |_, _| Ok(Choice::Pass))?;
     Ok(verdict)
 }
 

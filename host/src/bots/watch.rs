@@ -13,7 +13,7 @@ use crate::base::interrupt::{self, Stop};
 use crate::base::{Error, ErrorKind, Result, lock, notice, text};
 use crate::builds::file_watcher::{BACKLOG, FileWatcher, SETTLE, Wake};
 use crate::builds::watched_source::{ReadSpec, WatchedSource};
-use crate::builds::{BotSettings, BotSpec, Code, Library, build_rules};
+use crate::builds::{BotSettings, BotSource, BotSpec, Code, build_rules};
 use crate::contracts::{GameInfo, Player};
 
 /// How often files are looked at, in case the file system sends no events.
@@ -33,9 +33,8 @@ pub enum WaitOn {
 /// One build of watched rules.
 #[derive(Clone)]
 pub struct RulesBuild {
-    pub library: Library,
-    /// The crate or the library that it is from.
-    pub path: PathBuf,
+    pub code: Code,
+    pub source: BotSource,
     /// Raised once another build has replaced it. Its bots are not rebuilt from then on.
     pub replaced: Stop,
 }
@@ -247,10 +246,9 @@ impl Watched {
         let source = self.rules_source.as_mut()?;
         let mut built = None;
         while !interrupt::is_raised() && source.look() {
-            let path = source.spec.source.path()?.to_owned();
-            let code = source.code(|_| build_rules(&path, &self.settings).map(Code::Library));
-            let rules = |library| RulesBuild { library, path, replaced: Stop::default() };
-            built = code.map(|code| code.library().cloned().map(rules)).transpose();
+            let code = source.code(|spec| build_rules(&spec.source, &self.settings));
+            let source = source.spec.source.clone();
+            built = Some(code.map(|code| RulesBuild { code, source, replaced: Stop::default() }));
         }
         built
     }
@@ -260,15 +258,15 @@ impl Watched {
         let Some(old) = self.rules.clone() else { return true };
         let Some(built) = self.build_rules() else { return !self.are_rules_broken };
         self.are_rules_broken = built.is_err();
-        let hash = &old.library.hash;
+        let hash = old.code.hash().unwrap_or_default();
         match built {
             _ if interrupt::is_raised() => {}
-            Ok(new) if (&new.library.hash, &new.path) == (hash, &old.path) => {
+            Ok(new) if new.code.hash() == Some(hash) && new.source == old.source => {
                 notice::say(format_args!("the rules: still build {hash}"));
                 return true;
             }
             Ok(new) => {
-                let new_hash = &new.library.hash;
+                let new_hash = new.code.hash().unwrap_or_default();
                 notice::say(format_args!("the rules have changed from build {hash} to {new_hash}"));
                 self.bots.iter_mut().for_each(|bot| bot.playing = None);
                 self.rules = Some(new);

@@ -7,7 +7,7 @@ use super::cargo::{Cargo, build_plugin};
 use super::program::{Program, Sources};
 use super::revision::{Content, Revision};
 use super::{BotSettings, BotSource, BotSpec, Checkout, Library, cache};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, limits};
 use crate::contracts::{GameInfo, ProgramProtocol};
 
 #[derive(Clone)]
@@ -75,9 +75,21 @@ impl Code {
                         .hint("a crate's folder, or a library whose name ends in .so or .dylib")
                 })?;
                 let sources = Sources::find(program, protocol.files())?;
-                Self::Program(Arc::new(Program::compile(&sources, program, settings)?), protocol)
+                let mut compiled = Program::compile(&sources, program, settings)?;
+                let extension = sources.main.extension().unwrap_or_default().to_string_lossy();
+                let command = game.and_then(|game| game.bot_commands.get(&*extension));
+                if let Some(command) = command.filter(|_| program.run.is_none()) {
+                    let main = Path::new(".").join(&sources.main).to_string_lossy().into_owned();
+                    compiled.run = command.iter().cloned().chain([main]).collect();
+                }
+                Self::Program(Arc::new(compiled), protocol)
             }
         })
+    }
+
+    /// Whether it depends on all that it was told in a game, and cannot be told that afterwards.
+    pub fn needs_whole_game(&self) -> bool {
+        matches!(self, Self::Program(_, ProgramProtocol::Dialogue))
     }
 
     pub fn library(&self) -> Option<&Library> {
@@ -103,11 +115,21 @@ impl Code {
     }
 }
 
-/// Builds the game's crate at `path`, or copies its library there.
-pub fn build_rules(path: &Path, settings: &BotSettings) -> Result<Library> {
-    let built = match BotSource::plugin_at(path.to_owned()) {
-        BotSource::Crate(folder) => Cargo::of(&folder).and_then(|it| build_plugin(&it, settings)),
-        _ => Library::copy(path),
+/// Builds a game's crate or its referee program, or copies its library.
+pub fn build_rules(source: &BotSource, settings: &BotSettings) -> Result<Code> {
+    let built = match source {
+        BotSource::Program(spec) => {
+            let own_limits = BotSettings {
+                memory_mb: limits::RULES_MEMORY_MB,
+                wrap: Vec::new(),
+                ..settings.clone()
+            };
+            let sources = Sources::find(spec, None);
+            let program = sources.and_then(|it| Program::compile(&it, spec, &own_limits));
+            program.map(|program| Code::Program(Arc::new(program), ProgramProtocol::Dialogue))
+        }
+        plugin => Code::from_source(plugin, None, settings),
     };
+    let path = source.path().unwrap_or(Path::new(""));
     built.map_err(|error| error.under(format!("the game {} cannot be built", path.display())))
 }

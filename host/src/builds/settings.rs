@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use crate::base::limits::DAY_MS;
 use crate::base::settings::{Switch, Whole, Words, settings};
-use crate::contracts::Budget;
+use crate::contracts::{Ask, Budget, Timing};
 
 settings! {
     /// A bot's limits and surroundings, in a match or on its own.
     BotSettings from GivenBotSettings, "Bot settings" {
         /// Time per turn, 0 for no limit [default: the game's]
         budget_ms: Whole<0, DAY_MS>,
+        /// Time for a seat's first turn, 0 for no limit [default: the game's]
+        first_budget_ms: Whole<0, DAY_MS>,
         /// Grace on top of the budget, which bots are not told of
         margin_ms: Whole<0, DAY_MS> = "0",
         /// A bot's memory, its children's included
@@ -33,15 +35,18 @@ impl Default for BotSettings {
 }
 
 impl BotSettings {
-    /// The budget of a turn. `usual` is its time unless `budget_ms` or `debug` says otherwise.
+    pub fn timing(&self) -> Timing {
+        let budget_ms = if self.debug { Some(0) } else { self.budget_ms };
+        Timing {
+            time: budget_ms.map(Duration::from_millis),
+            first_time: self.first_budget_ms.map(Duration::from_millis),
+            margin: Duration::from_millis(self.margin_ms),
+        }
+    }
+
+    /// The budget of an ordinary turn, for which the game states the time `usual`.
     pub fn budget(&self, usual: Option<Duration>) -> Budget {
-        let time = match self.budget_ms {
-            _ if self.debug => None,
-            Some(0) => None,
-            Some(millis) => Some(Duration::from_millis(millis)),
-            None => usual,
-        };
-        Budget { time, margin: Duration::from_millis(self.margin_ms) }
+        self.timing().budget(&Ask { time: usual, ..Ask::default() })
     }
 
     /// The time for each of loading, starting, saving and restoring.

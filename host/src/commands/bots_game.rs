@@ -7,7 +7,24 @@ use turncoat_plugin_api::wire::Listing;
 use crate::base::{Error, Result};
 use crate::builds::{BotSettings, BotSpec, Code, Library};
 use crate::config::{self, Config};
+use crate::contracts::Params;
 use crate::games::{self, Game, GameSource};
+
+/// That of the first match of the config in which the bot plays, if there is one.
+fn of_a_match(
+    spec: &BotSpec,
+    config: &Config,
+    settings: &BotSettings,
+) -> Option<Result<Arc<dyn Game>>> {
+    let base = &config.home;
+    let place = |spec: &BotSpec| spec.source.path()?.canonicalize().ok();
+    let is_it = |text: &str| {
+        config::resolve(text, base, config, None).is_ok_and(|other| place(&other) == place(spec))
+    };
+    let mut matches = config.matches().flatten();
+    let request = matches.find(|request| request.bots.iter().any(|(text, _)| is_it(text)))?;
+    Some(request.game.load(settings, &request.settings.joined_table()))
+}
 
 /// That of a match of the config in which it plays, or else the built-in one that takes programs.
 pub fn of_program(
@@ -15,19 +32,10 @@ pub fn of_program(
     config: &Config,
     settings: &BotSettings,
 ) -> Result<Arc<dyn Game>> {
-    let base = &config.home;
-    let place = |spec: &BotSpec| spec.source.path()?.canonicalize().ok();
-    let is_it = |text: &str| {
-        config::resolve(text, base, config, None).is_ok_and(|other| place(&other) == place(spec))
-    };
-    let mut matches = config.matches().flatten();
-    match matches.find(|request| request.bots.iter().any(|(text, _)| is_it(text))) {
-        Some(request) => request.game.load(settings),
-        None => {
-            let built_in = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
-            built_in.map(|game| (game.new)()).ok_or_else(|| no_game(spec))
-        }
-    }
+    of_a_match(spec, config, settings).unwrap_or_else(|| {
+        let built_in = games::BUILT_IN.iter().find(|game| game.info.programs.is_some());
+        built_in.map(|game| (game.new)()).ok_or_else(|| no_game(spec))
+    })
 }
 
 /// The one that its strategies are for: built in, in the config, or a crate that it depends on.
@@ -62,8 +70,10 @@ pub fn of_plugin(
     let own = spec.source.path().and_then(|path| path.canonicalize().ok());
     let linked = code.library().map(Library::plugin_crates).unwrap_or_default();
     let linked = linked.into_iter().filter(|folder| folder.canonicalize().ok() != own);
-    let candidates = linked.chain(config.games.iter().map(|(_, path)| path.clone()));
-    let mut loaded = candidates.flat_map(|path| GameSource::at(path).load(settings));
+    let configured = config.games.iter().map(|(_, game)| game.clone());
+    let candidates =
+        linked.map(GameSource::plugin).chain(configured.filter(|it| !it.is_external()));
+    let mut loaded = candidates.flat_map(|game| game.load(settings, &Params::new()));
     loaded
         .find(|game| game.info().id == id)
         .ok_or_else(|| no_game(spec).detail(format!("it plays {id}")))

@@ -11,7 +11,7 @@ use crate::bots::{self, Bot, Build, BuildSignal, RulesBuild, WaitOn, Watcher};
 use crate::builds::{BotSettings, BotSource, BotSpec, ReadSpec};
 use crate::config::{self, Config, MatchPlan};
 use crate::contracts::{Boards, GameInfo, HUMAN, Player, RulesCheck, Skipped};
-use crate::games::{Game, GameSource};
+use crate::games::{self, Game, GameSource};
 use crate::matches::Match;
 use crate::views::terminal::Human;
 
@@ -47,7 +47,7 @@ pub fn watch(plan: &MatchPlan, config: &Config, signal: &BuildSignal) -> Result<
 }
 
 fn rules_spec(game: &GameSource) -> Option<BotSpec> {
-    Some(BotSpec::new(game.to_string(), BotSource::plugin_at(game.path()?.to_owned())))
+    Some(BotSpec::new(game.to_string(), game.buildable()?.clone()))
 }
 
 /// How to `find` something in the config as that is then. The built-in config never changes.
@@ -112,8 +112,8 @@ impl Builder {
     ) -> Result<Self> {
         let settings = &plan.bot_settings;
         let game = match rules {
-            Some(rules) => GameSource::at(&rules.path).of_library(&rules.library, settings),
-            None => plan.game.load(settings),
+            Some(rules) => games::load_code(&rules.source, &rules.code, settings, &plan.table),
+            None => plan.load_game(),
         };
         let mut builder = Self::new(game?, config.clone(), settings.clone(), watcher.cloned());
         builder.rules = rules.cloned();
@@ -123,7 +123,8 @@ impl Builder {
 
     /// The same builder for bots that are to play on `boards`. It refuses those with other rules.
     pub fn for_boards(&self, boards: &Arc<dyn Boards>) -> Self {
-        let crate_in_step = self.rules.as_ref().and_then(|rules| rules.path.canonicalize().ok());
+        let crate_in_step =
+            self.rules.as_ref().and_then(|rules| rules.source.path()?.canonicalize().ok());
         let mut builder = self.clone();
         builder.info.rules_check =
             Some(Arc::new(RulesCheck::new(Arc::clone(boards), crate_in_step)));

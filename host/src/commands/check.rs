@@ -8,11 +8,13 @@ use clap::Args;
 use super::exit_status::Status;
 use super::game_flags::GameFlags;
 use super::{bots_game, check_bot, check_game};
-use crate::base::{Error, ErrorKind, Result, interrupt, notice};
+use crate::base::{Error, ErrorKind, Result, interrupt, limits, notice};
 use crate::bots;
-use crate::builds::{BotSettings, BotSource, Code, GivenBotSettings, Library};
+use crate::builds::program;
+use crate::builds::{BotSettings, BotSource, Code, GivenBotSettings, Library, ProgramSpec};
 use crate::config::{self, Config};
-use crate::games::{self, Game, GameSource};
+use crate::games::{Game, GameSource};
+use crate::platform::files;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -42,7 +44,8 @@ pub fn check(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     if let (Some(source), []) = (&source, arguments.subjects.as_slice()) {
         return check.rules(source).map(|_| Status::Success);
     }
-    let game = source.map(|source| source.load(&check.settings)).transpose()?;
+    let game =
+        source.map(|source| source.load(&check.settings, &check.game_flags.table())).transpose()?;
     let mut status = Status::Success;
     for text in &arguments.subjects {
         match check.subject(text, game.clone()) {
@@ -69,11 +72,17 @@ impl Check<'_> {
         let spec = config::resolve(text, Path::new(""), config, bundled);
         let is_a_games_name = config.configured_game(text, Path::new("")).is_some()
             && !config.bots.iter().any(|(spec, _)| spec.name == text);
-        if game.is_none() && (is_a_games_name || spec.is_err() && games::built_in(text).is_some()) {
-            return self.rules(&config.game(text, Path::new(""))?);
+        if game.is_none()
+            && (is_a_games_name || spec.is_err())
+            && let Ok(source) = config.game(text, Path::new(""))
+        {
+            return self.rules(&source);
         }
         let spec = spec?;
         let game = match (game, &spec.source) {
+            (None, BotSource::Program(program)) if is_referee(program) => {
+                return self.rules(&spec.source.clone().into());
+            }
             (None, BotSource::Program(_)) => Some(bots_game::of_program(&spec, config, settings)?),
             (game, _) => game,
         };
@@ -86,13 +95,22 @@ impl Check<'_> {
                 }
                 // A bot's library has its game's rules too, so only one with no strategies is a game.
                 Err(error) => {
-                    let source = spec.source.path().map(GameSource::at);
+                    let source = spec.source.path().map(GameSource::plugin);
                     let source = source.filter(|_| code.library().is_some_and(Library::has_rules));
                     return self.rules(&source.ok_or(error)?);
                 }
             },
         };
-        self.game_flags.refuse_for_a_bot()?;
+        self.game_flags.refuse_for_a_bot(game.info())?;
         check_bot::examine(&spec, code, &*game, settings)
     }
+}
+
+/// Whether a program's source has the words that every referee's must have, and no bot's needs.
+fn is_referee(spec: &ProgramSpec) -> bool {
+    let (root, files) = program::listing(spec).unwrap_or_default();
+    files.iter().any(|file| {
+        let text = files::read_text(&root.join(file), limits::SOURCE_FILE).unwrap_or_default();
+        ["seats", "ask", "scores", "describe"].iter().all(|word| text.contains(word))
+    })
 }

@@ -9,7 +9,8 @@ use crate::views::columns;
 /// Prints a report on the rules. What is wrong with them is the error.
 pub fn examine(source: &GameSource, flags: &GameFlags, settings: &BotSettings) -> Result<()> {
     // Each has workers of its own.
-    let (game, again) = (source.load(settings)?, source.load(settings)?);
+    let game = source.load(settings, &flags.table())?;
+    let again = source.load(settings, &flags.table())?;
     let (mut rows, mut not_found) = (Vec::new(), 0);
     for seats in flags.seats().map_or_else(|| game.seats_to_check(), |seats| vec![seats]) {
         let boards = |game: &dyn Game| flags.boards(game, Some(seats));
@@ -34,7 +35,7 @@ pub fn examine(source: &GameSource, flags: &GameFlags, settings: &BotSettings) -
     if not_found > 0 {
         notice::warn(format_args!(
             "{} no legal action was found, so the check saw less of the game; \
-             list the actions with `legal_actions`",
+             list the actions, with `legal_actions` in rules or as `legal` in a referee's ask",
             text::count(not_found, "time")
         ));
     }

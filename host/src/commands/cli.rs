@@ -47,6 +47,7 @@ enum Command {
     #[command(after_help = "Examples:\n  \
         turncoat new mine --game khiva\n  \
         turncoat new coins --new-game\n  \
+        turncoat new pig --new-game --language python\n  \
         turncoat new rival --game ./rules")]
     New(new::Arguments),
     /// Try bots on awkward positions, or a game's rules at random, and explain what is wrong

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::base::settings::{Origins, Parsed, Table, Whole};
 use crate::base::{Error, Result};
-use crate::contracts::Boards;
+use crate::contracts::{Boards, GameInfo, Params};
 use crate::games::{BoardRequest, Game, GivenGameSettings, SECRET_KEYS};
 
 #[derive(Args)]
@@ -26,11 +26,16 @@ impl GameFlags {
         self.seats.as_ref().map(|seats| seats.0 as usize)
     }
 
+    /// The game's own settings.
+    pub fn table(&self) -> Params {
+        self.table.iter().flat_map(|values| values.0.clone()).collect()
+    }
+
     /// Without `seats`, they are for as many as a match of two bots has.
     pub fn boards(&self, game: &dyn Game, seats: Option<usize>) -> Result<Arc<dyn Boards>> {
         game.boards(&BoardRequest {
             settings: &self.settings.clone().with_defaults(),
-            table: &self.table.iter().flat_map(|values| values.0.clone()).collect(),
+            table: &self.table(),
             origins: &Origins::default(),
             earlier_rules: &[],
             seed: 0,
@@ -40,8 +45,9 @@ impl GameFlags {
     }
 
     /// A bot is tried on the game's own positions, so these flags would do nothing for it.
-    pub fn refuse_for_a_bot(&self) -> Result<()> {
-        let own = [("seats", self.seats.is_some()), ("set", !self.table.is_empty())];
+    pub fn refuse_for_a_bot(&self, game: &GameInfo) -> Result<()> {
+        let has_idle_settings = !self.table.is_empty() && !game.is_dialogue();
+        let own = [("seats", self.seats.is_some()), ("set", has_idle_settings)];
         let given = own.into_iter().filter_map(|(key, is_given)| is_given.then_some(key));
         let is_secret = |key: &&str| SECRET_KEYS.iter().any(|(secret, _)| secret == key);
         match given.chain(self.settings.keys()).find(|key| !is_secret(key)) {

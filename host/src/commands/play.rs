@@ -25,7 +25,7 @@ pub struct RunArguments {
 
 #[derive(Args)]
 pub struct PlayArguments {
-    /// A built-in game, one from the config, or the path of a game's crate or library
+    /// A built-in game, one from the config, the path of a referee program or of a game's crate or library, or codingame:CLASSPATH
     game: String,
     /// SOURCE[:STRATEGY][@REV][,KEY=VALUE...]: a name from the config, a bundled strategy, a path, or `human`
     #[arg(value_name = "BOT", required = true, verbatim_doc_comment)]

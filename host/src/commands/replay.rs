@@ -1,5 +1,6 @@
 //! `replay`: finds a saved game and shows it.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,12 +10,12 @@ use super::builder::Builder;
 use super::exit_status::Status;
 use super::page_file::write_page;
 use crate::base::settings::{Parsed, Setting, Switch};
-use crate::base::{Error, Result, notice};
+use crate::base::{Error, Result, notice, text};
 use crate::bots::{BuildSignal, Watcher};
 use crate::builds::GivenBotSettings;
 use crate::config::Config;
 use crate::contracts::{EventKind, Record};
-use crate::records::{self, Replay, recent};
+use crate::records::{self, Exchange, Replay, recent};
 use crate::views::{html, plain, results, terminal};
 
 #[derive(Args)]
@@ -40,7 +41,7 @@ pub struct Arguments {
     /// The position after this many turns
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
-    /// The seat for --ask and --position [default: 0; without --turn, the asked bot's own]
+    /// The seat for --ask, --position, --input and --output [default: 0; without --turn, the asked bot's own]
     #[arg(long, value_name = "S")]
     seat: Option<usize>,
     /// Put the position to this bot; without --turn, list the turns that it plays otherwise
@@ -49,6 +50,12 @@ pub struct Arguments {
     /// Print the position as the text that a unit test parses
     #[arg(long, requires = "turn")]
     position: bool,
+    /// Print exactly the text that the seat was sent, up to and with --turn
+    #[arg(long, conflicts_with_all = ["ask", "position", "html"])]
+    input: bool,
+    /// Print what the seat answered, up to and with --turn
+    #[arg(long, conflicts_with_all = ["ask", "position", "html", "input"])]
+    output: bool,
     /// Write a self-contained page instead
     #[arg(long, value_name = "OUT", conflicts_with_all = ["ask", "position"])]
     html: Option<PathBuf>,
@@ -94,8 +101,13 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         )));
     }
 
+    if arguments.input || arguments.output {
+        let exchanges = records::exchanges(&replay, seat, turns.min(turn + 1))?;
+        print_text(exchanges, arguments.input);
+        return Ok(Status::Success);
+    }
     if arguments.position {
-        notice::print(replay.walk(turn, |_| Ok(()))?.position(seat)?.trim_end());
+        notice::print(replay.referee_at(turn)?.position(seat)?.trim_end());
     }
     if let Some(bot) = &arguments.ask {
         let watch = arguments.watch.as_ref().is_some_and(|it| it.0);
@@ -134,6 +146,17 @@ fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
             .detail(format!("its indices go up to {highest}")),
         None => Error::new(format!("there are no records in {}", file.display())),
     })
+}
+
+/// A terminal is spared control characters, and all else gets the very bytes.
+fn print_text(exchanges: Vec<Exchange>, is_input: bool) {
+    let side = |exchange: Exchange| match is_input {
+        true => Some(exchange.input),
+        false => exchange.answer.map(|answer| answer + "\n"),
+    };
+    let exact = String::from_iter(exchanges.into_iter().filter_map(side));
+    let text = if std::io::stdout().is_terminal() { text::printable(&exact) } else { exact };
+    notice::print_exactly(text.as_bytes());
 }
 
 fn show(replay: &Replay, turn: Option<usize>) -> Result<()> {

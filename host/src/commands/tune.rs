@@ -48,7 +48,7 @@ pub fn tune(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let ranges = tune_setup::ranges(typed, &request)?;
     let plan = MatchPlan::for_tuning(request.with_flags(&arguments.settings), &config)?;
     plan.out().inspect(|out| own_files::declare(out));
-    let game = plan.game.load(&plan.bot_settings)?;
+    let game = plan.load_game()?;
     let builder = Builder::new(game, config.clone(), plan.bot_settings.clone(), None);
     let subject = Subject::new(plan, ranges, &builder)?;
 

@@ -6,11 +6,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::entry::Entry;
+use super::game_table::read_game;
+use super::program_table::{PROGRAM_KEYS, read_program};
 use super::ranges::Ranges;
 use super::{GivenSettings, MatchRequest};
 use crate::base::settings::{Origins, Parsed, Table, Text, Words};
 use crate::base::{Error, Location, Result, limits, text};
-use crate::builds::{BotSource, BotSpec, GivenBotSettings, ProgramSpec, Revision};
+use crate::builds::{BotSource, BotSpec, GivenBotSettings, Revision};
 use crate::contracts::HUMAN;
 use crate::games::{self, GameSource, SECRET_KEYS};
 use crate::matches::GivenMatchSettings;
@@ -25,7 +27,7 @@ pub struct Config {
     /// Where relative paths start, and recent runs are kept.
     pub home: PathBuf,
     pub bots: Vec<(BotSpec, Location)>,
-    pub games: Vec<(String, PathBuf)>,
+    pub games: Vec<(String, GameSource)>,
     /// By name. A wrong value in one match does not keep the others from being played.
     matches: Vec<(String, Result<MatchRequest>)>,
     default: Vec<String>,
@@ -36,14 +38,9 @@ struct BotTable {
     plugin: Option<Parsed<Text>>,
     strategy: Option<Parsed<Text>>,
     params: Option<Parsed<Table>>,
-    program: Option<Parsed<Text>>,
-    main: Option<Parsed<Text>>,
-    build: Option<Parsed<Words>>,
-    run: Option<Parsed<Words>>,
 }
 
 const PLUGIN_KEYS: &[&str] = &["plugin", "strategy"];
-const PROGRAM_KEYS: &[&str] = &["program", "main", "build", "run"];
 
 impl Config {
     /// The file named, or else `config.toml`, or else the built-in config.
@@ -71,12 +68,10 @@ impl Config {
         root.check_keys(&["default", "games", "bots", "matches"])?;
         let tables = |key| root.get(key).map_or(Ok(Vec::new()), Entry::entries);
         for table in tables("games")? {
-            table.check_keys(&["plugin"])?;
             if games::built_in(table.key).is_some() {
                 return Err(table.error(format!("{} is built in; choose another name", table.key)));
             }
-            let Parsed::<Text>(plugin) = table.require("plugin")?.read()?;
-            self.games.push((table.key.to_owned(), self.home.join(plugin)));
+            self.games.push((table.key.to_owned(), read_game(table, &self.home)?));
         }
         for table in tables("bots")? {
             self.bots.push(self.read_bot(table)?);
@@ -143,13 +138,8 @@ impl Config {
             )));
         }
         let bot: BotTable = table.read()?;
-        let source = match (bot.plugin, bot.program) {
-            (_, Some(Parsed(path))) => BotSource::Program(ProgramSpec {
-                path: self.home.join(path),
-                main: bot.main.map(|main| main.0.trim_start_matches("./").into()),
-                build: bot.build.map(|words| words.0),
-                run: bot.run.map(|words| words.0),
-            }),
+        let source = match (bot.plugin, read_program(table, &self.home)?) {
+            (_, Some(program)) => program,
             (Some(Parsed(path)), _) => BotSource::plugin_at(self.home.join(path)),
             (None, None) => BotSource::Bundled,
         };
@@ -207,30 +197,27 @@ impl Config {
 
     /// The game that GAME names: a built-in one, one of the config's, or a path from `base`.
     pub fn game(&self, name: &str, base: &Path) -> Result<GameSource> {
-        match (games::built_in(name), self.configured_game(name, base)) {
-            (Some(game), _) => Ok(game.into()),
-            (None, Some(path)) => Ok(GameSource::at(path)),
-            (None, None) if base.join(name).exists() => Ok(GameSource::at(base.join(name))),
-            (None, None) => {
-                let built_in = games::BUILT_IN.iter().map(|game| &*game.info.id);
-                let names = built_in.chain(self.games.iter().map(|(name, _)| name.as_str()));
-                Err(Error::new(format!("there is no game named {name:?}"))
-                    .detail("it is not built in, not in the config, and no crate or library")
-                    .suggest(name, names))
-            }
-        }
+        let known = games::built_in(name).map(GameSource::from);
+        let known = known.or_else(|| self.configured_game(name, base).cloned());
+        known.or_else(|| GameSource::find(name, base)).ok_or_else(|| {
+            let built_in = games::BUILT_IN.iter().map(|game| &*game.info.id);
+            let names = built_in.chain(self.games.iter().map(|(name, _)| name.as_str()));
+            Error::new(format!("there is no game named {name:?}"))
+                .detail("it is not built in, not in the config, and no file or folder")
+                .suggest(name, names)
+        })
     }
 
-    /// The rules of the config's game `name`. Another spelling counts unless it is a path from
+    /// The config's game `name`. Another spelling counts unless it is a path from
     /// `base`, or could mean two games.
-    pub fn configured_game(&self, name: &str, base: &Path) -> Option<&Path> {
-        if let Some((_, path)) = self.games.iter().find(|(known, _)| known == name) {
-            return Some(path);
+    pub fn configured_game(&self, name: &str, base: &Path) -> Option<&GameSource> {
+        if let Some((_, game)) = self.games.iter().find(|(known, _)| known == name) {
+            return Some(game);
         }
         let is_alike = |known: &str| text::canonical(known) == text::canonical(name);
         let alike: Vec<_> = self.games.iter().filter(|(known, _)| is_alike(known)).collect();
         match alike.as_slice() {
-            [(_, path)] if !base.join(name).exists() => Some(path),
+            [(_, game)] if !base.join(name).exists() => Some(game),
             _ => None,
         }
     }

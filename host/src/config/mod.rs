@@ -3,9 +3,11 @@
 mod bot_name;
 mod entry;
 mod file;
+mod game_table;
 mod naming;
 mod pattern;
 mod plan;
+mod program_table;
 mod ranges;
 mod request;
 #[cfg(test)]

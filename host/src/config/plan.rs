@@ -24,7 +24,8 @@ pub struct MatchPlan {
     pub settings: MatchSettings,
     pub bot_settings: BotSettings,
     game_settings: GameSettings,
-    table: Params,
+    /// The game's own settings.
+    pub table: Params,
     pub origins: Origins,
 }
 
@@ -51,6 +52,7 @@ impl MatchPlan {
     pub fn for_tuning(request: MatchRequest, config: &Config) -> Result<Self> {
         let entries = entries(&request, config)?;
         let MatchRequest { name, game, game_text, base, settings: given, origins, .. } = request;
+        let table = given.joined_table();
         let mut settings = given.matchup.with_defaults();
         settings.out = settings.out.map(|out| origins.path("out", &out));
         if settings.games.is_some() && settings.rounds.is_some() {
@@ -62,7 +64,6 @@ impl MatchPlan {
             return Err(origins
                 .error("shard", "cannot go with `sprt`, which needs every game in one place"));
         }
-        let table = given.table.into_iter().flat_map(|values| values.0).collect();
         Ok(Self {
             name,
             game,
@@ -75,6 +76,10 @@ impl MatchPlan {
             table,
             origins,
         })
+    }
+
+    pub fn load_game(&self) -> Result<Arc<dyn Game>> {
+        self.game.load(&self.bot_settings, &self.table)
     }
 
     /// The file that records are appended to, if the match names one.

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::base::Location;
 use crate::base::settings::{Origins, Parsed, Table};
 use crate::builds::GivenBotSettings;
-use crate::contracts::Range;
+use crate::contracts::{Params, Range};
 use crate::games::{GameSource, GivenGameSettings};
 use crate::matches::GivenMatchSettings;
 
@@ -60,6 +60,11 @@ impl MatchRequest {
 }
 
 impl GivenSettings {
+    /// The game's own settings, with later values over earlier ones.
+    pub fn joined_table(&self) -> Params {
+        self.table.iter().flat_map(|values| values.0.clone()).collect()
+    }
+
     /// The keys of the game settings that have a value.
     pub fn game_keys(&self) -> impl Iterator<Item = &'static str> {
         self.game.keys().chain((!self.table.is_empty()).then_some("settings"))

@@ -13,11 +13,13 @@ pub struct Budget {
     pub time: Option<Duration>,
     /// Grace on top, which the bot is not told of.
     pub margin: Duration,
+    /// Whether a program that has yet to start does so within this time.
+    pub includes_start_up: bool,
 }
 
 impl Budget {
     pub const fn exactly(time: Option<Duration>) -> Self {
-        Self { time, margin: Duration::ZERO }
+        Self { time, margin: Duration::ZERO, includes_start_up: false }
     }
 
     pub fn millis(self) -> Option<u64> {
@@ -27,11 +29,6 @@ impl Budget {
     /// The budget and its margin.
     pub fn total(self) -> Option<Duration> {
         self.time.map(|time| time + self.margin)
-    }
-
-    /// Shortened to what a game with a clock of its own can spare. No limit stays no limit.
-    pub fn at_most(self, allowance: Option<Duration>) -> Self {
-        Self { time: self.time.map(|time| time.min(allowance.unwrap_or(time))), ..self }
     }
 
     /// When a plugin is told to answer: earlier, so that one which obeys has time to spare.

@@ -1,5 +1,6 @@
 //! The types and traits through which the other parts meet.
 
+mod ask;
 mod budget;
 mod fault;
 mod file_protocol;
@@ -14,6 +15,7 @@ mod turn_loop;
 mod values;
 mod version;
 
+pub use ask::{Ask, Heard, Timing};
 pub use budget::Budget;
 pub use fault::Fault;
 pub use file_protocol::FileProtocol;
@@ -28,6 +30,6 @@ pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
 pub use turn_loop::{Choice, Ending, Seats, play_turns};
-pub use turncoat_plugin_api::Controls;
+pub use turncoat_plugin_api::{Controls, Lines};
 pub use values::{ValueChanges, ValueGrid, Values};
 pub use version::Version;

@@ -14,7 +14,7 @@ use crate::base::{Error, Result, quick_hash, text};
 pub const FORMAT: u32 = 1;
 
 /// A game's own fields that can differ between two games that went the same way.
-const NO_PART_OF_PLAY: [&str; 4] = ["round_seed", "map_name", "rules", "same_rules_as"];
+const NO_PART_OF_PLAY: [&str; 5] = ["round_seed", "map_name", "rules", "same_rules_as", "times"];
 
 pub type Params = Map<String, Value>;
 
@@ -42,8 +42,13 @@ pub struct Record {
     pub round: Option<Round>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub board: Option<BoardKind>,
+    /// Left out for no limit. Where the referee keeps its own clock, that is 0, and this is left
+    /// out if the referee's times held.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget_ms: Option<u64>,
+    /// The match's own time for a seat's first turn, or 0 for no limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_budget_ms: Option<u64>,
     /// The limit on a bot's start and saves, or 0 for none. The first two releases left it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup_ms: Option<u64>,
@@ -274,8 +279,17 @@ impl Entered {
 
 impl Event {
     pub fn new(turn: u32, seat: usize, kind: EventKind, text: String) -> Self {
-        let (build, bot, values, value_changes, value_names) = Default::default();
-        Self { turn, seat, kind, text, build, bot, values, value_changes, value_names }
+        Self {
+            turn,
+            seat,
+            kind,
+            text,
+            build: None,
+            bot: None,
+            values: Values::new(),
+            value_changes: None,
+            value_names: Vec::new(),
+        }
     }
 
     /// One line on what happened to `bot`.
@@ -294,6 +308,11 @@ impl Record {
     /// The build of the rules, in a game that is a plugin.
     pub fn rules(&self) -> Option<&str> {
         self.details.get("rules")?.as_str()
+    }
+
+    /// What its game calls a score, if the record says.
+    pub fn score_name(&self) -> Option<&str> {
+        self.details.get("score_name")?.as_str()
     }
 
     pub fn reloads(&self) -> impl Iterator<Item = &Event> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use turncoat_plugin_api::Scene;
 
+use super::{Ask, Heard};
 use crate::base::Result;
 
 /// A game's action, encoded.
@@ -55,10 +56,10 @@ pub trait Referee {
     }
     /// The view of a seat that is to act.
     fn view(&self, seat: usize) -> Vec<u8>;
-    /// The time that a turn can be spared, where the whole game has a clock.
-    fn allowance(&self) -> Option<Duration> {
-        None
-    }
+    /// The terms on which a seat is to act.
+    fn ask(&self, seat: usize) -> Ask;
+    /// Learns how a seat's ask went, before the turn is played.
+    fn hear(&mut self, _seat: usize, _heard: Heard) {}
     /// Says why an action is illegal, if it is.
     fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>>;
     /// Fails if the view of `seat` or its `action`, once written, is not read as it was.
@@ -69,9 +70,8 @@ pub trait Referee {
     fn undecodable(&mut self, _action: &[u8]) -> Result<Option<String>> {
         Ok(None)
     }
-    /// Plays one turn with those of `actions` that are legal, and lists the others. They took
-    /// `thought` to find.
-    fn advance(&mut self, actions: &[Option<Action>], thought: Duration) -> Result<Vec<Illegal>>;
+    /// Plays one turn with those of `actions` that are legal, and lists the others.
+    fn advance(&mut self, actions: &[Option<Action>]) -> Result<Vec<Illegal>>;
     fn outcome(&mut self) -> Result<Outcome>;
 
     /// The position as the person in seat `viewer` may see it, or else as a spectator does.
@@ -95,13 +95,22 @@ pub trait Referee {
     fn program_input(&mut self, seat: usize) -> Result<String> {
         self.position(seat)
     }
-    /// The action that a program means by `line`, or why there is none.
-    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
-        self.parse_action(line)
+    /// What comes before the first input of each new process.
+    fn program_opening(&mut self, _seat: usize) -> Result<String> {
+        Ok(String::new())
+    }
+    /// The action that a program means by `answer`, or why there is none.
+    fn parse_program_answer(&mut self, answer: &str) -> Result<Result<Action, String>> {
+        self.parse_action(answer)
+    }
+    /// An action as a program spells it, without its last line break.
+    fn program_answer(&mut self, action: &[u8]) -> Result<String> {
+        self.action_text(action)
     }
 }
 
-/// An action that was left out of a turn.
+/// An action that was left out of a turn. It is the last that the seat gave, which a referee may
+/// judge only once other seats have acted.
 pub struct Illegal {
     pub seat: usize,
     pub cause: String,
@@ -110,6 +119,8 @@ pub struct Illegal {
 /// What a game adds to its record.
 pub struct Outcome {
     pub scores: Vec<f64>,
+    /// The seats that the game itself has put out.
+    pub forfeits: Vec<usize>,
     pub lower_is_better: bool,
     /// In a game for one seat: what standings count instead of the score, if they differ.
     pub counted: Option<f64>,

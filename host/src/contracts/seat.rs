@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Budget, EventKind, Fault, Params, Referee, Version};
+use super::{Action, Budget, EventKind, Fault, Heard, Lines, Params, Referee, Timing, Version};
 use crate::base::Result;
 use crate::platform::Output;
 
@@ -76,15 +76,47 @@ pub trait Seat {
     /// The last action was illegal, so the bot goes back to its state before it.
     fn undo(&mut self) {}
 
-    /// Like [`act`](Self::act), for a caller that does not play the action: an illegal one is a fault.
-    fn act_and_check(
+    /// Gives the bot the input of `seat`, which is to act but owes no answer.
+    fn tell(&mut self, _referee: &mut dyn Referee, _seat: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// The fault after which the bot cannot be asked again in this game, if it has had one.
+    fn lasting_fault(&self) -> Option<EventKind> {
+        None
+    }
+
+    /// Asks on the game's terms, and lets the referee hear how that went. There is no answer if
+    /// none is owed, or if the bot is gone.
+    fn ask(
         &mut self,
         referee: &mut dyn Referee,
         seat: usize,
-        budget: Budget,
+        timing: Timing,
         notes: &mut Notes,
-    ) -> Result<Answer> {
-        let mut answer = self.act(referee, seat, budget, notes)?;
+    ) -> Result<Option<Answer>> {
+        let ask = referee.ask(seat);
+        if let Some(kind) = self.lasting_fault() {
+            referee.hear(seat, Heard { fault: Some(kind), ..Heard::default() });
+            return Ok(None);
+        } else if ask.lines == Lines::NONE {
+            return self.tell(referee, seat).map(|()| None);
+        }
+        let answer = self.act(referee, seat, timing.budget(&ask), notes)?;
+        let fault = answer.action.as_ref().err().map(|fault| fault.kind);
+        referee.hear(seat, timing.heard(&ask, answer.thought, fault));
+        Ok(Some(answer))
+    }
+
+    /// Like [`ask`](Self::ask), for a caller that may not play the action: an illegal one is a fault.
+    fn ask_and_check(
+        &mut self,
+        referee: &mut dyn Referee,
+        seat: usize,
+        timing: Timing,
+        notes: &mut Notes,
+    ) -> Result<Option<Answer>> {
+        let Some(mut answer) = self.ask(referee, seat, timing, notes)? else { return Ok(None) };
         if let Ok(action) = &answer.action
             && let Err(cause) = referee.check(seat, action)?
         {
@@ -92,7 +124,7 @@ pub trait Seat {
             self.undo();
             answer.action = Err(Fault::new(EventKind::Illegal, cause));
         }
-        Ok(answer)
+        Ok(Some(answer))
     }
 
     /// Ends the game, and everything that the bot started in it.
@@ -109,6 +141,10 @@ pub trait Player: Send + Sync {
     /// What would play if a game began now.
     fn version(&self) -> Version;
     fn seat(&self) -> Box<dyn Seat>;
+    /// Whether it can take a seat in mid-game.
+    fn can_join_late(&self) -> bool {
+        true
+    }
     /// This may take a moment, since it asks git.
     fn origin(&self) -> Origin {
         Origin { name: self.name().to_owned(), revision: None, dirty: false }

@@ -1,7 +1,5 @@
 //! The turn loop: asks the seats that are to act, plays their actions, and goes on until the end.
 
-use std::time::Duration;
-
 use super::{Action, Illegal, Referee};
 use crate::base::Result;
 
@@ -33,11 +31,6 @@ pub trait Seats {
     /// Returns when `to_act` may be asked, and tells whether to go on at all.
     fn begin_turn(&mut self, _turn: u32, _to_act: &[usize]) -> bool {
         true
-    }
-
-    /// The time that this turn's answers took, for a game with a clock of its own.
-    fn thought(&self) -> Duration {
-        Duration::ZERO
     }
 
     /// The turn has been played with `actions`, but for the `illegal` ones.
@@ -91,7 +84,7 @@ pub fn play_turns(
                 Choice::Stop => return Ok(Ending::Stopped),
             }
         }
-        let illegal = referee.advance(&actions, seats.thought())?;
+        let illegal = referee.advance(&actions)?;
         seats.end_turn(referee, actions, illegal)?;
     }
 }

@@ -29,11 +29,9 @@ pub trait Game: Send + Sync {
     /// The positions in which `turncoat check` tries a bot.
     fn test_positions(&self) -> Result<Vec<TestPosition>>;
 
-    /// The numbers of seats with which `turncoat check` plays the rules at random: the seven
-    /// smallest and the largest.
+    /// The numbers of seats with which `turncoat check` plays the rules at random.
     fn seats_to_check(&self) -> Vec<usize> {
-        let game = &self.rules().description;
-        (game.min_seats..game.max_seats).take(7).chain([game.max_seats]).collect()
+        self.rules().seats_to_check()
     }
 }
 

@@ -1,7 +1,9 @@
-//! The games: one folder for each that is built in, `plugin` for all others, and `rules` for the
-//! referee of them all. Nothing outside this folder knows any one game.
+//! The games: one folder for each that is built in, `plugin` and `external` for users' own, and
+//! `rules` for the referee of them all. Nothing outside this folder knows any one game.
 
+mod boards;
 mod commands;
+mod external;
 mod game;
 mod khiva;
 mod map_files;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 use turncoat_plugin_api::export::Export;
 
 pub use self::commands::GameCommand;
+use self::external::ExternalGame;
 pub use self::game::{BuiltIn, Game, TestPosition};
 use self::plugin::PluginGame;
 pub use self::plugin::kept::keep_beside;
@@ -24,7 +27,7 @@ pub use self::rules::check::check_rules;
 pub use self::settings::{
     BoardRequest, EarlierRules, GameSettings, GivenGameSettings, SECRET_KEYS,
 };
-pub use self::source::{BotTemplate, GameSource};
+pub use self::source::{BotTemplate, GameSource, load_code};
 #[cfg(any(test, fuzzing))]
 pub use self::{
     khiva::fuzzing::{map, map_in},
@@ -49,9 +52,8 @@ pub fn bundled() -> impl Iterator<Item = &'static Export> {
 
 /// What tables call a score in the game of `record`. Standings need no more of a game than this.
 pub fn score_name(record: &Record) -> &str {
-    let declared = record.details.get("score_name").and_then(|name| name.as_str());
     let built_in = built_in(&record.game).map(|game| game.info.score_name);
-    declared.or(built_in).unwrap_or(plugin::SCORE_NAME)
+    record.score_name().or(built_in).unwrap_or(plugin::SCORE_NAME)
 }
 
 /// The kind of board that `record` was played on. Where it does not say, its game's own fields do.
@@ -71,8 +73,9 @@ pub fn board_kind_with(record: &Record, grid: Option<(usize, usize)>) -> BoardKi
 
 /// The rules that `record` was played under.
 pub fn of_record(record: &Record) -> Result<Arc<dyn Game>> {
-    match built_in(&record.game) {
-        Some(game) => Ok((game.new)()),
-        None => Ok(Arc::new(PluginGame::of_record(record)?)),
+    match (built_in(&record.game), ExternalGame::of_record(record)) {
+        (Some(game), _) => Ok((game.new)()),
+        (None, Some(game)) => Ok(Arc::new(game?)),
+        (None, None) => Ok(Arc::new(PluginGame::of_record(record)?)),
     }
 }

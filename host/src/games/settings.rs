@@ -44,6 +44,7 @@ impl Setting for Token {
 }
 
 /// All that a game makes a match's boards from.
+#[derive(Clone, Copy)]
 pub struct BoardRequest<'a> {
     pub settings: &'a GameSettings,
     /// The match's `settings` table, with `--set` on top.

@@ -1,6 +1,6 @@
 //! Plays planned games one after another, makes their records, and keeps the seats between them.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::live_game::{Context, LiveGame};
 use super::schedules::{PlannedGame, PlannedSeat};
@@ -75,7 +75,8 @@ impl<'a> GameRunner<'a> {
     }
 
     /// Ends the game for each seat, and gives their results.
-    fn leave_seats(&mut self, seats: Vec<SeatState>, outcome: &Outcome) -> Vec<SeatResult> {
+    fn leave_seats(&mut self, mut seats: Vec<SeatState>, outcome: &Outcome) -> Vec<SeatResult> {
+        outcome.forfeits.iter().for_each(|&seat| seats[seat].result.out = true);
         let ranks = outcome.ranks(&seats.iter().map(|it| it.result.out).collect::<Vec<_>>());
         let mut results = Vec::new();
         for SeatState { number, mut seat, swapped, result, .. } in seats {
@@ -101,7 +102,11 @@ impl<'a> GameRunner<'a> {
         outcome: Outcome,
     ) -> Record {
         let matchup = self.context.matchup;
-        let budget = matchup.budget;
+        let millis = |time: Duration| time.as_millis() as u64;
+        let (budget_ms, has_limits) = match matchup.game.info().is_dialogue() {
+            true => (matchup.timing.time.map(millis), matchup.timing.time != Some(Duration::ZERO)),
+            false => (matchup.budget.millis(), matchup.budget.time.is_some()),
+        };
         let unique_id =
             || short_hash(format!("{:?} {}", SystemTime::now(), std::process::id()).as_bytes());
         Record {
@@ -115,9 +120,10 @@ impl<'a> GameRunner<'a> {
             seed: matchup.settings.seed,
             name: matchup.name.clone(),
             round: Some(plan.round),
-            budget_ms: budget.millis(),
+            budget_ms,
+            first_budget_ms: matchup.timing.first_time.map(millis),
             setup_ms: Some(matchup.setup_ms),
-            margin_ms: budget.time.map(|_| budget.margin.as_millis() as u64),
+            margin_ms: has_limits.then(|| millis(matchup.timing.margin)),
             unfinished: false,
             skipped: Vec::new(),
             sprt: None,

@@ -1,16 +1,16 @@
 //! The seats of a game that is being played for a record: their clocks, faults, reloads and logs,
 //! and what a spectator sees of them.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::MatchEvent;
 use super::log::Log;
 use super::matchup::Match;
 use super::seat_state::SeatState;
-use crate::base::Result;
+use crate::base::{Result, notice};
 use crate::contracts::{
-    Action, Budget, Choice, Decision, Direction, Event, EventKind, Fault, Illegal, Notes, Referee,
-    Seats, Spectator,
+    Action, Choice, Decision, Direction, Event, EventKind, Fault, Illegal, Notes, Referee, Seats,
+    Spectator,
 };
 
 /// What all games of a run are played under.
@@ -36,13 +36,12 @@ pub struct LiveGame<'a> {
 struct Turn {
     number: u32,
     began: Instant,
-    thought: Duration,
     events: Vec<Event>,
 }
 
 impl Turn {
     fn begin(number: u32) -> Self {
-        Self { number, began: Instant::now(), thought: Duration::ZERO, events: Vec::new() }
+        Self { number, began: Instant::now(), events: Vec::new() }
     }
 }
 
@@ -71,28 +70,24 @@ impl<'a> LiveGame<'a> {
         Direction::Play
     }
 
-    /// The time that a seat has for its next answer.
-    fn budget(&self, referee: &dyn Referee) -> Budget {
-        self.context.matchup.budget.at_most(referee.allowance())
-    }
-
+    /// Books a fault of the last answer that `seat` gave.
     fn add_fault(&mut self, seat: usize, fault: Fault) {
-        let most = self.context.matchup.settings.max_faults;
-        self.turn.events.push(self.seats[seat].add_fault(fault, self.turn.number, most));
+        let state = &mut self.seats[seat];
+        let turn = state.result.think_us.len().saturating_sub(1) as u32;
+        self.turn.events.push(state.add_fault(fault, turn, self.context.matchup.max_faults));
     }
 
     /// Asks a seat that is not out, and books all that comes with its answer.
     fn action(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
-        let budget = self.budget(referee);
+        let timing = self.context.matchup.timing;
         let turn = self.turn.number;
         let state = &mut self.seats[seat];
         let mut notes = Notes::default();
-        let answer = state.seat.act(referee, seat, budget, &mut notes)?;
+        let Some(answer) = state.seat.ask(referee, seat, timing, &mut notes)? else {
+            return Ok(None);
+        };
         state.add_metrics(&mut notes, turn);
         self.turn.events.extend(Log::event(&notes, turn, seat));
-        if budget.time.is_some() {
-            self.turn.thought += answer.thought;
-        }
         Ok(state.add_answer(answer, turn).map_err(|fault| self.add_fault(seat, fault)).ok())
     }
 
@@ -139,6 +134,10 @@ impl Seats for LiveGame<'_> {
         self.turn = Turn::begin(turn);
         match direction {
             Direction::Abandon => return false,
+            Direction::Swap { player, .. } if turn > 0 && !player.can_join_late() => {
+                let name = player.name();
+                notice::warn(format_args!("{name} cannot take over, since it has missed turns"));
+            }
             Direction::Swap { seat, player } => {
                 let state = self.seats.get_mut(seat);
                 self.turn.events.extend(state.map(|state| state.swap(&player, turn)));
@@ -158,10 +157,6 @@ impl Seats for LiveGame<'_> {
             if self.is_out(seat) || cancelled() { None } else { self.action(referee, seat)? };
         // A bot that was cut off by the stop has not faulted.
         Ok(if cancelled() { Choice::Stop } else { action.into() })
-    }
-
-    fn thought(&self) -> Duration {
-        self.turn.thought
     }
 
     fn end_turn(

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::ladder_entries::LadderEntries;
 use super::{MatchSettings, ScheduleKind, Seating, setup_limit};
 use crate::base::interrupt::Stop;
 use crate::base::{notice, short_hash, text};
 use crate::builds::BotSettings;
-use crate::contracts::{Boards, Budget, HUMAN, Player, Skipped, Version};
+use crate::contracts::{Boards, Budget, GameInfo, HUMAN, Player, Skipped, Timing, Version};
 use crate::games::Game;
 
 /// A sequential test that nothing else stops ends here.
@@ -25,7 +25,10 @@ pub struct Match {
     /// The entries that it goes without.
     pub skipped: Vec<Skipped>,
     pub settings: MatchSettings,
+    pub timing: Timing,
+    /// That of an ordinary turn, as far as it is known beforehand.
     pub budget: Budget,
+    pub max_faults: u64,
     /// As a record gives it.
     pub setup_ms: u64,
     /// The games played at once.
@@ -51,6 +54,9 @@ impl Match {
         stop: Stop,
     ) -> Self {
         let budget = bots.budget(game.info().budget);
+        let timing = bots.timing();
+        let max_faults = settings.max_faults.unwrap_or(game.info().max_faults);
+        let other_times = other_times(game.info(), timing);
         // Resuming rests on this hash: a new setting joins it only when not at its default.
         let hash = |is_gauntlet: bool, setup_ms: Option<u64>| {
             let conditions = json!([
@@ -59,12 +65,16 @@ impl Match {
                 boards.seats(),
                 is_gauntlet,
                 settings.seed,
-                [budget.millis(), bots.margin_ms, settings.max_faults, bots.memory_mb]
+                [budget.millis(), bots.margin_ms, max_faults, bots.memory_mb]
             ]);
             let conditions =
                 if bots.wrap.is_empty() { conditions } else { json!([conditions, bots.wrap]) };
             let conditions = match setup_ms {
                 Some(millis) => json!([conditions, { "setup_ms": millis }]),
+                None => conditions,
+            };
+            let conditions = match &other_times {
+                Some(times) => json!([conditions, times]),
                 None => conditions,
             };
             blake3::hash(conditions.to_string().as_bytes()).to_string()
@@ -92,7 +102,9 @@ impl Match {
             players,
             skipped: Vec::new(),
             settings,
+            timing,
             budget,
+            max_faults,
             setup_ms: bots.setup_time().map_or(0, |time| time.as_millis() as u64),
             jobs,
             stop,
@@ -149,7 +161,7 @@ impl Match {
     pub fn id(&self) -> String {
         let bot = |player: &Arc<dyn Player>| {
             let Version { strategy, params, .. } = player.version();
-            let mut params = serde_json::Value::Object(params);
+            let mut params = Value::Object(params);
             params.sort_all_objects();
             json!([player.name(), strategy, params])
         };
@@ -164,6 +176,15 @@ impl Match {
         let turns = self.boards.max_turns()? as f64 * games.div_ceil(self.jobs as u64) as f64;
         Duration::try_from_secs_f64(turn.as_secs_f64() * turns).ok()
     }
+}
+
+/// The limits that an ordinary turn's budget does not tell, if there are any.
+fn other_times(game: &GameInfo, timing: Timing) -> Option<Value> {
+    if timing.time == Some(Duration::ZERO) {
+        return game.is_dialogue().then(|| json!({ "budget_ms": 0 }));
+    }
+    let first = timing.first_time.or(game.first_budget)?;
+    Some(json!({ "first_budget_ms": first.as_millis() as u64 }))
 }
 
 /// More bots thinking at once than there are cores would take time from each other.

@@ -27,8 +27,8 @@ settings! {
         require_better: Switch = "false",
         /// Play only share I of N, counted from 1
         shard: Shard = "1/1",
-        /// Faults in a row that put a seat out
-        max_faults: Whole<1, { u32::MAX as u64 }> = "3",
+        /// Faults in a row that put a seat out [default: 3; a referee program decides for itself]
+        max_faults: Whole<1, { u32::MAX as u64 }>,
         /// Games played at once [default: the cores]
         jobs: Whole<1, { u32::MAX as u64 }>,
         /// Append records here, and play only the games that it lacks

@@ -1,5 +1,6 @@
 //! A process whose standard input and output are pipes to the host.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{PipeReader, PipeWriter, Read, Write};
@@ -7,12 +8,16 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 use super::activity::Activity;
 use super::process::Log;
 use super::{Clock, Launch, Process, SpawnError, Termination, back_end, descriptors};
+
+/// What a pipe holds, unless a process has enlarged it.
+const PIPE_SIZE: usize = 64 * 1024;
 
 pub struct PipedProcess {
     process: Process,
@@ -24,6 +29,9 @@ pub struct PipedProcess {
     /// Input for which the pipe has had no room yet.
     unsent: VecDeque<u8>,
     sent: u64,
+    /// Whether the input ends once all of that is written.
+    is_input_complete: bool,
+    blocked_test: OnceCell<Option<back_end::BlockedTest>>,
     termination: Option<Termination>,
 }
 
@@ -43,6 +51,8 @@ impl PipedProcess {
             output,
             unsent: VecDeque::new(),
             sent: 0,
+            is_input_complete: false,
+            blocked_test: OnceCell::new(),
             termination: None,
         })
     }
@@ -63,11 +73,20 @@ impl PipedProcess {
         self.write();
     }
 
+    /// Lets its input end after what has been sent.
+    pub fn close_input(&mut self) {
+        self.is_input_complete = true;
+        self.write();
+    }
+
     fn write(&mut self) {
         if let Some(input) = self.input.as_mut().filter(|_| !self.unsent.is_empty()) {
             let written = input.write(self.unsent.as_slices().0).unwrap_or(0);
             self.unsent.drain(..written);
             self.sent += written as u64;
+        }
+        if self.is_input_complete && self.unsent.is_empty() {
+            self.input = None;
         }
     }
 
@@ -97,12 +116,23 @@ impl PipedProcess {
         events.extend(printing.map(|log| PollFd::from_borrowed_fd(log, PollFlags::IN)));
         events.extend(sending.map(|input| PollFd::new(input, PollFlags::OUT)));
         let _ = poll(&mut events, time.try_into().ok().as_ref());
-        let has_ended = !events[0].revents().is_empty();
+        let is_ready = |place: usize| !events[place].revents().is_empty();
+        let has_ended = is_ready(0);
+        let has_output = is_ready(1);
+        let has_log = printing.is_some() && is_ready(2);
         self.write();
-        let waiting = ioctl_fionread(&self.output).unwrap_or(0);
-        let _ = (&self.output).take(waiting).read_to_end(output);
+        if has_output {
+            output.reserve(PIPE_SIZE);
+            let _ = rustix::io::read(&self.output, spare_capacity(output));
+        }
+        if has_ended {
+            let waiting = ioctl_fionread(&self.output).unwrap_or(0);
+            let _ = (&self.output).take(waiting).read_to_end(output);
+        }
         // The log comes second: what was printed before an answer is then seen with it.
-        self.process.read_log(log);
+        if has_log || has_output {
+            self.process.read_log(log);
+        }
         if has_ended {
             self.termination = self.process.wait(&mut Clock::start(None), log);
         }
@@ -110,6 +140,12 @@ impl PipedProcess {
 
     pub fn activity(&self) -> Activity {
         back_end::current().activity(&self.process.tree(), self.input_inode)
+    }
+
+    /// Whether it is known that nothing of it can run until it is sent more.
+    pub fn is_blocked_on_input(&self) -> bool {
+        let test = self.blocked_test.get_or_init(|| self.process.blocked_test());
+        self.unsent.is_empty() && test.as_ref().is_some_and(|test| test())
     }
 
     /// Stops it and all that it started.
@@ -123,7 +159,7 @@ impl PipedProcess {
 
     /// Closes its input, and gives it `time` to exit before it is killed.
     pub fn finish(mut self, time: Duration) {
-        self.input = None;
+        self.close_input();
         self.resume();
         let mut clock = self.clock(None);
         clock.restart(Some(time));

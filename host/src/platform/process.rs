@@ -211,6 +211,10 @@ impl Process {
             .unwrap_or_default()
     }
 
+    pub(super) fn blocked_test(&self) -> Option<back_end::BlockedTest> {
+        back_end::current().blocked_test(Pid::from_child(self.supervisor.as_ref()?), self.pid?)
+    }
+
     /// Whether the process has one thread and no children, and holds less than `bytes`.
     pub fn is_plain(&self, bytes: u64) -> bool {
         let tree = self.tree();

@@ -11,6 +11,7 @@ mod public;
 mod reader;
 mod replay;
 mod scenes;
+mod seat_text;
 mod store;
 
 pub use earlier_rules::earlier_rules;
@@ -23,4 +24,5 @@ pub use reader::Tail;
 pub use reader::{read, read_file};
 pub use replay::{Replay, Replayer};
 pub use scenes::Scenes;
+pub use seat_text::{Exchange, exchanges};
 pub use store::Store;

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Scenes;
 use crate::base::{Error, Result};
@@ -51,8 +50,15 @@ impl Replay {
         let index = record.index;
         record.events.sort_by_key(|event| event.turn);
         let reloads = record.reloads().cloned().collect();
-        let (mismatch, scenes, actions, action_texts) = Default::default();
-        let mut replay = Self { game, record, mismatch, scenes, actions, action_texts, reloads };
+        let mut replay = Self {
+            game,
+            record,
+            mismatch: None,
+            scenes: Scenes::default(),
+            actions: Vec::new(),
+            action_texts: Vec::new(),
+            reloads,
+        };
         replay.mismatch = replay
             .play()
             .map_err(|error: Error| error.under(format!("game {index} cannot be replayed")))?;
@@ -69,7 +75,7 @@ impl Replay {
             let cause = match (0..played.len()).find(is_unasked) {
                 _ if to_act.is_empty() => Some("the game is over by then".to_owned()),
                 Some(seat) => Some(format!("it is not seat {seat}'s turn")),
-                None => referee.advance(&played, Duration::ZERO)?.pop().map(|it| it.cause),
+                None => referee.advance(&played)?.pop().map(|it| it.cause),
             };
             if let Some(cause) = cause {
                 return Ok(Some(format!("turn {turn} cannot be played: {cause}")));
@@ -138,16 +144,26 @@ impl Replay {
         self.record.seats.iter().enumerate().map(seat).collect()
     }
 
+    /// The action that `seat` played in `turn`.
+    pub fn action(&self, turn: usize, seat: usize) -> Option<&[u8]> {
+        self.actions.get(turn)?[seat].as_deref()
+    }
+
+    /// The game after `turn` turns.
+    pub fn referee_at(&self, turn: usize) -> Result<Box<dyn Referee>> {
+        self.walk(turn, |_, _| Ok(()))
+    }
+
     /// Plays the game up to `turn`, and lets `visit` see each position before that one.
     pub fn walk(
         &self,
         turn: usize,
-        mut visit: impl FnMut(&mut dyn Referee) -> Result<()>,
+        mut visit: impl FnMut(&mut dyn Referee, usize) -> Result<()>,
     ) -> Result<Box<dyn Referee>> {
         let mut referee = self.game.reopen(&self.record)?.referee;
-        for played in &self.actions[..turn] {
-            visit(&mut *referee)?;
-            referee.advance(played, Duration::ZERO)?;
+        for (number, played) in self.actions[..turn].iter().enumerate() {
+            visit(&mut *referee, number)?;
+            referee.advance(played)?;
         }
         Ok(referee)
     }

@@ -40,13 +40,13 @@ fn a_line_from_a_timer_of_node_is_ignored() {
 #[test]
 fn an_answer_without_a_line_break_gets_a_hint_whenever_it_is_printed() {
     let sandbox = Sandbox::new();
-    sandbox.write("libtron.so", library("tron"));
+    sandbox.write("libnim.so", library("nim"));
     for source in
         ["read -r _; printf 1; cat > /dev/null", "printf 1; cat > /dev/null", "printf 1; sleep 600"]
     {
         sandbox.write("bot.sh", source);
         let record =
-            sandbox.record("play ./libtron.so bot.sh random --setup-ms 1500 --budget-ms 300");
+            sandbox.record("play ./libnim.so bot.sh random --setup-ms 1500 --budget-ms 300");
         assert_has(&events(&record, "timeout")[0].1, &["it printed \"1\"", "line break"]);
     }
 }

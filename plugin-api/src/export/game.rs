@@ -1,18 +1,18 @@
 //! A game's rules behind the ABI. This is the one place where their types become bytes.
 
 use std::any::Any;
-use std::cell::Cell;
-use std::io::BufRead;
+use std::cell::{Cell, RefCell};
+use std::io::{BufRead, Read};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 
-use super::protocol_check::{check_action, check_view};
+use super::protocol_check::{check_action, check_view, whole_lines};
 use super::random_action::random_action;
 use super::{Output, catch_panics};
-use crate::wire::game::{self as payload, Position, operation};
+use crate::wire::game::{self as payload, Position, Terms, operation};
 use crate::wire::lossless::{from_bytes, to_bytes, to_json};
 use crate::wire::{Refusal, decode, encode};
 use crate::{Controls, Error, Game, Rules, Start};
@@ -41,6 +41,8 @@ macro_rules! export_game {
 
 thread_local! {
     static GAME: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+    /// In a bot that runs as a program, the opening that came before its first view.
+    static OPENING: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
 /// Performs one operation on the library's one game in progress.
@@ -102,13 +104,9 @@ fn perform<G: Game, R: Rules<G>>(
             to_bytes(&if protocol { G::read_action(&text)? } else { serde_json::from_str(&text)? })?
         }
         (operation::WRITE_ACTION, _) => encode(&action_json(&from_bytes::<G::Action>(input)?)),
-        (operation::READ_VIEW, _) => {
-            let mut input = std::io::stdin().lock();
-            if input.fill_buf()?.is_empty() {
-                Vec::new()
-            } else {
-                to_bytes(&G::read_view(&mut input)?)?
-            }
+        (operation::READ_VIEW, _) => read_next_view::<G>()?,
+        (operation::TERMS_OF_VIEW, _) => {
+            encode(&Terms { lines: G::answer_lines(&from_bytes(input)?), ..Terms::default() })
         }
         (operation::WRITE_LINE, _) => encode(&G::write_action(&decode(input)?)?),
         (operation::ADVANCE, Some(rules)) => encode(&advance(rules, decode(input)?)?),
@@ -128,6 +126,9 @@ fn perform<G: Game, R: Rules<G>>(
             let payload::WriteView { seat, protocol } = decode(input)?;
             let view = rules.view(seat);
             encode(&if protocol { G::write_view(&view)? } else { G::show_view(&view)? })
+        }
+        (operation::WRITE_OPENING, Some(rules)) => {
+            encode(&whole_lines(G::write_opening(&rules.view(decode(input)?))?))
         }
         (operation::LEGAL_ACTIONS, Some(rules)) => {
             let actions = rules.legal_actions(decode(input)?);
@@ -149,6 +150,17 @@ fn perform<G: Game, R: Rules<G>>(
     Ok(Some(bytes))
 }
 
+/// The next view on standard input; no bytes at its end.
+fn read_next_view<G: Game>() -> Result<Vec<u8>, Error> {
+    let mut input = std::io::stdin().lock();
+    if input.fill_buf()?.is_empty() {
+        return Ok(Vec::new());
+    }
+    let view = G::read_view(&mut OPENING.take().as_bytes().chain(input))?;
+    OPENING.set(whole_lines(G::write_opening(&view)?));
+    to_bytes(&view)
+}
+
 fn describe<G: Game, R: Rules<G>>() -> payload::Description {
     let keys = if let Controls::Keys(keys) = R::CONTROLS { keys } else { &[] };
     payload::Description {
@@ -165,6 +177,9 @@ fn describe<G: Game, R: Rules<G>>() -> payload::Description {
         keys: keys.iter().map(|&(action, key, label)| (action.into(), key, label.into())).collect(),
         has_cursor: R::CONTROLS == Controls::Cursor,
         pace_ms: R::PACE_MS,
+        first_budget_ms: R::FIRST_BUDGET_MS,
+        grace_ms: R::GRACE_MS,
+        needs_line_break: G::NEEDS_LINE_BREAK,
     }
 }
 
@@ -176,7 +191,11 @@ fn position<G: Game, R: Rules<G>>(rules: &R) -> Result<Position, Error> {
         ..Position::default()
     };
     for seat in rules.to_act() {
-        position.to_act.push((seat, to_bytes(&rules.view(seat))?.into()));
+        let view = rules.view(seat);
+        let micros = rules.budget_ms(seat).map(|millis| millis.saturating_mul(1000));
+        let terms = Terms { micros, grace_micros: None, lines: G::answer_lines(&view) };
+        position.terms.extend((terms != Terms::default()).then_some((seat, terms)));
+        position.to_act.push((seat, to_bytes(&view)?.into()));
     }
     Ok(position)
 }

@@ -14,13 +14,22 @@ pub fn check_view<G: Game>(view: &G::View) -> Result<(), Error> {
         return Ok(());
     }
     let refuse = |cause: &dyn ToString| mismatch("read_view", "write_view", &written, cause);
-    let sent = format!("{}\n", written.strip_suffix('\n').unwrap_or(&written));
+    let opening = whole_lines(G::write_opening(view)?);
+    let sent = format!("{opening}{}\n", written.strip_suffix('\n').unwrap_or(&written));
     let mut input = sent.as_bytes();
     let read = G::read_view(&mut input).map_err(|error| refuse(&error))?;
     if !input.trim_ascii().is_empty() {
         return Err(refuse(&"it leaves some of it unread"));
     }
     same_text(&written, &G::write_view(&read)?).map_err(|cause| refuse(&cause))
+}
+
+/// `text` with its last line ended, if it has any.
+pub fn whole_lines(mut text: String) -> String {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
 }
 
 /// Sends `action` as a program does.

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::Lines;
+
 /// The name of the header that a game's library exports. It has the shape of a strategy library's.
 pub const SYMBOL: &str = "turncoat_game_v1";
 
@@ -39,6 +41,10 @@ pub mod operation {
     /// [`Check`](super::Check) in, nothing out. It is refused if the seat's view or the action,
     /// once written, is not read as it was.
     pub const CHECK_PROTOCOL: u32 = 15;
+    /// A seat in, the text that opens a program's input out.
+    pub const WRITE_OPENING: u32 = 16;
+    /// A view in, its [`Terms`](super::Terms) out, as far as the view decides them.
+    pub const TERMS_OF_VIEW: u32 = 17;
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -59,6 +65,9 @@ pub struct Description {
     /// Whether a person picks a square.
     pub has_cursor: bool,
     pub pace_ms: u64,
+    pub first_budget_ms: Option<u64>,
+    pub grace_ms: u64,
+    pub needs_line_break: bool,
 }
 
 impl Default for Description {
@@ -77,6 +86,9 @@ impl Default for Description {
             keys: Vec::new(),
             has_cursor: false,
             pace_ms: 250,
+            first_budget_ms: None,
+            grace_ms: 0,
+            needs_line_break: true,
         }
     }
 }
@@ -105,6 +117,9 @@ pub struct Advance {
 pub struct Position {
     /// The seats to ask, each with its view.
     pub to_act: Vec<(usize, ByteBuf)>,
+    /// Of those seats, the ones that are asked on other terms than the description's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<(usize, Terms)>,
     /// After a turn: for each seat, the JSON of the action that was played.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub played: Vec<Option<String>>,
@@ -124,6 +139,15 @@ pub struct Position {
     /// Only in a game that has a budget as a whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns_left: Option<u32>,
+}
+
+/// What one seat is asked for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Terms {
+    pub micros: Option<u64>,
+    pub grace_micros: Option<u64>,
+    pub lines: Lines,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

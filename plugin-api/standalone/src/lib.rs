@@ -47,7 +47,7 @@ pub fn main(bot: &Bot) -> ExitCode {
         params: bot.params.to_vec(),
     };
     let played = match bot.rules {
-        Some(rules) => lines::play(bot.strategies, rules, &start, bot.budget_ms),
+        Some(rules) => lines::play(bot.strategies, rules, &start, bot.budget_ms, began),
         None => khiva_turn(bot, &start, began),
     };
     played

@@ -1,10 +1,11 @@
 //! A whole game on standard input and output.
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use turncoat_abi::LibHeader;
-use turncoat_plugin_api::wire::game::{Description, operation};
+use turncoat_plugin_api::Lines;
+use turncoat_plugin_api::wire::game::{Description, Terms, operation};
 use turncoat_plugin_api::wire::{self, decode};
 
 use crate::linked::Linked;
@@ -16,6 +17,7 @@ pub fn play(
     rules: &LibHeader,
     start: &wire::Start,
     budget_ms: Option<u64>,
+    began: Instant,
 ) -> Result<(), String> {
     let mut answers = process::take_standard_output().map_err(|error| error.to_string())?;
     let (mut bot, mut rules) = (Linked::new(strategies)?, Linked::new(rules)?);
@@ -23,8 +25,8 @@ pub fn play(
         |operation, input: &[u8]| rules.call(operation, input).map(Option::unwrap_or_default);
     let game: Description =
         decode(&ask_rules(operation::DESCRIBE, &[])?).map_err(|it| it.to_string())?;
-    let time =
-        Some(budget_ms.unwrap_or(game.budget_ms)).filter(|&it| it > 0).map(Duration::from_millis);
+    let later_ms = budget_ms.unwrap_or(game.budget_ms);
+    let mut first_ms = game.first_budget_ms.filter(|_| later_ms > 0);
     bot.call(wire::operation::START, &wire::encode(start))?;
     loop {
         let view = ask_rules(operation::READ_VIEW, &[])
@@ -32,6 +34,14 @@ pub fn play(
         if view.is_empty() {
             return Ok(());
         }
+        let terms: Terms = decode(&ask_rules(operation::TERMS_OF_VIEW, &view)?).unwrap_or_default();
+        if terms.lines == Lines::NONE {
+            continue;
+        }
+        let time = match first_ms.take() {
+            Some(millis) => Some(Duration::from_millis(millis).saturating_sub(began.elapsed())),
+            None => (later_ms > 0).then(|| Duration::from_millis(later_ms)),
+        };
         let line = ask_rules(operation::WRITE_LINE, &bot.act(&view, time)?)?;
         let line: String = decode(&line).map_err(|error| error.to_string())?;
         let written = answers.write_all((line + "\n").as_bytes()).and_then(|()| answers.flush());

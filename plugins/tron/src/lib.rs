@@ -44,6 +44,7 @@ pub struct Tron;
 
 impl Game for Tron {
     const ID: &'static str = "tron";
+    const NEEDS_LINE_BREAK: bool = false;
     type View = View;
     type Action = Direction;
 

@@ -20,6 +20,7 @@ pub struct Position {
 impl Rules<Tron> for Position {
     const SEATS: RangeInclusive<usize> = 2..=2;
     const BUDGET_MS: u64 = 1000;
+    const FIRST_BUDGET_MS: Option<u64> = Some(3000);
 
     fn new(start: &Start) -> Result<Self, Error> {
         let view = settings::first_view(start)?;

@@ -9,4 +9,6 @@ pub mod program_params;
 pub mod random_seat;
 pub mod strategy_worker;
 
+mod answer_form;
 mod line_process;
+mod silence;

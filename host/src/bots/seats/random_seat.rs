@@ -52,7 +52,7 @@ impl Seat for RandomSeat {
         let seed = Rng::new(RANDOM, &[self.seed, turn.into()]).seed();
         let action = referee.random_action(seat, seed)?.ok_or_else(|| {
             Error::new(format!("{RANDOM} finds no legal action for seat {seat} in turn {turn}"))
-                .hint("list them in the rules, with `legal_actions`")
+                .hint("list them: with `legal_actions` in rules, or as `legal` in a referee's ask")
         })?;
         Ok(Answer { action: Ok(action), thought: clock.stop(Answered::ByNow) })
     }

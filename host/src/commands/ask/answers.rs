@@ -8,16 +8,14 @@ use std::time::Duration;
 use crate::base::{Result, interrupt};
 use crate::bots::Bot;
 use crate::builds::Code;
-use crate::contracts::{
-    Budget, Choice, Fault, Notes, Player, ProgramProtocol, Referee, Seat, play_turns,
-};
+use crate::contracts::{Choice, Fault, Notes, Player, Referee, Seat, Timing, play_turns};
 use crate::records::Replay;
 
 pub struct Questions<'a> {
     pub replay: &'a Replay,
     pub seat: usize,
     pub bot: &'a Bot,
-    pub budget: Budget,
+    pub timing: Timing,
 }
 
 /// What the bot made of one turn. Actions are as a person reads them.
@@ -49,15 +47,14 @@ impl Questions<'_> {
     pub fn ask(&self, last: Option<usize>) -> Result<Vec<Reply>> {
         let mut seat = self.new_seat();
         let mut replies = Vec::new();
-        let mut turns = 0..;
-        let mut end = self.replay.walk(last.unwrap_or(self.replay.turns()), |referee| {
-            if let Some(turn) = turns.next().filter(|&turn| self.is_asked(referee, turn)) {
-                replies.push(self.reply(&mut *seat, referee, turn)?);
+        let mut end = self.replay.walk(last.unwrap_or(self.replay.turns()), |referee, turn| {
+            if self.is_asked(referee, turn) {
+                replies.extend(self.reply(&mut *seat, referee, turn)?);
             }
             Ok(())
         })?;
         if let Some(turn) = last {
-            replies.push(self.reply(&mut *seat, &mut *end, turn)?);
+            replies.extend(self.reply(&mut *seat, &mut *end, turn)?);
         }
         Ok(replies)
     }
@@ -73,21 +70,37 @@ impl Questions<'_> {
         seat
     }
 
-    fn reply(&self, seat: &mut dyn Seat, referee: &mut dyn Referee, turn: usize) -> Result<Reply> {
+    /// There is none if the turn needs no answer, or the bot is gone.
+    fn reply(
+        &self,
+        seat: &mut dyn Seat,
+        referee: &mut dyn Referee,
+        turn: usize,
+    ) -> Result<Option<Reply>> {
         let mut notes = Notes::default();
-        let answer = seat.act_and_check(referee, self.seat, self.budget, &mut notes)?;
+        let Some(answer) = seat.ask_and_check(referee, self.seat, self.timing, &mut notes)? else {
+            return Ok(None);
+        };
         let action = match answer.action {
             Ok(action) => Ok(referee.action_text(&action)?),
             Err(fault) => Err(fault),
         };
         let recorded = self.replay.plays(turn).into_iter().nth(self.seat).and_then(|it| it.action);
-        Ok(Reply { turn, recorded, action, thought: answer.thought, log: notes.output.text() })
+        Ok(Some(Reply {
+            turn,
+            recorded,
+            action,
+            thought: answer.thought,
+            log: notes.output.text(),
+        }))
     }
 
     /// What speaks against the `replies` after the first that differs from the record.
     pub fn doubt(&self, replies: &[Reply]) -> Result<Option<Doubt>> {
         let Some(first) = replies.iter().position(Reply::differs) else { return Ok(None) };
-        let doubt = if self.is_never_told(&replies[first..])? {
+        // A record cannot tell what an external referee would have sent after another answer.
+        let can_tell = !self.replay.game().is_dialogue();
+        let doubt = if can_tell && self.is_never_told(&replies[first..])? {
             Doubt::NotTold
         } else if self.reads_lines() {
             Doubt::MayNotBeTold
@@ -98,15 +111,16 @@ impl Questions<'_> {
     }
 
     fn reads_lines(&self) -> bool {
-        matches!(self.bot.newest().code, Code::Program(_, ProgramProtocol::Lines))
+        matches!(self.bot.newest().code, Code::Program(_, protocol) if protocol.files().is_none())
     }
 
     /// Whether a new instance of the bot, given only the one turn, departs from any of `replies`.
     fn remembers(&self, replies: &[Reply]) -> Result<bool> {
         for reply in replies.iter().take_while(|_| !interrupt::is_raised()) {
-            let mut referee = self.replay.walk(reply.turn, |_| Ok(()))?;
+            let mut referee = self.replay.referee_at(reply.turn)?;
             let fresh = self.reply(&mut *self.new_seat(), &mut *referee, reply.turn)?;
-            if fresh.action.is_err() || fresh.action.ok() != reply.action.clone().ok() {
+            let fresh = fresh.and_then(|fresh| fresh.action.ok());
+            if fresh.is_none() || fresh != reply.action.clone().ok() {
                 return Ok(true);
             }
         }
@@ -149,7 +163,7 @@ impl Questions<'_> {
                 _ => Choice::Stop,
             })
         };
-        let mut referee = self.replay.walk(turn, |_| Ok(()))?;
+        let mut referee = self.replay.referee_at(turn)?;
         play_turns(&mut *referee, self.replay.record.seats.len(), &mut choose)?;
         Ok(input)
     }

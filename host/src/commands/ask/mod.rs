@@ -10,7 +10,7 @@ use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::WaitOn;
-use crate::contracts::{EventKind, Player};
+use crate::contracts::{EventKind, Lines, Player, Timing};
 use crate::records::Replay;
 use crate::views::{columns, plain};
 
@@ -27,8 +27,7 @@ pub fn ask(
     let own = replay.record.seats.iter().position(|seat| name(&seat.bot) == name(&spec.name));
     let seat = seat.or(own.filter(|_| turn.is_none())).unwrap_or(0);
     turn.map_or(Ok(()), |turn| check_is_to_act(replay, turn, seat))?;
-    // A record has no budget if its game had no limit.
-    let budget = builder.settings.budget(replay.record.budget_ms.map(Duration::from_millis));
+    let timing = timing(replay, builder.settings.timing());
     spec.borrow_params(&replay.record.seats[seat].params);
     let bot = builder.build(spec, Path::new(""), WaitOn::CompileErrors)?;
 
@@ -36,7 +35,7 @@ pub fn ask(
         let board = plain::board(&replay.scenes.get(turn));
         notice::print(format_args!("{board}\n\n{}", recorded(replay, turn, seat)));
     }
-    let questions = Questions { replay, seat, bot: &bot, budget };
+    let questions = Questions { replay, seat, bot: &bot, timing };
     loop {
         let version = bot.version();
         let (answer, is_sound) = match turn {
@@ -61,10 +60,27 @@ pub fn ask(
     }
 }
 
+/// The times that are `given`, and where none are, those that the game was played with.
+fn timing(replay: &Replay, given: Timing) -> Timing {
+    let game = replay.game();
+    let recorded = match replay.record.budget_ms.map(Duration::from_millis) {
+        time if time == game.budget => None,
+        time => time.or(Some(Duration::ZERO)),
+    };
+    let first = replay.record.first_budget_ms.map(Duration::from_millis);
+    Timing { time: given.time.or(recorded), first_time: given.first_time.or(first), ..given }
+}
+
 fn check_is_to_act(replay: &Replay, turn: usize, seat: usize) -> Result<()> {
-    match replay.walk(turn, |_| Ok(()))?.to_act().as_slice() {
+    let referee = replay.referee_at(turn)?;
+    match referee.to_act().as_slice() {
         [] => Err(format!("the game is over after {turn} turns, so there is nothing to ask")),
-        to_act if to_act.contains(&seat) => Ok(()),
+        to_act if to_act.contains(&seat) => match referee.ask(seat).lines {
+            Lines::NONE => {
+                Err(format!("seat {seat} is sent input in turn {turn}, but owes no answer"))
+            }
+            _ => Ok(()),
+        },
         [first, ..] => {
             Err(format!("seat {seat} is not to act in turn {turn}, but seat {first} is"))
         }
@@ -91,7 +107,11 @@ fn recorded(replay: &Replay, turn: usize, seat: usize) -> String {
 /// What the bot says after the earlier turns, and whether that is an action.
 fn answer(questions: &Questions, turn: usize) -> Result<(String, bool)> {
     let replies = questions.ask(Some(turn))?;
-    let reply = replies.last().expect("the turn itself is always asked");
+    let Some(reply) = replies.last() else { return Ok(("was not asked".into(), false)) };
+    if let (Err(fault), true) = (&reply.action, reply.turn < turn) {
+        let cause = format!("in turn {} it faults: {fault}", reply.turn);
+        return Ok((format!("cannot be brought to this position: {cause}"), false));
+    }
     let mut text = match &reply.action {
         Ok(action) => format!("plays {action} in {}", text::duration(reply.thought)),
         Err(fault) => format!("faults: {fault}"),

@@ -7,7 +7,7 @@ use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::Bot;
 use crate::commands::exit_status::Status;
 use crate::contracts::{
-    Action, Boards, Budget, Choice, EventKind, Fault, Notes, Player, Referee, Seat, play_turns,
+    Action, Boards, Choice, EventKind, Fault, Notes, Player, Referee, Seat, Timing, play_turns,
 };
 
 const GAMES: u64 = 3;
@@ -20,7 +20,7 @@ const MOST_FAULTS: usize = 20;
 type Pair = [Box<dyn Seat>; 2];
 
 struct Comparison {
-    budget: Budget,
+    timing: Timing,
     actions: u64,
     differences: Vec<String>,
     /// The plugin's faults, each with its place. They leave nothing to compare.
@@ -28,9 +28,9 @@ struct Comparison {
 }
 
 /// The plugin takes every seat, and its actions are played. The program is asked the same.
-pub fn compare(plugin: &Bot, program: &Bot, boards: &dyn Boards, budget: Budget) -> Result<Status> {
+pub fn compare(plugin: &Bot, program: &Bot, boards: &dyn Boards, timing: Timing) -> Result<Status> {
     let mut comparison =
-        Comparison { budget, actions: 0, differences: Vec::new(), faults: Vec::new() };
+        Comparison { timing, actions: 0, differences: Vec::new(), faults: Vec::new() };
     for game in 0..GAMES {
         let seated = |number: usize| {
             let seed = Rng::new("export", &[game, number as u64]).seed();
@@ -69,8 +69,10 @@ impl Comparison {
         [plugin, program]: &mut Pair,
     ) -> Result<Option<Action>> {
         let place = format!("in game {game}, turn {}, seat {seat}", referee.turn());
-        let expected = plugin.act_and_check(referee, seat, self.budget, &mut Notes::default())?;
-        let found = program.act_and_check(referee, seat, self.budget, &mut Notes::default())?;
+        // The plugin comes last, since it is its time that the referee is to hear of.
+        let found = program.ask_and_check(referee, seat, self.timing, &mut Notes::default())?;
+        let expected = plugin.ask_and_check(referee, seat, self.timing, &mut Notes::default())?;
+        let Some(expected) = expected else { return Ok(None) };
         let expected = match expected.action {
             Ok(action) => action,
             Err(fault) => {
@@ -78,6 +80,8 @@ impl Comparison {
                 return Ok(None);
             }
         };
+        // A program that is gone had faulted together with the plugin.
+        let Some(found) = found else { return Ok(Some(expected)) };
         let found = found.action.map_err(|fault| {
             Error::new(format!("the exported bot faults {place}, and the plugin does not"))
                 .detail(fault)

@@ -42,8 +42,11 @@ pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let Arguments { out, game_flags, .. } = arguments;
     let (config, settings) = (Config::load(config)?, arguments.settings.clone().with_defaults());
     let source = arguments.game.as_ref().map(|name| config.game(name, Path::new("")));
-    let game =
-        source.transpose().map_err(Error::into_usage)?.map(|it| it.load(&settings)).transpose()?;
+    let game = source
+        .transpose()
+        .map_err(Error::into_usage)?
+        .map(|it| it.load(&settings, &game_flags.table()))
+        .transpose()?;
     let bundled = game.as_ref().map(|game| game.info().bundled);
     let spec = config::resolve(&arguments.bot, Path::new(""), &config, bundled)?;
     let refuse = |error: Error| error.under(format!("bot {:?} cannot be exported", spec.name));
@@ -83,7 +86,7 @@ pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     }
     let program = BotSpec::new(out.display().to_string(), BotSource::at(out.clone()));
     let program = Bot::new(Build::new(&program, game.info(), &settings)?);
-    comparison::compare(&Bot::new(build), &program, &*boards, settings.budget(game.info().budget))
+    comparison::compare(&Bot::new(build), &program, &*boards, settings.timing())
 }
 
 fn check_source(spec: &BotSpec) -> Result<()> {
@@ -127,7 +130,7 @@ fn protocol(game: &GameInfo, code: &Code, out: &Path) -> Result<ProgramProtocol>
         Some(_) if matches!(code, Code::Random) => {
             Err(Error::new("its actions are found by the rules in play, which an executable lacks"))
         }
-        Some(ProgramProtocol::Lines) if !code.library().is_some_and(Library::has_rules) => {
+        Some(ProgramProtocol::Lines { .. }) if !code.library().is_some_and(Library::has_rules) => {
             Err(Error::new(
                 "it does not link the crate that calls `export_game!`, which has the protocol",
             ))

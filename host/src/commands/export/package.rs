@@ -47,7 +47,7 @@ pub fn write(build: &Build, game: &str, protocol: ProgramProtocol) -> Result<(Pa
 fn main(build: &Build, game: &str, protocol: ProgramProtocol) -> String {
     let (rules, module) = match protocol {
         ProgramProtocol::Files(_) => ("None", game.replace('-', "_")),
-        ProgramProtocol::Lines => ("Some(&turncoat_game_v1)", "none".into()),
+        _ => ("Some(&turncoat_game_v1)", "none".into()),
     };
     let fields = format!(
         "rules: {rules}, game: {game:?}, strategy: {:?}, params: &{:?}, budget_ms: {:?}",

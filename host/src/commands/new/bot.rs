@@ -10,6 +10,7 @@ use crate::builds::BotSettings;
 use crate::commands::changes::Changes;
 use crate::commands::vendor;
 use crate::commands::workspace::{self, Workspace};
+use crate::contracts::Params;
 use crate::games::{BuiltIn, Game, GameSource};
 
 const SOURCE: &str = include_str!("../../../templates/bot/lib.rs.in");
@@ -48,7 +49,7 @@ pub fn for_plugin(folder: &Path, rules: &RulesCrate, changes: &mut Changes) -> R
     finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
 
     // Building comes last, since what cargo writes cannot be undone.
-    let game = GameSource::at(&rules.folder).load(&BotSettings::default());
+    let game = GameSource::plugin(&rules.folder).load(&BotSettings::default(), &Params::new());
     let id = game.as_ref().map_or(&*rules.package, |game| &game.info().id).to_owned();
     let act = match game.and_then(|game| opening_action(&*game)) {
         Ok(json) => format!(

@@ -15,6 +15,21 @@ const BOT: &str = include_str!("../../../templates/game/bot.rs.in");
 const CONFIG: &str = include_str!("../../../templates/game/config.toml.in");
 const STYLE: &str = "use_small_heuristics = \"Max\"\n";
 const WORKSPACE: &str = "[workspace]\nresolver = \"3\"\nmembers = [\"rules\", \"bot\"]\n";
+const PYTHON: [(&str, &str); 3] = [
+    ("referee.py", include_str!("../../../templates/python/referee.py")),
+    ("bot.py", include_str!("../../../templates/python/bot.py")),
+    ("config.toml", include_str!("../../../templates/python/config.toml.in")),
+];
+
+/// Writes a referee program in place of the crates, with a bot and a config.
+pub fn write_in_python(folder: &Path, changes: &mut Changes) -> Result<Made> {
+    let game = names::game(&folder.file_name().unwrap_or_default().to_string_lossy());
+    for (file, template) in PYTHON {
+        changes.write(&folder.join(file), &fill(template, &[("game", &game)]))?;
+    }
+    let what = format!("the game {game} and a bot for it");
+    Ok(Made { what, source: "referee.py", workspace: None })
+}
 
 pub fn write(folder: &Path, changes: &mut Changes) -> Result<Made> {
     let game = names::game(&folder.file_name().unwrap_or_default().to_string_lossy());

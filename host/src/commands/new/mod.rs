@@ -9,7 +9,7 @@ mod rules_crate;
 
 use std::path::{Path, PathBuf};
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use self::rules_crate::RulesCrate;
 use super::changes::Changes;
@@ -29,16 +29,34 @@ pub struct Arguments {
     /// Make a small game of your own, with a bot for it
     #[arg(long, group = "kind")]
     new_game: bool,
+    /// What the new game and its bot are written in
+    #[arg(long, visible_alias = "lang", ignore_case = true, value_enum, conflicts_with = "game")]
+    language: Option<Language>,
 }
 
-pub fn new(Arguments { path, game, .. }: &Arguments, config: Option<&Path>) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Language {
+    /// Rules that are a plugin
+    Rust,
+    /// A referee program
+    Python,
+}
+
+pub fn new(
+    Arguments { path, game, language, .. }: &Arguments,
+    config: Option<&Path>,
+) -> Result<()> {
     // Before the folder is made, which could otherwise be taken for the game.
     let game = game.as_ref().map(|name| find_game(name, config)).transpose()?;
     let mut changes = Changes::default();
     let folder = empty_folder(path, &mut changes)?;
     let made = match game.as_ref().map(GameSource::bot_template) {
+        None if *language == Some(Language::Python) => {
+            game::write_in_python(&folder, &mut changes)?
+        }
         None => game::write(&folder, &mut changes)?,
         Some(BotTemplate::Starter(game)) => bot::for_built_in(&folder, game, &mut changes)?,
+        Some(BotTemplate::Text) => return Err(Error::new("that game has no Rust types")),
         Some(BotTemplate::Rules(rules)) => {
             bot::for_plugin(&folder, &RulesCrate::read(rules)?, &mut changes)?
         }

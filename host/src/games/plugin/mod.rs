@@ -1,25 +1,21 @@
 //! A game whose rules are a plugin. They run in a worker, and never in the host.
 
-mod boards;
 pub mod kept;
 mod library;
-mod same_game;
+pub mod same_game;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use turncoat_plugin_api::Game as _;
-use turncoat_plugin_api::khiva::Khiva;
-use turncoat_plugin_api::radio_spies::RadioSpies;
 use turncoat_plugin_api::wire::game::Description;
 
-use self::boards::PluginBoards;
 use self::library::Audience;
+use super::boards::{RulesCode, SeededBoards};
 use super::game::{Game, TestPosition};
 use super::rules::{self, Rules};
 use super::settings::BoardRequest;
-use crate::base::{Error, Result, text};
-use crate::builds::{BotSettings, Library, build_rules};
+use crate::base::{Error, Result};
+use crate::builds::{BotSettings, Library};
 use crate::contracts::{Boards, GameInfo, Record};
 
 pub const KEYS: &[&str] = &["map", "max_turns", "settings"];
@@ -32,11 +28,6 @@ pub struct PluginGame {
 }
 
 impl PluginGame {
-    /// Builds the crate at `path`, or copies the library there.
-    pub fn build(path: &Path, settings: &BotSettings) -> Result<Self> {
-        Self::of_library(&build_rules(path, settings)?, path, settings)
-    }
-
     /// The game in `library`, which has been made from `path`.
     pub fn of_library(library: &Library, path: &Path, settings: &BotSettings) -> Result<Self> {
         let game = Self::load(library.clone(), path, settings.debug)?;
@@ -61,13 +52,7 @@ impl PluginGame {
     fn load(library: Library, source: &Path, debug: bool) -> Result<Self> {
         let audience = if debug { Audience::Debugger } else { Audience::User };
         let rules = library::load(&library, source, audience)?;
-        let id = &rules.description.id;
-        if [Khiva::ID, RadioSpies::ID].contains(&&*text::canonical(id)) {
-            return Err(rules::failure(
-                source,
-                format!("`ID` is {id:?}, the name of a built-in game"),
-            ));
-        }
+        rules.refuse_built_in_id()?;
         Ok(Self { info: rules::game_info(&rules.description), rules, library })
     }
 }
@@ -82,7 +67,8 @@ impl Game for PluginGame {
     }
 
     fn boards(&self, request: &BoardRequest) -> Result<Arc<dyn Boards>> {
-        Ok(Arc::new(PluginBoards::new(&self.rules, &self.library, request)?))
+        let code = RulesCode::Plugin(self.library.clone());
+        Ok(Arc::new(SeededBoards::new(&self.rules, code, request)?))
     }
 
     fn rules(&self) -> &Arc<Rules> {
@@ -91,17 +77,8 @@ impl Game for PluginGame {
 
     fn test_positions(&self) -> Result<Vec<TestPosition>> {
         let Description { min_seats, max_seats, .. } = self.rules.description;
-        let mut counts = vec![min_seats, max_seats];
-        counts.dedup();
-        let position = |(seats, seed)| {
-            let boards = PluginBoards::plain(&self.rules, &self.library, seats, seed);
-            let name = format!("{}, seed {seed}", text::count(seats, "seat"));
-            Ok(TestPosition { name, seats, referee: boards.open(0)? })
-        };
-        counts
-            .into_iter()
-            .flat_map(|seats| (0..3).map(move |seed| (seats, seed)))
-            .map(position)
-            .collect()
+        let mut seats = vec![min_seats, max_seats];
+        seats.dedup();
+        SeededBoards::test_positions(&self.rules, &RulesCode::Plugin(self.library.clone()), &seats)
     }
 }

@@ -120,7 +120,7 @@ impl RulesInPlay<'_> {
 
     /// The rules in workers of their own, so that the match is left no trace of these games.
     fn silent(&self) -> Result<Arc<Rules>> {
-        library::load(self.library, &self.rules.source, Audience::Nobody)
+        library::load(self.library, &self.rules.source.path, Audience::Nobody)
     }
 
     fn play_at_random(
@@ -196,9 +196,9 @@ fn play_stored(
             if let Some(difference) = of_views(&*own, &**other) {
                 return Ok(Some(difference));
             }
-            other.advance(played, Duration::ZERO)?;
+            other.advance(played)?;
         }
-        if let Some(illegal) = own.advance(played, Duration::ZERO)?.first() {
+        if let Some(illegal) = own.advance(played)?.first() {
             return Ok(Some(format!("turn {turn} is illegal: {}", illegal.cause)));
         }
     }
@@ -218,7 +218,7 @@ fn advance_both(
 ) -> Result<Difference> {
     let turn = own.turn();
     let refused = |referee: &mut dyn Referee| -> Result<Vec<usize>> {
-        Ok(referee.advance(actions, Duration::ZERO)?.iter().map(|illegal| illegal.seat).collect())
+        Ok(referee.advance(actions)?.iter().map(|illegal| illegal.seat).collect())
     };
     let differs = refused(own)? != refused(other)?;
     Ok(differs.then(|| format!("other actions are legal in turn {turn}")))

@@ -33,7 +33,7 @@ pub fn http_reply(bytes: &[u8]) -> String {
         let source = Source::Record { readings: Vec::new(), verdict: None };
         let mut referee = RemoteReferee::new(view, source);
         let square = Square::new(1, 1);
-        let verdict = referee.hear(square, response.heard(square, "s3cret")?);
+        let verdict = referee.take_reply(square, response.heard(square, "s3cret")?);
         let status = referee.scene(None).unwrap().status;
         Ok((verdict, status, referee.outcome().unwrap().won))
     });

@@ -9,7 +9,7 @@ use super::client::Session;
 use super::record::{Fields, Reading};
 use super::reply::{Heard, is_answer};
 use crate::base::{Error, Result};
-use crate::contracts::{Action, Illegal, Outcome, Referee, fields_of, share_of_game};
+use crate::contracts::{Action, Ask, Illegal, Outcome, Referee, fields_of, share_of_game};
 use crate::games::rules::Reopened;
 
 /// Kept back from the game's clock for retries.
@@ -59,7 +59,7 @@ impl RemoteReferee {
     }
 
     /// Takes in a server's reply, and tells whether it ends the game.
-    pub(super) fn hear(&mut self, square: Square, heard: Heard) -> Option<ServerVerdict> {
+    pub(super) fn take_reply(&mut self, square: Square, heard: Heard) -> Option<ServerVerdict> {
         // These two are the puzzle's replies to the last find. Any other `end` proves no hit.
         let follows_find = |end: &str| is_answer(end) || end.eq_ignore_ascii_case("game is lost");
         let last_find = (heard.end.as_ref().is_some_and(|(end, _)| follows_find(end))
@@ -100,6 +100,12 @@ impl RemoteReferee {
         }
     }
 
+    fn allowance(&self) -> Option<Duration> {
+        let Source::Server(session) = &self.source else { return None };
+        let probes = self.known().turns_left().max(1);
+        Some(share_of_game(session.time_left(probes).saturating_sub(RESERVE), probes))
+    }
+
     fn legal_square(&self, action: &[u8]) -> Result<Square, String> {
         let square =
             wire::decode(action).map_err(|error| format!("its answer is no action: {error}"))?;
@@ -124,10 +130,9 @@ impl Referee for RemoteReferee {
         wire::encode(&self.view)
     }
 
-    fn allowance(&self) -> Option<Duration> {
-        let Source::Server(session) = &self.source else { return None };
-        let probes = self.known().turns_left().max(1);
-        Some(share_of_game(session.time_left(probes).saturating_sub(RESERVE), probes))
+    fn ask(&self, _seat: usize) -> Ask {
+        let time = Some(Duration::from_millis(Position::BUDGET_MS));
+        Ask { time, is_first: self.turn() == 0, allowance: self.allowance(), ..Ask::default() }
     }
 
     fn check(&mut self, _seat: usize, action: &[u8]) -> Result<Result<(), String>> {
@@ -135,7 +140,7 @@ impl Referee for RemoteReferee {
     }
 
     /// Without a legal square the turn is not played, and is asked again.
-    fn advance(&mut self, actions: &[Option<Action>], _: Duration) -> Result<Vec<Illegal>> {
+    fn advance(&mut self, actions: &[Option<Action>]) -> Result<Vec<Illegal>> {
         let square = match actions[0].as_deref().map(|action| self.legal_square(action)) {
             None => return Ok(Vec::new()),
             Some(Err(cause)) => return Ok(vec![Illegal { seat: 0, cause }]),
@@ -144,8 +149,8 @@ impl Referee for RemoteReferee {
         match &mut self.source {
             Source::Server(session) => {
                 let heard = session.probe(square, self.view.hidden() == 1)?;
-                self.verdict =
-                    heard.map_or_else(|cause| Some(Err(cause)), |heard| self.hear(square, heard));
+                self.verdict = heard
+                    .map_or_else(|cause| Some(Err(cause)), |heard| self.take_reply(square, heard));
             }
             Source::Record { readings, .. } => {
                 if let Some(&Reading { here, stations, attempts, .. }) =
@@ -199,6 +204,7 @@ impl Referee for RemoteReferee {
         };
         Ok(Outcome {
             scores: self.known().scores(),
+            forfeits: Vec::new(),
             lower_is_better: true,
             counted: self.known().unfinished_score().filter(|_| view.hidden() > 0 && !won),
             won: Some(won),

@@ -32,6 +32,7 @@ mod tests {
 
     use super::super::puzzle::TIME_LIMIT;
     use super::*;
+    use crate::contracts::Heard;
 
     /// Plays 24 misses and then every find, each in `more` than it is allowed.
     fn play(more: Duration) -> (Duration, Option<bool>) {
@@ -41,9 +42,10 @@ mod tests {
         let mut referee = start(&layouts, 0).unwrap();
         let mut thought = Duration::ZERO;
         for square in misses.chain(layout.iter().copied()) {
-            let allowed = referee.allowance().unwrap();
+            let allowed = referee.ask(0).allowance.unwrap();
             assert!(allowed < Duration::from_secs(5));
-            referee.advance(&[Some(wire::encode(&square))], allowed + more).unwrap();
+            referee.hear(0, Heard { thought: allowed + more, ..Heard::default() });
+            referee.advance(&[Some(wire::encode(&square))]).unwrap();
             thought += allowed + more;
         }
         (thought, referee.outcome().unwrap().won)

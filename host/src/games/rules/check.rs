@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::base::msgpack::unordered_bytes;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, interrupt};
-use crate::contracts::{Action, Boards, Choice, Illegal, Referee, Seats, play_turns};
+use crate::contracts::{Action, Boards, Choice, Illegal, Lines, Referee, Seats, play_turns};
 
 const MOST_GAMES: u64 = 200;
 /// After this long, no further game is begun.
@@ -57,7 +57,7 @@ pub fn check_rules(boards: &dyn Boards, again: &dyn Boards) -> Result<RulesRepor
                     &format!("the position after {turn} turns differs"),
                 ));
             }
-            if let Some(illegal) = referee.advance(actions, Duration::ZERO)?.first() {
+            if let Some(illegal) = referee.advance(actions)?.first() {
                 let cause = format!("in turn {turn} an action is illegal: {}", illegal.cause);
                 return Err(unrepeatable(round, &cause));
             }
@@ -109,7 +109,9 @@ impl Seats for RandomGame<'_> {
             return Ok(Choice::Stop);
         } else if interrupt::is_raised() {
             return Err(Error::new("interrupted"));
-        } else if self.round % 4 == 3 && self.rng.below(FAULT_ODDS) == 0 {
+        } else if referee.ask(seat).lines == Lines::NONE
+            || self.round % 4 == 3 && self.rng.below(FAULT_ODDS) == 0
+        {
             return Ok(Choice::Pass);
         }
         let action = referee.random_action(seat, self.rng.seed())?;

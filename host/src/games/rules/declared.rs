@@ -1,5 +1,6 @@
 //! What rules declare of their game: checked once, and then given as the facts of every match.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use turncoat_plugin_api::wire::game::Description;
@@ -10,6 +11,7 @@ use crate::contracts::{Controls, GameInfo, ProgramProtocol};
 /// In bytes.
 const LONGEST_NAME: usize = 64;
 const MOST_KEYS: usize = 32;
+const USUAL_MAX_FAULTS: u64 = 3;
 
 /// The description within the host's limits, or what is wrong with it.
 pub fn check(game: Description) -> Result<Description, String> {
@@ -44,12 +46,15 @@ pub fn game_info(game: &Description) -> GameInfo {
     GameInfo {
         id: game.id.clone().into(),
         budget: Some(Duration::from_millis(game.budget_ms)).filter(|budget| !budget.is_zero()),
+        first_budget: game.first_budget_ms.map(Duration::from_millis),
+        max_faults: USUAL_MAX_FAULTS,
         pace: Duration::from_millis(game.pace_ms),
         score_name: lasting(&game.score_name),
         higher_is_better: !game.lower_is_better,
         bundled: &[],
         controls: controls(game),
-        programs: Some(ProgramProtocol::Lines),
+        programs: Some(ProgramProtocol::Lines { needs_line_break: game.needs_line_break }),
+        bot_commands: Arc::default(),
         rules_check: None,
     }
 }

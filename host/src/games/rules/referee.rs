@@ -9,14 +9,16 @@ use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 use serde_json::Value;
 use turncoat_plugin_api::Scene;
-use turncoat_plugin_api::wire::game::{self as payload, Position, operation};
+use turncoat_plugin_api::wire::game::{self as payload, Position, Terms, operation};
 use turncoat_plugin_api::wire::{self, Refusal};
 
 use super::details::{Details, Recorded};
-use super::operations::{Calls, Reply, Rules, failure};
+use super::operations::{Calls, Reply, Rules};
 use super::{scene, view_text};
 use crate::base::{Error, Result, interrupt, text};
-use crate::contracts::{Action, Illegal, Outcome, Record, Referee, share_of_game};
+use crate::contracts::{
+    Action, Ask, Heard, Illegal, Lines, Outcome, Record, Referee, share_of_game,
+};
 
 /// Rules that ask a seat again after a fault would wait for ever for one that is out.
 const MAX_UNPLAYED_TURNS: u32 = 1000;
@@ -48,6 +50,8 @@ pub struct RulesReferee {
     /// Its details grow with each turn.
     game: Start,
     position: Position,
+    /// By seat, whether an earlier turn wanted an answer of it.
+    has_been_asked: Vec<bool>,
     thought: Duration,
 }
 
@@ -70,12 +74,13 @@ impl Rules {
         let mut referee = RulesReferee {
             rules: Arc::clone(self),
             calls: self.calls()?,
+            has_been_asked: vec![false; game.seats],
             game,
             position: Position::default(),
             thought: Duration::ZERO,
         };
         match referee.try_call(operation::NEW, &wire::encode(&new))? {
-            Ok(output) => referee.set_position(referee.calls.decode(&output)?)?,
+            Ok(output) => referee.set_position(referee.calls.source.decode(&output)?)?,
             Err(refusal) => return Ok(Started::Refused(refusal)),
         }
         Ok(Started::Ready(Box::new(referee)))
@@ -85,7 +90,7 @@ impl Rules {
         match self.try_start(game)? {
             Started::Ready(referee) => Ok(referee),
             Started::Refused(refusal) => {
-                Err(failure(&self.source, format!("`new` gave: {}", refusal.text)))
+                Err(self.source.failure(format!("`new` gave: {}", refusal.text)))
             }
         }
     }
@@ -168,7 +173,7 @@ impl RulesReferee {
     }
 
     fn failure(&self, cause: impl Display) -> Error {
-        self.repeatable(self.calls.failure(cause))
+        self.repeatable(self.calls.source.failure(cause))
     }
 
     /// Adds the turn, and a command that plays the game up to the failure without any bot.
@@ -184,16 +189,18 @@ impl RulesReferee {
         let Ok(file) = details.save_failure(&self.rules.description.id, self.game.seats) else {
             return error;
         };
-        let source = text::shell_word(&self.rules.source);
+        let source = text::shell_word(&self.rules.source.path);
         error.hint(format!("turncoat replay {} --game {source}", text::shell_word(&file)))
     }
 
     /// Notes a turn in which the rules failed, with the help of a fresh copy of them.
     fn add_failed_turn(&mut self, actions: &[Option<Action>]) {
-        let Ok(mut calls) = self.rules.calls() else { return };
+        let Some(Ok(mut calls)) = self.game.saves_failures.then(|| self.rules.calls()) else {
+            return;
+        };
         let json = |action: &Option<Action>| {
             let output = calls.try_call(operation::WRITE_ACTION, action.as_deref()?).ok()?.ok()?;
-            calls.decode(&output).ok()
+            calls.source.decode(&output).ok()
         };
         let played: Vec<_> = actions.iter().map(json).collect();
         self.game.details.push(&played, &Vec::from_iter(0..actions.len()), actions);
@@ -205,13 +212,19 @@ impl RulesReferee {
         Ok(view.ok().map(|view| view_text::lines(&view)))
     }
 
+    fn terms(&self, seat: usize) -> Terms {
+        let terms = self.position.terms.iter().find(|&&(asked, _)| asked == seat);
+        terms.map(|&(_, terms)| terms).unwrap_or_default()
+    }
+
     fn game_budget(&self) -> Option<Duration> {
         self.rules.description.game_budget_ms.map(Duration::from_millis)
     }
 
     /// Whether a person's actions are spelt as the text protocol's, and not as JSON.
     fn has_own_controls(&self) -> bool {
-        self.rules.description.has_cursor || !self.rules.description.keys.is_empty()
+        let game = &self.rules.description;
+        game.has_cursor || !game.keys.is_empty() || self.calls.operations.speaks_text()
     }
 }
 
@@ -246,9 +259,29 @@ impl Referee for RulesReferee {
         view.map(|(_, view)| view.to_vec()).unwrap_or_default()
     }
 
-    fn allowance(&self) -> Option<Duration> {
-        let left = self.game_budget()?.saturating_sub(self.thought);
-        Some(share_of_game(left, self.position.turns_left.unwrap_or(1)))
+    fn ask(&self, seat: usize) -> Ask {
+        let game = &self.rules.description;
+        let terms = self.terms(seat);
+        let is_first = !self.has_been_asked[seat];
+        let first_ms = game.first_budget_ms.filter(|_| is_first);
+        let usual = Some(first_ms.unwrap_or(game.budget_ms)).filter(|&millis| millis > 0);
+        let own = terms.micros.map(Duration::from_micros);
+        let left = self.game_budget().map(|budget| budget.saturating_sub(self.thought));
+        Ask {
+            time: own.or(usual.map(Duration::from_millis)),
+            grace: terms
+                .grace_micros
+                .map_or(Duration::from_millis(game.grace_ms), Duration::from_micros),
+            lines: terms.lines,
+            is_first,
+            is_first_turns_time: is_first && own.is_some() || first_ms.is_some(),
+            allowance: left.map(|left| share_of_game(left, self.position.turns_left.unwrap_or(1))),
+        }
+    }
+
+    fn hear(&mut self, seat: usize, heard: Heard) {
+        self.thought += heard.thought;
+        self.calls.operations.hear(seat, heard);
     }
 
     fn check(&mut self, seat: usize, action: &[u8]) -> Result<Result<(), String>> {
@@ -259,7 +292,7 @@ impl Referee for RulesReferee {
     fn check_protocol(&mut self, seat: usize, action: &[u8]) -> Result<()> {
         let input = wire::encode(&payload::Check { seat, action: action.to_vec() });
         match self.calls.operations.perform(operation::CHECK_PROTOCOL, &input)? {
-            Some(Err(refusal)) => Err(self.calls.failure(refusal.text)),
+            Some(Err(refusal)) => Err(self.calls.source.failure(refusal.text)),
             _ => Ok(()),
         }
     }
@@ -268,8 +301,10 @@ impl Referee for RulesReferee {
         Ok(self.try_call(operation::WRITE_ACTION, action)?.err().map(|refusal| refusal.text))
     }
 
-    fn advance(&mut self, actions: &[Option<Action>], thought: Duration) -> Result<Vec<Illegal>> {
-        self.thought += thought;
+    fn advance(&mut self, actions: &[Option<Action>]) -> Result<Vec<Illegal>> {
+        for &(seat, _) in &self.position.to_act {
+            self.has_been_asked[seat] |= self.terms(seat).lines != Lines::NONE;
+        }
         self.game.details.late |= self.game_budget().is_some_and(|budget| self.thought > budget);
         let bytes = actions.iter().map(|action| action.clone().map(ByteBuf::from)).collect();
         let advanced = self.calls.advance(payload::Advance { actions: bytes });
@@ -281,10 +316,10 @@ impl Referee for RulesReferee {
         if !self.rules.description.asks_again || position.played.iter().any(Option::is_some) {
             self.game.details.push(&position.played, &position.inexact, actions);
         }
-        let had_acted = |&(seat, _): &(usize, _)| actions.get(seat).is_some_and(Option::is_some);
-        let illegal = std::mem::take(&mut position.illegal).into_iter().filter(had_acted);
+        let mut illegal = std::mem::take(&mut position.illegal);
+        illegal.retain(|&(seat, _)| self.has_been_asked.get(seat) == Some(&true));
         self.set_position(position)?;
-        Ok(illegal.map(|(seat, cause)| Illegal { seat, cause }).collect())
+        Ok(illegal.into_iter().map(|(seat, cause)| Illegal { seat, cause }).collect())
     }
 
     fn outcome(&mut self) -> Result<Outcome> {
@@ -302,14 +337,17 @@ impl Referee for RulesReferee {
                 "`scores` gives {scores}, and not one finite number for each seat"
             )));
         }
-        Ok(Outcome {
+        let mut outcome = Outcome {
             scores,
+            forfeits: Vec::new(),
             lower_is_better: self.rules.description.lower_is_better,
             counted,
             won: self.position.won.filter(|_| seats == 1).map(|won| won && !self.game.details.late),
             details: (self.rules.layout.write)(&self.game.details),
             server_answer: None,
-        })
+        };
+        self.calls.operations.complete(&mut outcome);
+        Ok(outcome)
     }
 
     fn scene(&mut self, viewer: Option<usize>) -> Result<Scene> {
@@ -328,7 +366,7 @@ impl Referee for RulesReferee {
         };
         let input = wire::encode(&payload::WriteView { seat, protocol: false });
         match self.try_call(operation::WRITE_VIEW, &input)? {
-            Ok(output) => self.calls.decode(&output),
+            Ok(output) => self.calls.source.decode(&output),
             Err(_) => Ok(lines.join("\n")),
         }
     }
@@ -337,7 +375,8 @@ impl Referee for RulesReferee {
         let is_line = self.has_own_controls();
         let write = if is_line { operation::WRITE_LINE } else { operation::WRITE_ACTION };
         let Ok(output) = self.try_call(write, action)? else { return Ok("?".into()) };
-        self.calls.decode(&output).map(readable)
+        let text = self.calls.source.decode(&output)?;
+        Ok(if is_line { text } else { readable(text) })
     }
 
     /// A person may type JSON, a bare word for a JSON string, or a line of the text protocol.
@@ -373,10 +412,27 @@ impl Referee for RulesReferee {
             Error::new(format!("the view cannot be written for a program: {}", refusal.text))
                 .hint("implement `Game::write_view`, or give the view types that JSON has")
         })?;
-        self.calls.decode(&output)
+        let mut input: String = self.calls.source.decode(&output)?;
+        if !input.ends_with('\n') && !self.calls.operations.speaks_text() {
+            input.push('\n');
+        }
+        Ok(input)
     }
 
-    fn parse_program_line(&mut self, line: &str) -> Result<Result<Action, String>> {
-        self.read_action(line, true)
+    fn program_opening(&mut self, seat: usize) -> Result<String> {
+        match self.calls.operations.perform(operation::WRITE_OPENING, &wire::encode(&seat))? {
+            Some(Ok(opening)) => self.calls.source.decode(&opening),
+            Some(Err(refusal)) => Err(self.failure(refusal.text)),
+            None => Ok(String::new()),
+        }
+    }
+
+    fn parse_program_answer(&mut self, answer: &str) -> Result<Result<Action, String>> {
+        self.read_action(answer, true)
+    }
+
+    fn program_answer(&mut self, action: &[u8]) -> Result<String> {
+        let output = self.try_call(operation::WRITE_LINE, action)?;
+        self.calls.source.decode(&output.map_err(|refusal| self.failure(refusal.text))?)
     }
 }

@@ -63,11 +63,16 @@ pub fn lines(mut view: &[u8]) -> Vec<String> {
         lines.extend(Some(label).filter(|label| !label.is_empty()));
         lines.extend(rows.iter().map(|row| format!("  {row}")));
     }
-    let left_out = lines.len().saturating_sub(MOST_LINES);
-    let shown = lines.iter().take(MOST_LINES).map(|line| text::clip(line, LONGEST_LINE));
+    clip(lines.iter().map(String::as_str))
+}
+
+/// As much of `lines` as a scene shows.
+pub fn clip<'a>(mut lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let first = lines.by_ref().take(MOST_LINES);
+    let mut shown: Vec<String> = first.map(|line| text::clip(line, LONGEST_LINE)).collect();
+    let left_out = lines.count();
+    shown.extend((left_out > 0).then(|| format!("… and {}", text::count(left_out, "line"))));
     shown
-        .chain((left_out > 0).then(|| format!("… and {}", text::count(left_out, "line"))))
-        .collect()
 }
 
 fn spell(value: &Value) -> String {

@@ -12,6 +12,8 @@ use crate::platform::tree::Tree;
 /// Where other processes can open a library, and what keeps it there until it is dropped.
 pub type StoredLibrary = (PathBuf, Box<dyn Send + Sync>);
 
+pub type BlockedTest = Box<dyn Fn() -> bool + Send>;
+
 pub trait BackEnd: Sync {
     /// Its value of `TURNCOAT_PLATFORM`.
     fn name(&self) -> &'static str;
@@ -33,6 +35,11 @@ pub trait BackEnd: Sync {
 
     /// What `tree` is doing, whose input is the pipe with this inode.
     fn activity(&self, tree: &Tree, input_inode: u64) -> Activity;
+
+    /// A test, cheap enough for every turn, that `child` can do nothing until it gets more input.
+    fn blocked_test(&self, _supervisor: Pid, _child: Pid) -> Option<BlockedTest> {
+        None
+    }
 
     /// Readies this process to supervise a child, which is a bot if it has a limit on memory.
     fn become_supervisor(&self, limits_memory: bool) -> io::Result<()>;

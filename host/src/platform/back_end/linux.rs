@@ -9,7 +9,8 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
-use super::interface::{BackEnd, StoredLibrary};
+use super::interface::{BackEnd, BlockedTest, StoredLibrary};
+use super::lone_reader::LoneReader;
 use super::system_calls;
 use crate::platform::activity::Activity;
 use crate::platform::shortage;
@@ -79,6 +80,11 @@ impl BackEnd for Linux {
 
     fn activity(&self, tree: &Tree, input_inode: u64) -> Activity {
         system_calls::activity(tree, input_inode)
+    }
+
+    fn blocked_test(&self, supervisor: Pid, child: Pid) -> Option<BlockedTest> {
+        let reader = LoneReader::open(supervisor, child)?;
+        Some(Box::new(move || reader.holds()))
     }
 
     fn become_supervisor(&self, limits_memory: bool) -> io::Result<()> {

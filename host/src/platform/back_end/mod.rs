@@ -3,13 +3,15 @@
 mod interface;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod lone_reader;
 mod posix;
 #[cfg(target_os = "linux")]
 mod system_calls;
 
 use std::sync::OnceLock;
 
-pub(super) use self::interface::{BackEnd, StoredLibrary};
+pub(super) use self::interface::{BackEnd, BlockedTest, StoredLibrary};
 use super::system;
 use crate::base::{Error, Result, notice};
 

@@ -8,7 +8,7 @@ use super::shared_state::SharedState;
 use crate::base::interrupt::{self, Stop};
 use crate::base::{Result, lock, notice};
 use crate::contracts::{
-    Action, Answer, Budget, Controls, EventKind, Fault, HUMAN, Notes, Player, Referee, Seat,
+    Action, Answer, Budget, Controls, EventKind, Fault, HUMAN, Lines, Notes, Player, Referee, Seat,
     Version,
 };
 use crate::platform::console;
@@ -34,16 +34,24 @@ impl Human {
     }
 
     /// Asks until the action is legal, or the game is given up.
-    fn ask(&self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
+    fn choose(&self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
         let live = lock(&self.live).upgrade();
         let (choices, mut refusal) = (referee.legal_actions(seat)?, None);
+        let owed = if let Lines::Exactly(owed) = referee.ask(seat).lines { owed } else { 1 };
         loop {
-            let text = match &live {
-                Some(live) => live.ask(seat, &choices, refusal),
-                None => self.ask_for_line(seat, &choices, refusal),
+            let line = |number: u32| {
+                let progress = (owed > 1).then(|| format!("line {number} of {owed}"));
+                let remark = refusal.take().or(progress);
+                let line = match &live {
+                    Some(live) => live.ask(seat, &choices, remark),
+                    None => self.ask_for_line(seat, &choices, remark),
+                };
+                line.map(|line| line.trim().to_owned())
             };
-            let Some(text) = text else { return Ok(None) };
-            refusal = Some(match referee.parse_action(text.trim())? {
+            let Some(lines) = (1..=owed).map(line).collect::<Option<Vec<_>>>() else {
+                return Ok(None);
+            };
+            refusal = Some(match referee.parse_action(&lines.join("\n"))? {
                 Ok(action) => match referee.check(seat, &action)? {
                     Ok(()) => return Ok(Some(action)),
                     Err(cause) => cause,
@@ -126,7 +134,7 @@ impl Seat for Human {
         let given_up = || Fault::new(EventKind::Timeout, "the game was given up");
         // A person's time counts against no clock, not even one for the whole game.
         Ok(Answer {
-            action: self.ask(referee, seat)?.ok_or_else(given_up),
+            action: self.choose(referee, seat)?.ok_or_else(given_up),
             thought: Duration::ZERO,
         })
     }

@@ -1,4 +1,4 @@
-//! The starts of a match of a plugin game: a seed for each round, and perhaps a map.
+//! The starts of a match of a user's own game: a seed for each round, and perhaps a map.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,18 +7,45 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 use turncoat_plugin_api::wire::game::Description;
 
-use super::same_game::RulesInPlay;
+use super::game::TestPosition;
+use super::map_files::{self, MapFile};
+use super::plugin::same_game::RulesInPlay;
+use super::rules::{Details, Rules, Start, Started};
+use super::settings::BoardRequest;
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, text};
 use crate::builds::Library;
 use crate::contracts::{Boards, Params, Referee};
-use crate::games::map_files::{self, MapFile};
-use crate::games::rules::{Details, Rules, Start, Started};
-use crate::games::settings::BoardRequest;
 
-pub struct PluginBoards {
+/// A referee program's seeds fit the `int` of any language.
+const EXTERNAL_SEEDS: u64 = 1 << 31;
+/// For each number of seats, `check` tries a bot in this many games.
+const TEST_GAMES: u64 = 3;
+
+#[derive(Clone)]
+pub enum RulesCode {
+    Plugin(Library),
+    /// The hash of an external referee. It is never started on a game that is not to be played,
+    /// since only a new process could leave that game.
+    External(String),
+}
+
+impl RulesCode {
+    fn hash(&self) -> &String {
+        match self {
+            Self::Plugin(library) => &library.hash,
+            Self::External(hash) => hash,
+        }
+    }
+
+    fn is_plugin(&self) -> bool {
+        matches!(self, Self::Plugin(_))
+    }
+}
+
+pub struct SeededBoards {
     rules: Arc<Rules>,
-    library: Library,
+    code: RulesCode,
     /// An earlier build of the rules that is the same game, and whose match this continues.
     same_rules_as: Option<String>,
     seats: usize,
@@ -30,23 +57,38 @@ pub struct PluginBoards {
     lacks_grid: AtomicBool,
 }
 
-impl PluginBoards {
+impl SeededBoards {
     /// With no settings and no maps.
-    pub fn plain(rules: &Arc<Rules>, library: &Library, seats: usize, seed: u64) -> Self {
+    fn plain(rules: &Arc<Rules>, code: RulesCode, seats: usize, seed: u64) -> Self {
         Self {
             rules: Arc::clone(rules),
-            library: library.clone(),
+            lacks_grid: AtomicBool::new(!code.is_plugin()),
+            code,
             same_rules_as: None,
             seats,
             seed,
             settings: Params::new(),
             maps: Vec::new(),
             max_turns: rules.description.max_turns,
-            lacks_grid: AtomicBool::default(),
         }
     }
 
-    pub fn new(rules: &Arc<Rules>, library: &Library, request: &BoardRequest) -> Result<Self> {
+    /// A few plain starts for each number of `seats`.
+    pub fn test_positions(
+        rules: &Arc<Rules>,
+        code: &RulesCode,
+        seats: &[usize],
+    ) -> Result<Vec<TestPosition>> {
+        let position = |(seats, seed)| {
+            let boards = Self::plain(rules, code.clone(), seats, seed);
+            let name = format!("{}, seed {seed}", text::count(seats, "seat"));
+            Ok(TestPosition { name, seats, referee: boards.open(0)? })
+        };
+        let games = seats.iter().flat_map(|&seats| (0..TEST_GAMES).map(move |seed| (seats, seed)));
+        games.map(position).collect()
+    }
+
+    pub fn new(rules: &Arc<Rules>, code: RulesCode, request: &BoardRequest) -> Result<Self> {
         let game = &rules.description;
         let BoardRequest { settings, origins, .. } = request;
         let mut maps = Vec::new();
@@ -59,11 +101,23 @@ impl PluginBoards {
             settings: request.table.clone(),
             maps,
             max_turns: settings.max_turns.map_or(game.max_turns, |turns| turns as u32),
-            ..Self::plain(rules, library, seats(game, request)?, request.seed)
+            ..Self::plain(rules, code, seats(game, request)?, request.seed)
         };
-        // A wrong setting or map should stop the match before its first game.
-        for round in 0..boards.count() {
-            let (known, refusal) = match rules.try_start(boards.start(round))? {
+        let same_rules_as = match boards.in_play() {
+            Some(rules) => {
+                boards.try_each(request)?;
+                rules.earlier_build(request.earlier_rules)?
+            }
+            None => None,
+        };
+        Ok(Self { same_rules_as, ..boards })
+    }
+
+    /// A wrong setting or map should stop the match before its first game.
+    fn try_each(&self, request: &BoardRequest) -> Result<()> {
+        let game = &self.rules.description;
+        for round in 0..self.count() {
+            let (known, refusal) = match self.rules.try_start(self.start(round))? {
                 Started::Ready(referee) => (referee.known_settings(), None),
                 // Rules that gave up before reading their settings tell nothing of them.
                 Started::Refused(refusal) => {
@@ -72,7 +126,7 @@ impl PluginBoards {
             };
             check_names(game, request, known)?;
             if let Some(refusal) = refusal {
-                let on = boards.map(round).map(|map| format!(" on {}", map.path.display()));
+                let on = self.map(round).map(|map| format!(" on {}", map.path.display()));
                 return Err(Error::new(format!(
                     "{} cannot start{}",
                     game.id,
@@ -81,13 +135,13 @@ impl PluginBoards {
                 .detail(refusal));
             }
         }
-        let same_rules_as = boards.in_play().earlier_build(request.earlier_rules)?;
-        Ok(Self { same_rules_as, ..boards })
+        Ok(())
     }
 
-    fn in_play(&self) -> RulesInPlay<'_> {
+    fn in_play(&self) -> Option<RulesInPlay<'_>> {
+        let RulesCode::Plugin(library) = &self.code else { return None };
         let start = Box::new(|round| self.details(round));
-        RulesInPlay { rules: &self.rules, library: &self.library, seats: self.seats, start }
+        Some(RulesInPlay { rules: &self.rules, library, seats: self.seats, start })
     }
 
     fn map(&self, round: u64) -> Option<&MapFile> {
@@ -95,18 +149,22 @@ impl PluginBoards {
     }
 
     fn start(&self, round: u64) -> Start {
-        let max_turns = Some(self.max_turns);
-        Start { details: self.details(round), seats: self.seats, max_turns, saves_failures: true }
+        Start {
+            max_turns: Some(self.max_turns),
+            saves_failures: self.code.is_plugin(),
+            ..Start::new(self.details(round), self.seats)
+        }
     }
 
     fn details(&self, round: u64) -> Details {
         let Description { score_name, lower_is_better, .. } = &self.rules.description;
+        let seed = Rng::new("round", &[self.seed, round]).seed();
         Details {
-            rules: self.library.hash.clone(),
+            rules: self.code.hash().clone(),
             score_name: Some(score_name.clone()).filter(|name| name != "score"),
             lower_is_better: *lower_is_better,
             settings: self.settings.clone(),
-            round_seed: Rng::new("round", &[self.seed, round]).seed(),
+            round_seed: if self.code.is_plugin() { seed } else { seed % EXTERNAL_SEEDS },
             map: self.map(round).map(|map| map.text.clone()),
             map_name: self.map(round).map(|map| map.name.clone()),
             same_rules_as: self.same_rules_as.clone(),
@@ -143,7 +201,7 @@ fn check_names(
     }
 }
 
-impl Boards for PluginBoards {
+impl Boards for SeededBoards {
     fn seats(&self) -> usize {
         self.seats
     }
@@ -152,7 +210,7 @@ impl Boards for PluginBoards {
         let mut settings = Value::Object(self.settings.clone());
         settings.sort_all_objects();
         let maps: Vec<&str> = self.maps.iter().map(|map| map.text.as_str()).collect();
-        json!([self.same_rules_as.as_ref().unwrap_or(&self.library.hash), settings, maps])
+        json!([self.same_rules_as.as_ref().unwrap_or(self.code.hash()), settings, maps])
     }
 
     fn count(&self) -> u64 {
@@ -180,7 +238,7 @@ impl Boards for PluginBoards {
     }
 
     fn other_rules_in(&self, library: &Path) -> Result<Option<String>> {
-        self.in_play().difference_in(library)
+        self.in_play().map_or(Ok(None), |rules| rules.difference_in(library))
     }
 
     fn open(&self, round: u64) -> Result<Box<dyn Referee>> {
