@@ -22,6 +22,7 @@
 //! Each game's module, [`khiva`] and [`radio_spies`], holds what a player sees, what it may do,
 //! the rules as the referee runs them, and fast building blocks for searching. For a game of your
 //! own, implement [`Game`] and [`Rules`].
+//! A bot for a game that has only a text protocol implements [`TextStrategy`].
 //! A unit test plays whole games of any `Rules` with [`TestGame`].
 
 pub mod khiva;
@@ -45,6 +46,7 @@ mod strategy;
 mod table;
 mod table_reader;
 mod test_game;
+mod text;
 mod turn;
 
 pub use controls::Controls;
@@ -59,4 +61,5 @@ pub use start::Start;
 pub use state::State;
 pub use strategy::Strategy;
 pub use test_game::TestGame;
+pub use text::{Input, TextStrategy};
 pub use turn::Turn;

@@ -48,6 +48,14 @@ impl Table {
         }
     }
 
+    /// The value of `name` as text, if it has one.
+    pub fn text_of(&self, name: &str) -> Option<String> {
+        self.note_known(Some(&[name]));
+        let values: BTreeMap<String, serde_json::Value> =
+            rmp_serde::from_slice(&self.bytes).ok()?;
+        values.get(name).map(crate::wire::parameter_text)
+    }
+
     /// A name in the map that nothing has asked for.
     pub fn unknown_name(&self) -> Option<String> {
         let given: BTreeMap<String, IgnoredAny> = rmp_serde::from_slice(&self.bytes).ok()?;

@@ -61,7 +61,10 @@ impl<G: Game, R: Rules<G>> TestGame<G, R> {
         }
         for (seat, (strategy, setup)) in self.seats.iter_mut().enumerate() {
             let refuse = |cause: String| Error::new(format_args!("seat {seat}: {cause}"));
-            strategy.start(setup).map_err(|error| refuse(error.to_string()))?;
+            strategy
+                .start(setup)
+                .and_then(|()| setup.mistake())
+                .map_err(|error| refuse(error.to_string()))?;
             if let Some(name) = setup.unknown_parameter() {
                 return Err(refuse(format!("the strategy has no parameter `{name}`")));
             }

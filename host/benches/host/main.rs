@@ -10,6 +10,7 @@ mod export;
 mod pages;
 mod referees;
 mod reloading;
+mod text_bots;
 mod throughput;
 mod tuning;
 
@@ -29,6 +30,8 @@ const PARTS: &[(&str, fn())] = &[
     ("hung", clock::hung),
     ("contest", clock::contest_turn),
     ("swap", reloading::swap),
+    ("catch-up", text_bots::catching_up),
+    ("source", text_bots::exported_speed),
     ("save", reloading::save),
     ("second", building::second_crate),
     ("leaks", reloading::leaks),

@@ -59,5 +59,9 @@ pub fn memory() {
         host.prints("bot");
         host.status("VmHWM") as f64 / 1024.0
     };
-    println!("the host peaks at {:.1} MB in 200 games, and at {:.1} MB in 2,000", peak(200), peak(2000));
+    println!(
+        "the host peaks at {:.1} MB in 200 games, and at {:.1} MB in 2,000",
+        peak(200),
+        peak(2000)
+    );
 }

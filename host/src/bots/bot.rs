@@ -9,10 +9,12 @@ use super::seats::line_seat::LineSeat;
 use super::seats::plugin_seat::PluginSeat;
 use super::seats::program_folder::ProgramFolder;
 use super::seats::random_seat::RandomSeat;
+use super::seats::text_seat::TextSeat;
 use crate::base::{Result, lock, notice};
 use crate::builds::{BotSource, Code, git};
 use crate::contracts::{
-    Answer, Budget, EventKind, Notes, Origin, Params, Player, Referee, Reload, Seat, Version,
+    Answer, Budget, EventKind, Exchange, Fault, Notes, Origin, Params, Player, Referee, Reload,
+    Seat, Version,
 };
 
 #[derive(Clone)]
@@ -59,10 +61,6 @@ impl Player for Bot {
         Origin { name, revision, dirty: dirty == Some(true) }
     }
 
-    fn can_join_late(&self) -> bool {
-        !self.newest().code.needs_whole_game()
-    }
-
     fn seat(&self) -> Box<dyn Seat> {
         let build = self.newest();
         let inner = seat_for(&build);
@@ -75,7 +73,10 @@ impl BuildSeat for RandomSeat {}
 
 fn seat_for(build: &Arc<Build>) -> Box<dyn BuildSeat> {
     match &build.code {
-        Code::Bundled | Code::Library(_) => Box::new(PluginSeat::new(Arc::clone(build))),
+        Code::Bundled | Code::Library(_) => match build.text_protocol {
+            Some(protocol) => Box::new(TextSeat::new(Arc::clone(build), protocol)),
+            None => Box::new(PluginSeat::new(Arc::clone(build))),
+        },
         Code::Random => Box::new(RandomSeat { version: build.version.clone(), seed: 0 }),
         Code::Program(program, protocol) => {
             let folder = ProgramFolder::new(Arc::clone(build), Arc::clone(program));
@@ -157,6 +158,18 @@ impl Seat for BotSeat {
 
     fn tell(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<()> {
         self.inner.tell(referee, seat)
+    }
+
+    fn past(&self) -> Option<&[Exchange]> {
+        self.inner.past()
+    }
+
+    fn join(&mut self, past: Option<&[Exchange]>) -> Result<Result<(), Fault>> {
+        self.inner.join(past)
+    }
+
+    fn overrule(&mut self, counted: Option<String>) {
+        self.inner.overrule(counted);
     }
 
     fn lasting_fault(&self) -> Option<EventKind> {

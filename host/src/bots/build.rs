@@ -8,7 +8,7 @@ use super::seats::strategy_worker::StrategyWorker;
 use super::seats::{program_params, random_seat};
 use crate::base::{Error, Result, lock, notice, text};
 use crate::builds::{BotSettings, BotSpec, Code, bundled, spelling};
-use crate::contracts::{EventKind, GameInfo, Version};
+use crate::contracts::{EventKind, GameInfo, ProgramProtocol, Version};
 use crate::platform::{Output, Timestamp};
 use crate::worker::Failure;
 
@@ -40,6 +40,10 @@ pub struct Build {
     pub code: Code,
     pub version: Version,
     pub settings: BotSettings,
+    /// The game's, if this is a text bot.
+    pub text_protocol: Option<ProgramProtocol>,
+    /// The bot's own value of each parameter that it reads by name, as text.
+    pub defaults: Vec<(String, String)>,
     pub(super) spec: BotSpec,
     game: String,
     /// The worker that tried the code, for the first seat that needs one.
@@ -63,12 +67,14 @@ impl Build {
         game: &GameInfo,
         settings: &BotSettings,
     ) -> Result<Self> {
+        let is_text = plays_by_text(strategies, game);
+        let listed_under = if is_text { wire::text::GAME } else { &game.id };
         let strategy = match (&code, &spec.strategy) {
             (Code::Program(..), None) => program_params::check(&spec.params).map(|()| None),
             (Code::Program(..), Some(_)) => {
                 Err(Error::new("it is a program, so it has no strategies to choose from"))
             }
-            _ => choose(spec, strategies, &game.id, &code.origin()).map(Some),
+            _ => choose(spec, strategies, listed_under, &code.origin()).map(Some),
         };
         let strategy = strategy
             .map_err(|error| error.under(format!("bot {:?} cannot play {}", spec.name, game.id)))?;
@@ -86,7 +92,9 @@ impl Build {
             version,
             spec: spec.clone(),
             settings: settings.clone(),
-            game: game.id.to_string(),
+            text_protocol: game.programs.filter(|_| is_text),
+            defaults: Vec::new(),
+            game: listed_under.to_owned(),
             spare_worker: Arc::default(),
         })
     }
@@ -110,6 +118,8 @@ impl Build {
                 version,
                 spec: spec.clone(),
                 settings,
+                text_protocol: None,
+                defaults: Vec::new(),
                 game,
                 spare_worker: Arc::default(),
             });
@@ -118,10 +128,13 @@ impl Build {
             return Self::unstarted(spec, code, &[], game, settings);
         }
         let (mut worker, strategies) = list_strategies(&code, &spec.name, settings, None)?;
-        let build = Self::unstarted(spec, code, &strategies, game, settings)?;
+        let mut build = Self::unstarted(spec, code, &strategies, game, settings)?;
         build.check_rules(game)?;
         match worker.start(&build.start(0), &mut Output::default()) {
-            Ok(started) => check_params(spec, started.known),
+            Ok(started) => {
+                build.defaults = started.defaults;
+                check_params(spec, started.known)
+            }
             Err(Failure::Refused(wire::Refusal { text, parameter, known })) => {
                 // A strategy that gave up before reading its parameters tells nothing of them.
                 let misspelt = check_params(spec, known.filter(|known| !known.is_empty()));
@@ -150,6 +163,11 @@ impl Build {
         lock(&self.spare_worker).take()
     }
 
+    /// Whether it is a [`TextStrategy`](turncoat_plugin_api::TextStrategy).
+    pub fn is_text_bot(&self) -> bool {
+        self.text_protocol.is_some()
+    }
+
     pub fn start(&self, seed: u64) -> wire::Start {
         let strategy = self.version.strategy.clone().unwrap_or_default();
         wire::Start {
@@ -159,6 +177,14 @@ impl Build {
             params: wire::encode(&self.version.params),
         }
     }
+}
+
+/// Types are the better way where a library has both. An external referee has none, whatever it
+/// calls its game.
+fn plays_by_text(strategies: &[Listing], game: &GameInfo) -> bool {
+    let has_types = !game.is_dialogue() && strategies.iter().any(|one| one.game == game.id);
+    let has_text = strategies.iter().any(|one| one.game == wire::text::GAME);
+    game.is_dialogue() || game.has_text_protocol() && has_text && !has_types
 }
 
 fn choose(spec: &BotSpec, strategies: &[Listing], game: &str, origin: &str) -> Result<String> {
@@ -171,14 +197,18 @@ fn choose(spec: &BotSpec, strategies: &[Listing], game: &str, origin: &str) -> R
     }
     match (&spec.strategy, names.as_slice(), strategies.first()) {
         (_, [], None) => Err(Error::new(format!("{origin} exports no strategy"))),
+        (_, [], Some(Listing { game: other, .. })) if other == wire::text::GAME => {
+            Err(Error::new(format!("{origin} is a text bot, and {game} has no text protocol")))
+        }
         (_, [], Some(Listing { game: other, .. })) => {
             Err(Error::new(format!("{origin} exports strategies for {other} only"))
                 .hint(format!("turncoat play {other} {source}")))
         }
-        (Some(wanted), ..) => {
-            Err(Error::new(format!("{origin} has no {game} strategy named {wanted:?}"))
-                .suggest(wanted, names))
-        }
+        (Some(wanted), ..) => Err(Error::new(format!(
+            "{origin} has no {} strategy named {wanted:?}",
+            game.trim_end()
+        ))
+        .suggest(wanted, names)),
         (None, [only], _) => Ok((*only).to_owned()),
         (None, [first, ..], _) => {
             Err(Error::new(format!("{origin} exports several: {}", names.join(", ")))

@@ -14,6 +14,7 @@ mod watch;
 pub use bot::Bot;
 pub use build::{Build, list_strategies};
 pub use contest_plugin::ContestPlugin;
+pub use seats::line_seat::IGNORED_OUTPUT;
 pub use seats::random_seat::bundled_names;
 pub use signal::BuildSignal;
 pub use solo::play_one_seat;

@@ -8,6 +8,7 @@ pub mod cache;
 pub mod file_watcher;
 pub mod git;
 pub mod program;
+pub mod source_file;
 pub mod watched_source;
 
 mod cargo;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turncoat_plugin_api::wire::Listing;
+use turncoat_plugin_api::wire::{self, Listing};
 
 use crate::base::{Error, Result};
 use crate::builds::{BotSettings, BotSpec, Code, Library};
@@ -52,6 +52,9 @@ pub fn of_plugin(
     let mut ids: Vec<&str> = meant.map(|one| one.game.as_str()).collect();
     ids.sort_unstable();
     ids.dedup();
+    if ids.len() > 1 {
+        ids.retain(|&id| id != wire::text::GAME);
+    }
     let id = match ids.as_slice() {
         [] => return Err(no_game(spec)),
         [id] => *id,
@@ -64,7 +67,13 @@ pub fn of_plugin(
             .hint(format!("--game {}", several[0])));
         }
     };
-    if let Some(game) = games::built_in(id) {
+    if id == wire::text::GAME {
+        let only_game = || match config.games.as_slice() {
+            [(_, game)] => game.load(settings, &Params::new()),
+            _ => Err(no_game(spec).detail("a text bot does not tell")),
+        };
+        return of_a_match(spec, config, settings).unwrap_or_else(only_game);
+    } else if let Some(game) = games::built_in(id) {
         return Ok((game.new)());
     }
     let own = spec.source.path().and_then(|path| path.canonicalize().ok());

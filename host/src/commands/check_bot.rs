@@ -47,11 +47,13 @@ pub fn examine(
             outcome,
         ]);
     }
-    let mut positions = if is_plugin { game.test_positions()? } else { Vec::new() };
+    let is_text_bot = bot.newest().is_text_bot();
+    let mut positions = if is_plugin && !is_text_bot { game.test_positions()? } else { Vec::new() };
     let state = match positions.first_mut() {
         Some(first) => {
             bots::check_state(&bot.newest(), &mut *first.referee, first.seats, budget, TURNS)
         }
+        None if is_text_bot => Ok("it catches up instead"),
         None => Ok("a program keeps its own"),
     };
     faults += u32::from(state.is_err());
@@ -113,5 +115,8 @@ fn play(bot: &Bot, position: &mut TestPosition, game: &GameInfo, timing: Timing)
     let referee = &mut *position.referee;
     let refusal = bots::play_one_seat(referee, position.seats, TURNS, &mut act, &mut stand_in)?;
     trial.fault = trial.fault.or(refusal.map(|cause| Fault::new(EventKind::Illegal, cause)));
+    if let Some(past) = own.past().filter(|_| trial.fault.is_none()) {
+        trial.fault = new_seat().join(Some(past))?.err();
+    }
     Ok(trial)
 }

@@ -55,8 +55,10 @@ enum Command {
         after_help = "Examples:\n  turncoat check ./mine --budget-ms 50\n  turncoat check ./rules"
     )]
     Check(check::Arguments),
-    /// Make one executable of a bot, which plays under a contest's own judge
-    #[command(after_help = "Example:\n  turncoat export ./mine,depth=3 --out entry")]
+    /// Make one executable or one source file of a bot, which plays under a contest's own judge
+    #[command(after_help = "Examples:\n  \
+        turncoat export ./mine,depth=3 --out entry\n  \
+        turncoat export ./mine --game ./referee.py --out entry.rs")]
     Export(export::Arguments),
     /// List the bots at hand
     #[command(after_help = "Example:\n  turncoat bots --game khiva")]

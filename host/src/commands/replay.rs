@@ -14,8 +14,8 @@ use crate::base::{Error, Result, notice, text};
 use crate::bots::{BuildSignal, Watcher};
 use crate::builds::GivenBotSettings;
 use crate::config::Config;
-use crate::contracts::{EventKind, Record};
-use crate::records::{self, Exchange, Replay, recent};
+use crate::contracts::{EventKind, Exchange, Record};
+use crate::records::{self, Replay, recent, seat_text};
 use crate::views::{html, plain, results, terminal};
 
 #[derive(Args)]
@@ -102,7 +102,7 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     }
 
     if arguments.input || arguments.output {
-        let exchanges = records::exchanges(&replay, seat, turns.min(turn + 1))?;
+        let exchanges = seat_text::sent(&replay, seat, turns.min(turn + 1))?;
         print_text(exchanges, arguments.input);
         return Ok(Status::Success);
     }

@@ -76,10 +76,6 @@ impl Subject {
             return Err(plan.origins.error("games", complaint));
         }
         let spec = specs.remove(0);
-        let start = ranges.iter().map(|range| start(&spec, range)).collect::<Result<_>>()?;
-        let (bot, steps) = (spec.name.clone(), games / games_per_step);
-        let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play };
-
         let builder = builder.for_boards(&boards);
         let code = Code::obtain(&spec, Some(game.info()), settings)?;
         let try_with = |values: Params| {
@@ -92,6 +88,10 @@ impl Subject {
         let build = try_with(Params::new()).map_err(|error| {
             error.or_hint("the closing test plays the bot as given, so that must start")
         })?;
+        let start =
+            ranges.iter().map(|range| start(&spec, &build, range)).collect::<Result<_>>()?;
+        let (bot, steps) = (spec.name.clone(), games / games_per_step);
+        let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play };
         try_ranges(&tuning, try_with)?;
 
         let mut players: Vec<Arc<dyn Player>> = vec![Arc::new(Bot::new(build.clone()))];
@@ -128,10 +128,14 @@ fn specs(plan: &MatchPlan) -> Result<Vec<BotSpec>> {
     }
 }
 
-/// The bot's own value, or else the middle of the range.
-fn start(spec: &BotSpec, range: &Range) -> Result<f64> {
+/// The value that the bot is given, or else its own, or else the middle of the range.
+fn start(spec: &BotSpec, build: &Build, range: &Range) -> Result<f64> {
     let Range { name, low, high, .. } = range;
-    let Some(given) = spec.params.get(name) else { return Ok(low + range.width() / 2.0) };
+    let own = build.defaults.iter().find(|(known, _)| known == name);
+    let own = own.map(|(_, text)| text.parse().unwrap_or_else(|_| Value::from(text.as_str())));
+    let Some(given) = spec.params.get(name).or(own.as_ref()) else {
+        return Ok(low + range.width() / 2.0);
+    };
     let refuse = |cause: String| {
         Error::new(format!("bot {:?} has {name} = {given}, {cause}", spec.name))
             .at(spec.locations.get(name))

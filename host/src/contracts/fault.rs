@@ -17,6 +17,11 @@ impl Fault {
     pub fn new(kind: EventKind, text: impl AsRef<str>) -> Self {
         Self { kind, text: text::clip(text.as_ref(), 1000) }
     }
+
+    /// Of a bot that is to take a seat in mid-game, and cannot be told what it has missed.
+    pub fn of_missed_turns() -> Self {
+        Self::new(EventKind::Crash, "to join, since it depends on turns that it has missed")
+    }
 }
 
 impl fmt::Display for Fault {

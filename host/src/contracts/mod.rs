@@ -30,6 +30,7 @@ pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};
 pub use turn_loop::{Choice, Ending, Seats, play_turns};
+pub use turncoat_plugin_api::wire::text::Exchange;
 pub use turncoat_plugin_api::{Controls, Lines};
 pub use values::{ValueChanges, ValueGrid, Values};
 pub use version::Version;

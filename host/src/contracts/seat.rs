@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Action, Budget, EventKind, Fault, Heard, Lines, Params, Referee, Timing, Version};
+use super::{
+    Action, Budget, EventKind, Exchange, Fault, Heard, Lines, Params, Referee, Timing, Version,
+};
 use crate::base::Result;
 use crate::platform::Output;
 
@@ -81,6 +83,19 @@ pub trait Seat {
         Ok(())
     }
 
+    /// All that was said in this seat so far, if the bot is one that catches up on that.
+    fn past(&self) -> Option<&[Exchange]> {
+        None
+    }
+
+    /// Gets ready to take a seat in mid-game, whose `past` may be known.
+    fn join(&mut self, _past: Option<&[Exchange]>) -> Result<Result<(), Fault>> {
+        Ok(Ok(()))
+    }
+
+    /// Has a bot that keeps a [`past`](Self::past) take `counted` for its next answer, whatever it gives.
+    fn overrule(&mut self, _counted: Option<String>) {}
+
     /// The fault after which the bot cannot be asked again in this game, if it has had one.
     fn lasting_fault(&self) -> Option<EventKind> {
         None
@@ -141,10 +156,6 @@ pub trait Player: Send + Sync {
     /// What would play if a game began now.
     fn version(&self) -> Version;
     fn seat(&self) -> Box<dyn Seat>;
-    /// Whether it can take a seat in mid-game.
-    fn can_join_late(&self) -> bool {
-        true
-    }
     /// This may take a moment, since it asks git.
     fn origin(&self) -> Origin {
         Origin { name: self.name().to_owned(), revision: None, dirty: false }

@@ -110,6 +110,25 @@ impl GameSource {
         }
     }
 
+    /// The lines of a `[games.NAME]` table for it. `way` gives a path as that config has it.
+    pub fn config_keys(&self, way: &dyn Fn(&Path) -> String) -> String {
+        let keys: Vec<(&str, Option<toml::Value>)> = match &self.0 {
+            Kind::BuiltIn(_) => Vec::new(),
+            Kind::Built(BotSource::Program(ProgramSpec { path, main, build, run })) => vec![
+                ("program", Some(way(path).into())),
+                ("main", main.as_ref().map(|main| (&*main.to_string_lossy()).into())),
+                ("build", build.clone().map(Into::into)),
+                ("run", run.clone().map(Into::into)),
+            ],
+            Kind::Built(plugin) => vec![("plugin", plugin.path().map(|path| way(path).into()))],
+            Kind::CodinGame { class_path, base, .. } => {
+                let entries = class_path.split(':').map(|entry| way(&base.join(entry)));
+                vec![("codingame", Some(Vec::from_iter(entries).join(":").into()))]
+            }
+        };
+        keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
+    }
+
     pub fn bundled(&self) -> &'static [Export] {
         match &self.0 {
             Kind::BuiltIn(game) => game.info.bundled,

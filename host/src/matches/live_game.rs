@@ -7,7 +7,7 @@ use super::MatchEvent;
 use super::log::Log;
 use super::matchup::Match;
 use super::seat_state::SeatState;
-use crate::base::{Result, notice};
+use crate::base::Result;
 use crate::contracts::{
     Action, Choice, Decision, Direction, Event, EventKind, Fault, Illegal, Notes, Referee, Seats,
     Spectator,
@@ -134,13 +134,9 @@ impl Seats for LiveGame<'_> {
         self.turn = Turn::begin(turn);
         match direction {
             Direction::Abandon => return false,
-            Direction::Swap { player, .. } if turn > 0 && !player.can_join_late() => {
-                let name = player.name();
-                notice::warn(format_args!("{name} cannot take over, since it has missed turns"));
-            }
             Direction::Swap { seat, player } => {
                 let state = self.seats.get_mut(seat);
-                self.turn.events.extend(state.map(|state| state.swap(&player, turn)));
+                self.turn.events.extend(state.and_then(|state| state.swap(&player, turn)));
             }
             Direction::Play => {}
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::log::Log;
 use super::metrics;
+use crate::base::notice;
 use crate::contracts::{
     Action, Answer, Event, EventKind, Fault, Notes, Player, Seat, SeatResult, SeatTurn, Version,
 };
@@ -59,13 +60,24 @@ impl SeatState {
         Some(self.reload_event(reload.version, turn, text))
     }
 
-    /// Gives the seat to another player.
-    pub fn swap(&mut self, player: &Arc<dyn Player>, turn: u32) -> Event {
-        (self.seat, self.swapped) = (player.seat(), true);
-        let version = self.seat.begin(self.result.seed);
+    /// Gives the seat to another player, unless that cannot join in mid-game.
+    pub fn swap(&mut self, player: &Arc<dyn Player>, turn: u32) -> Option<Event> {
+        let mut seat = player.seat();
+        let version = seat.begin(self.result.seed);
+        let joined = if turn == 0 { Ok(Ok(())) } else { seat.join(self.seat.past()) };
+        let failure = match joined {
+            Ok(joined) => joined.err().map(|fault| format!("it failed {}", fault.text)),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(why) = failure {
+            notice::warn(format_args!("{} does not take over; {why}", player.name()));
+            return None;
+        }
+        self.seat = seat;
+        self.swapped = true;
         let text = format!("{} takes over from {}", player.name(), self.bot);
         self.bot = player.name().to_owned();
-        Event { bot: Some(self.bot.clone()), ..self.reload_event(version, turn, text) }
+        Some(Event { bot: Some(self.bot.clone()), ..self.reload_event(version, turn, text) })
     }
 
     /// A new build gets a clean slate, even in a seat that was out.

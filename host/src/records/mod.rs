@@ -1,6 +1,7 @@
 //! Record files: reading them, writing them, and playing their games again.
 
 pub mod recent;
+pub mod seat_text;
 
 mod damage;
 mod earlier_rules;
@@ -11,7 +12,6 @@ mod public;
 mod reader;
 mod replay;
 mod scenes;
-mod seat_text;
 mod store;
 
 pub use earlier_rules::earlier_rules;
@@ -24,5 +24,4 @@ pub use reader::Tail;
 pub use reader::{read, read_file};
 pub use replay::{Replay, Replayer};
 pub use scenes::Scenes;
-pub use seat_text::{Exchange, exchanges};
 pub use store::Store;

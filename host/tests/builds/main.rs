@@ -12,5 +12,6 @@ mod identity;
 mod new_games;
 mod readme;
 mod rules_reload;
+mod source_export;
 
 use harness::CALM;

@@ -14,6 +14,8 @@ pub use game::{LinkedRules, dispatch_game, link};
 pub use strategy::{Export, dispatch};
 pub use turncoat_abi::{Entry, LibHeader, header};
 
+pub use crate::text::{AsText, Text};
+
 use crate::Error;
 use crate::wire::{encode, status};
 

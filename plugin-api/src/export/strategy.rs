@@ -137,12 +137,14 @@ fn perform(
                 .ok_or_else(|| Error::new(format!("no strategy is named {:?}", start.strategy)))?;
             let setup = Setup::from_wire(start.seed, start.params);
             let started = instance.insert((export.create)()).start(&setup);
+            let started = started.and_then(|()| setup.mistake());
+            let defaults = setup.take_defaults();
             let known = setup.into_known();
             if let Err(Error(refusal)) = started {
                 *instance = None;
                 return Err(Error(wire::Refusal { known, ..refusal }));
             }
-            Some(encode(&wire::Started { known }))
+            Some(encode(&wire::Started { known, defaults }))
         }
         operation::ACT => {
             let ask: wire::Ask = decode(input)?;

@@ -5,6 +5,7 @@
 
 pub mod game;
 pub(crate) mod lossless;
+pub mod text;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,9 @@ pub struct Start {
 pub struct Started {
     /// The parameters that the strategy read, or `None` if it takes any.
     pub known: Option<Vec<String>>,
+    /// The default that it gave for each parameter that it read by name, as text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defaults: Vec<(String, String)>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -155,4 +159,13 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, rmp_serde::d
     // Skipping an unknown field recurses, and must not be able to exhaust the stack.
     reader.set_max_depth(32);
     T::deserialize(&mut reader)
+}
+
+/// The text from which a parameter is parsed. A float that is whole reads as an integer too.
+pub fn parameter_text(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::String(text) => text.clone(),
+        number if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
 }

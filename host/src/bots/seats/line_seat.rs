@@ -9,10 +9,13 @@ use super::line_process::{LineProcess, Reply};
 use super::program_folder::ProgramFolder;
 use crate::base::{Result, notice, text};
 use crate::contracts::{
-    Action, Answer, Budget, EventKind, Fault, Lines, Notes, ProgramProtocol, Referee, Seat, Version,
+    Action, Answer, Budget, EventKind, Exchange, Fault, Lines, Notes, ProgramProtocol, Referee,
+    Seat, Version,
 };
 use crate::platform::{PipedProcess, Timestamp};
 
+/// In a log, this stands before what a program printed beside its answer.
+pub const IGNORED_OUTPUT: &str = "[ignored on standard output]";
 const STANDARD_OUTPUT: &str =
     "standard output is for one answer a turn, and standard error for the log";
 /// A look at the disk costs as much as a quick turn.
@@ -108,7 +111,7 @@ impl LineSeat {
     /// Extra lines cost nothing, but the line that was played may not be the one that was meant.
     fn report_extra(&mut self, extra: &str, notes: &mut Notes) {
         let Some(first) = extra.lines().find(|line| !line.trim().is_empty()) else { return };
-        notes.output.push_line(&format!("[ignored on standard output]\n{}", extra.trim()));
+        notes.output.push_line(&format!("{IGNORED_OUTPUT}\n{}", extra.trim()));
         if !std::mem::replace(&mut self.has_warned, true) {
             notice::warn(format_args!(
                 "{}: it printed {:?} beside its answer, which is ignored; {STANDARD_OUTPUT}",
@@ -149,6 +152,10 @@ impl Seat for LineSeat {
     fn tell(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<()> {
         self.told += &referee.program_input(seat)?;
         Ok(())
+    }
+
+    fn join(&mut self, _past: Option<&[Exchange]>) -> Result<Result<(), Fault>> {
+        Ok(if self.is_dialogue() { Err(Fault::of_missed_turns()) } else { Ok(()) })
     }
 
     fn lasting_fault(&self) -> Option<EventKind> {

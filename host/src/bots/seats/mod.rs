@@ -8,7 +8,9 @@ pub mod program_folder;
 pub mod program_params;
 pub mod random_seat;
 pub mod strategy_worker;
+pub mod text_seat;
 
 mod answer_form;
 mod line_process;
 mod silence;
+mod worker_start;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::build_seat::{BuildSeat, Prepared};
 use super::strategy_worker::{Checkpoint, StrategyWorker};
+use super::worker_start::started_worker;
 use crate::base::{Error, Result, notice, text};
 use crate::bots::Build;
 use crate::contracts::{Answer, Budget, Fault, Notes, Referee, Seat, Version};
@@ -44,20 +45,11 @@ impl PluginSeat {
     fn prepare(&mut self, output: &mut Output) -> Result<Prepared> {
         let mut lost = None;
         while !self.started {
-            let mut worker = match self.worker.take().or_else(|| self.build.take_worker()) {
-                Some(worker) => worker,
-                None => {
-                    let Build { code, settings, .. } = &*self.build;
-                    let mut worker = StrategyWorker::spawn(code, settings, None)?;
-                    if let Err(failure) = self.load(&mut worker, output) {
-                        return Ok(Err(failure.while_("loading")));
-                    }
-                    worker
-                }
-            };
-            if let Err(failure) = worker.start(&self.build.start(self.seed), output) {
-                return Ok(Err(failure.while_("starting")));
-            }
+            let mut worker =
+                match started_worker(&self.build, self.worker.take(), self.seed, output)? {
+                    Ok(worker) => worker,
+                    Err(fault) => return Ok(Err(fault)),
+                };
             match self.checkpoint.as_ref().map_or(Ok(()), |state| worker.restore(state, output)) {
                 Ok(()) => {
                     self.worker = Some(worker);
@@ -75,20 +67,6 @@ impl PluginSeat {
             }
         }
         Ok(Ok(lost))
-    }
-
-    fn load(&self, worker: &mut StrategyWorker, output: &mut Output) -> Result<(), Failure> {
-        let Build { name, code, settings, .. } = &*self.build;
-        worker.load(output)?;
-        if settings.debug && code.library().is_some() {
-            notice::say(format_args!(
-                "{name} is waiting for a debugger: {} -p {}",
-                crate::platform::DEBUGGER,
-                worker.id()
-            ));
-            worker.await_debugger(output)?;
-        }
-        Ok(())
     }
 
     /// The inner error is why the plugin cannot decode `view`.

@@ -66,7 +66,7 @@ impl Cargo {
     }
 
     /// The same cargo for the crate in another folder.
-    pub(super) fn for_crate(&self, folder: &Path) -> Self {
+    pub(in crate::builds) fn for_crate(&self, folder: &Path) -> Self {
         Self { folder: folder.to_owned(), ..self.clone() }
     }
 
@@ -76,7 +76,7 @@ impl Cargo {
     }
 
     /// Gives `run` the tool for `cargo COMMAND OPTIONS` on the crate.
-    pub(super) fn run<T>(
+    pub(in crate::builds) fn run<T>(
         &self,
         command: &str,
         options: &[impl AsRef<OsStr>],

@@ -8,8 +8,8 @@ use std::time::Duration;
 use crate::base::{Result, interrupt};
 use crate::bots::Bot;
 use crate::builds::Code;
-use crate::contracts::{Choice, Fault, Notes, Player, Referee, Seat, Timing, play_turns};
-use crate::records::Replay;
+use crate::contracts::{Choice, Fault, Lines, Notes, Player, Referee, Seat, Timing, play_turns};
+use crate::records::{Replay, seat_text};
 
 pub struct Questions<'a> {
     pub replay: &'a Replay,
@@ -47,6 +47,14 @@ impl Questions<'_> {
     pub fn ask(&self, last: Option<usize>) -> Result<Vec<Reply>> {
         let mut seat = self.new_seat();
         let mut replies = Vec::new();
+        if let Some(turn) = last.filter(|_| self.bot.newest().is_text_bot()) {
+            let joined = seat.join(Some(&seat_text::past(self.replay, self.seat, turn)?))?;
+            let mut referee = self.replay.referee_at(turn)?;
+            return Ok(Vec::from_iter(match joined {
+                Ok(()) => self.reply(&mut *seat, &mut *referee, turn)?,
+                Err(fault) => Some(self.reply_of(turn, Err(fault), Duration::ZERO, String::new())),
+            }));
+        }
         let mut end = self.replay.walk(last.unwrap_or(self.replay.turns()), |referee, turn| {
             if self.is_asked(referee, turn) {
                 replies.extend(self.reply(&mut *seat, referee, turn)?);
@@ -78,6 +86,10 @@ impl Questions<'_> {
         turn: usize,
     ) -> Result<Option<Reply>> {
         let mut notes = Notes::default();
+        if seat.past().is_some() && referee.ask(self.seat).lines != Lines::NONE {
+            let recorded = self.replay.action(turn, self.seat);
+            seat.overrule(recorded.map(|action| referee.program_answer(action)).transpose()?);
+        }
         let Some(answer) = seat.ask_and_check(referee, self.seat, self.timing, &mut notes)? else {
             return Ok(None);
         };
@@ -85,19 +97,27 @@ impl Questions<'_> {
             Ok(action) => Ok(referee.action_text(&action)?),
             Err(fault) => Err(fault),
         };
+        Ok(Some(self.reply_of(turn, action, answer.thought, notes.output.text())))
+    }
+
+    fn reply_of(
+        &self,
+        turn: usize,
+        action: Result<String, Fault>,
+        thought: Duration,
+        log: String,
+    ) -> Reply {
         let recorded = self.replay.plays(turn).into_iter().nth(self.seat).and_then(|it| it.action);
-        Ok(Some(Reply {
-            turn,
-            recorded,
-            action,
-            thought: answer.thought,
-            log: notes.output.text(),
-        }))
+        Reply { turn, recorded, action, thought, log }
     }
 
     /// What speaks against the `replies` after the first that differs from the record.
     pub fn doubt(&self, replies: &[Reply]) -> Result<Option<Doubt>> {
-        let Some(first) = replies.iter().position(Reply::differs) else { return Ok(None) };
+        // A text bot is told what was played in place of its answers.
+        let first = replies.iter().position(Reply::differs);
+        let Some(first) = first.filter(|_| !self.bot.newest().is_text_bot()) else {
+            return Ok(None);
+        };
         // A record cannot tell what an external referee would have sent after another answer.
         let can_tell = !self.replay.game().is_dialogue();
         let doubt = if can_tell && self.is_never_told(&replies[first..])? {

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use crate::base::rng::Rng;
 use crate::base::{Error, Result, interrupt, notice, text};
-use crate::bots::Bot;
-use crate::commands::exit_status::Status;
+use crate::bots::{Bot, IGNORED_OUTPUT};
 use crate::contracts::{
-    Action, Boards, Choice, EventKind, Fault, Notes, Player, Referee, Seat, Timing, play_turns,
+    Action, Boards, Choice, EventKind, Fault, Illegal, Notes, Player, Referee, Seat, Seats, Timing,
+    play_turns,
 };
 
 const GAMES: u64 = 3;
@@ -21,16 +21,35 @@ type Pair = [Box<dyn Seat>; 2];
 
 struct Comparison {
     timing: Timing,
+    /// A text bot that is exported takes its own answers to have been played. So they are, and the
+    /// plugin is told of them. Otherwise the plugin's actions are played.
+    is_text_bot: bool,
     actions: u64,
     differences: Vec<String>,
     /// The plugin's faults, each with its place. They leave nothing to compare.
     faults: Vec<(String, Fault)>,
+    game: u64,
+    began: Instant,
+    pairs: Vec<Pair>,
 }
 
-/// The plugin takes every seat, and its actions are played. The program is asked the same.
-pub fn compare(plugin: &Bot, program: &Bot, boards: &dyn Boards, timing: Timing) -> Result<Status> {
-    let mut comparison =
-        Comparison { timing, actions: 0, differences: Vec::new(), faults: Vec::new() };
+/// Both take every seat, and are asked the same. Gives how far they agree, unless it is interrupted.
+pub fn compare(
+    plugin: &Bot,
+    program: &Bot,
+    boards: &dyn Boards,
+    timing: Timing,
+) -> Result<Option<String>> {
+    let mut comparison = Comparison {
+        timing,
+        is_text_bot: plugin.newest().is_text_bot(),
+        actions: 0,
+        differences: Vec::new(),
+        faults: Vec::new(),
+        game: 0,
+        began: Instant::now(),
+        pairs: Vec::new(),
+    };
     for game in 0..GAMES {
         let seated = |number: usize| {
             let seed = Rng::new("export", &[game, number as u64]).seed();
@@ -38,51 +57,75 @@ pub fn compare(plugin: &Bot, program: &Bot, boards: &dyn Boards, timing: Timing)
             pair.iter_mut().for_each(|seat| drop(seat.begin(seed)));
             pair
         };
-        let mut pairs: Vec<Pair> = (0..boards.seats()).map(seated).collect();
-        let began = Instant::now();
-        let mut choose = |referee: &mut dyn Referee, seat: usize| {
-            let is_enough =
-                began.elapsed() > TIME_PER_GAME || comparison.faults.len() >= MOST_FAULTS;
-            if is_enough || interrupt::is_raised() {
-                return Ok(Choice::Stop);
-            }
-            comparison.ask(game, referee, seat, &mut pairs[seat]).map(Choice::from)
-        };
-        let played = play_turns(&mut *boards.open(game)?, boards.seats(), &mut choose);
+        let mut referee = boards.open(game)?;
+        comparison.pairs = (0..boards.seats()).map(seated).collect();
+        comparison.game = game;
+        comparison.began = Instant::now();
+        let played = play_turns(&mut *referee, boards.seats(), &mut comparison);
         if interrupt::is_raised() {
-            return Ok(Status::Interrupted);
+            return Ok(None);
         }
         played?;
     }
     comparison.check_faults()?;
-    notice::print(comparison.describe());
-    Ok(Status::Success)
+    Ok(Some(comparison.describe()))
+}
+
+impl Seats for Comparison {
+    fn ask(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<Choice> {
+        let is_enough = self.began.elapsed() > TIME_PER_GAME || self.faults.len() >= MOST_FAULTS;
+        if is_enough || interrupt::is_raised() {
+            return Ok(Choice::Stop);
+        }
+        self.ask_both(referee, seat).map(Choice::from)
+    }
+
+    fn end_turn(
+        &mut self,
+        referee: &mut dyn Referee,
+        _actions: Vec<Option<Action>>,
+        illegal: Vec<Illegal>,
+    ) -> Result<()> {
+        for Illegal { seat, cause } in illegal {
+            let place = self.place(referee.turn().saturating_sub(1), seat);
+            self.faults.push((place, Fault::new(EventKind::Illegal, cause)));
+        }
+        Ok(())
+    }
 }
 
 impl Comparison {
-    /// Asks both, and gives the plugin's action.
-    fn ask(
-        &mut self,
-        game: u64,
-        referee: &mut dyn Referee,
-        seat: usize,
-        [plugin, program]: &mut Pair,
-    ) -> Result<Option<Action>> {
-        let place = format!("in game {game}, turn {}, seat {seat}", referee.turn());
-        // The plugin comes last, since it is its time that the referee is to hear of.
-        let found = program.ask_and_check(referee, seat, self.timing, &mut Notes::default())?;
+    fn place(&self, turn: u32, seat: usize) -> String {
+        format!("in game {}, turn {turn}, seat {seat}", self.game)
+    }
+
+    /// Gives the action to play.
+    fn ask_both(&mut self, referee: &mut dyn Referee, seat: usize) -> Result<Option<Action>> {
+        let place = self.place(referee.turn(), seat);
+        let [plugin, program] = &mut self.pairs[seat];
+        let mut notes = Notes::default();
+        let found = program.ask_and_check(referee, seat, self.timing, &mut notes)?;
+        let found = found.map(|answer| answer.action);
+        if let Some(Ok(action)) = found.as_ref().filter(|_| self.is_text_bot) {
+            if notes.output.text().contains(IGNORED_OUTPUT) {
+                return Err(Error::new(format!("the exported bot answers out of turn {place}"))
+                    .detail("on a pipe it cannot see where a turn ends, and takes the rest for the next")
+                    .hint("make `read` take in all of each turn's input"));
+            }
+            plugin.overrule(Some(referee.program_answer(action)?));
+        }
         let expected = plugin.ask_and_check(referee, seat, self.timing, &mut Notes::default())?;
-        let Some(expected) = expected else { return Ok(None) };
-        let expected = match expected.action {
-            Ok(action) => action,
-            Err(fault) => {
+        let expected = match expected.map(|answer| answer.action) {
+            None => return Ok(None),
+            Some(Ok(action)) => action,
+            Some(Err(fault)) => {
                 self.faults.push((place, fault));
-                return Ok(None);
+                return Ok(found.and_then(Result::ok).filter(|_| self.is_text_bot));
             }
         };
         // A program that is gone had faulted together with the plugin.
         let Some(found) = found else { return Ok(Some(expected)) };
-        let found = found.action.map_err(|fault| {
+        let found = found.map_err(|fault| {
             Error::new(format!("the exported bot faults {place}, and the plugin does not"))
                 .detail(fault)
         })?;
@@ -90,10 +133,11 @@ impl Comparison {
         let answered = referee.action_text(&found)?;
         self.actions += 1;
         if said != answered {
+            let [said, answered] = [said, answered].map(|it| text::clip(&text::one_line(&it), 80));
             self.differences
                 .push(format!("{place}: the plugin plays {said}, and it plays {answered}"));
         }
-        Ok(Some(expected))
+        Ok(Some(if self.is_text_bot { found } else { expected }))
     }
 
     /// A bot that moves may yet be late now and then, on a busy machine. Any other fault is a failure.
@@ -114,11 +158,15 @@ impl Comparison {
 
     fn describe(&self) -> String {
         let actions = format!("{} of {GAMES} games", text::count(self.actions, "action"));
+        let other_cause = match self.is_text_bot {
+            true => "by a hash map's order",
+            false => "keeps state that `save` leaves out",
+        };
         match self.differences.first() {
             None => format!("it agreed with the plugin in all {actions}"),
             Some(first) => format!(
                 "it differed from the plugin in {} of {actions}\n  first {first}\n  \
-                 a bot does that if it goes by the clock, or keeps state that `save` leaves out",
+                 a bot does that if it goes by the clock, or {other_cause}",
                 self.differences.len()
             ),
         }

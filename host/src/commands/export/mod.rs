@@ -1,7 +1,8 @@
-//! `export`: one executable that plays as a bot does, and needs no Turncoat.
+//! `export`: one executable or one source file that plays as a bot does, and needs no Turncoat.
 
 mod comparison;
 mod package;
+mod source;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use self::source::SourceExport;
 use super::bots_game;
 use super::exit_status::Status;
 use super::game_flags::GameFlags;
@@ -23,7 +25,7 @@ use crate::platform::files;
 pub struct Arguments {
     /// A plugin's crate or a bundled strategy, with any revision and parameters
     bot: String,
-    /// The executable to write
+    /// The executable to write or, for a text bot, a source file that ends in .rs
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The game, where the bot does not tell
@@ -32,6 +34,9 @@ pub struct Arguments {
     /// The platform to build for, which is passed to cargo
     #[arg(long, value_name = "TRIPLE")]
     target: Option<String>,
+    /// The most characters that a source file may have
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    max_chars: usize,
     #[command(flatten)]
     settings: GivenBotSettings,
     #[command(flatten)]
@@ -59,12 +64,21 @@ pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
         bots_game::of_plugin(&spec, &code, &strategies, &config, &settings)
     };
     let game = game.map_or_else(find_game, Ok)?;
-    let protocol = protocol(game.info(), &code, out).map_err(refuse)?;
+    if let Code::Random = code {
+        let cause = "its actions are found by the rules in play, which an executable lacks";
+        return Err(refuse(Error::new(cause)));
+    }
     let build = Build::validate(&spec, code, game.info(), &settings)?;
+    let protocol = protocol(game.info(), &build, arguments).map_err(refuse)?;
     // A wrong map or setting should not wait for a long build.
     let boards = game_flags.boards(&*game, game_flags.seats())?;
 
     let (plugin, _checkout) = plugin_crate(&spec).map_err(refuse)?;
+    if let Some(cargo) = plugin.clone().filter(|_| build.is_text_bot()) {
+        let max_chars = arguments.max_chars;
+        let export = SourceExport { build, cargo, game: game.info(), boards: &*boards, max_chars };
+        return export.write(out).map_err(refuse);
+    }
     let (package, _lock) = package::write(&build, &game.info().id, protocol)?;
     let target = arguments.target.as_deref();
     let linker = Linker { package: &package, plugin, target, settings: &settings };
@@ -86,7 +100,8 @@ pub fn export(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     }
     let program = BotSpec::new(out.display().to_string(), BotSource::at(out.clone()));
     let program = Bot::new(Build::new(&program, game.info(), &settings)?);
-    comparison::compare(&Bot::new(build), &program, &*boards, settings.timing())
+    let agreement = comparison::compare(&Bot::new(build), &program, &*boards, settings.timing())?;
+    Ok(agreement.map(notice::print).map_or(Status::Interrupted, |()| Status::Success))
 }
 
 fn check_source(spec: &BotSpec) -> Result<()> {
@@ -101,7 +116,7 @@ fn check_source(spec: &BotSpec) -> Result<()> {
     }
 }
 
-/// Refuses to replace anything but a compiled program.
+/// Refuses to replace anything but a compiled program, or an exported source file.
 fn check_out_file(out: &Path) -> Result<()> {
     let is_compiled = || {
         let runs =
@@ -113,6 +128,11 @@ fn check_out_file(out: &Path) -> Result<()> {
         "its folder does not exist"
     } else if out.is_dir() {
         "it is a folder"
+    } else if source::is_source(out) {
+        match source::is_an_earlier_export(out) {
+            true => return Ok(()),
+            false => "it holds source that `export` did not write",
+        }
     } else if !matches!(BotSource::at(out.into()), BotSource::Program(_)) {
         "a file of that name would not be taken for a program"
     } else if out.exists() && !is_compiled() {
@@ -123,14 +143,27 @@ fn check_out_file(out: &Path) -> Result<()> {
     Err(Error::file("write", out, cause).hint("another name for --out"))
 }
 
-/// How the executable is to play, if it can.
-fn protocol(game: &GameInfo, code: &Code, out: &Path) -> Result<ProgramProtocol> {
+/// How the exported bot is to play, if it can.
+fn protocol(game: &GameInfo, build: &Build, arguments: &Arguments) -> Result<ProgramProtocol> {
+    let out = &arguments.out;
     match game.programs {
         None => Err(Error::new(format!("{} has no protocol for programs", game.id))),
-        Some(_) if matches!(code, Code::Random) => {
-            Err(Error::new("its actions are found by the rules in play, which an executable lacks"))
+        Some(_)
+            if build.is_text_bot() && (!source::is_source(out) || arguments.target.is_some()) =>
+        {
+            Err(Error::new(
+                "a text bot is exported as source, which `rustc -O` compiles for any target",
+            )
+            .hint("--out FILE.rs, and no --target"))
         }
-        Some(ProgramProtocol::Lines { .. }) if !code.library().is_some_and(Library::has_rules) => {
+        Some(protocol) if build.is_text_bot() => Ok(protocol),
+        Some(_) if source::is_source(out) => {
+            Err(Error::new("only a text bot can be exported as source")
+                .hint("a name without .rs, for an executable"))
+        }
+        Some(ProgramProtocol::Lines { .. })
+            if !build.code.library().is_some_and(Library::has_rules) =>
+        {
             Err(Error::new(
                 "it does not link the crate that calls `export_game!`, which has the protocol",
             ))

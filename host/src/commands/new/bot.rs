@@ -88,7 +88,7 @@ fn opening_action(game: &dyn Game) -> Result<String> {
     Ok(if is_json { text } else { serde_json::Value::from(text).to_string() })
 }
 
-fn finish_manifest(
+pub fn finish_manifest(
     folder: &Path,
     manifest: &str,
     workspace: Option<&Workspace>,
@@ -101,7 +101,7 @@ fn finish_manifest(
     workspace::finish(folder, changes)
 }
 
-fn made(game: &str, name: &str, workspace: Option<Workspace>) -> Made {
+pub fn made(game: &str, name: &str, workspace: Option<Workspace>) -> Made {
     let workspace = workspace.map(|it| it.root);
     Made { what: format!("the {game} bot {name}"), source: "src/lib.rs", workspace }
 }

@@ -104,8 +104,21 @@ pub fn dependency(name: &str, target: &Path, folder: &Path) -> String {
 
 /// The way to `target` from `folder`, as a TOML string. From an empty `folder`, it is absolute.
 pub fn relative(target: &Path, folder: &Path) -> String {
+    toml_edit::Value::from(&*steps(target, folder).to_string_lossy()).to_string()
+}
+
+/// The way from `folder` to a `target` that the user named.
+pub fn way(target: &Path, folder: &Path) -> String {
+    let absolute = target.canonicalize().or_else(|_| {
+        // The last part may be a pattern.
+        let parent = target.with_file_name(".").canonicalize();
+        parent.map(|parent| parent.join(target.file_name().unwrap_or_default()))
+    });
+    steps(absolute.as_deref().unwrap_or(target), folder).to_string_lossy().into_owned()
+}
+
+fn steps(target: &Path, folder: &Path) -> PathBuf {
     let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(target.components().skip(shared)).collect();
-    toml_edit::Value::from(&*way.to_string_lossy()).to_string()
+    up.chain(target.components().skip(shared)).collect()
 }

@@ -6,6 +6,7 @@ mod game;
 mod game_type;
 mod names;
 mod rules_crate;
+mod text_bot;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use self::rules_crate::RulesCrate;
 use super::changes::Changes;
+use super::game_flags::GameFlags;
 use crate::base::{Error, Result, notice, text};
 use crate::builds::Tool;
 use crate::config::Config;
@@ -23,7 +25,7 @@ use crate::games::{self, BotTemplate, GameSource};
 pub struct Arguments {
     /// The folder to fill, which must be new or empty
     path: PathBuf,
-    /// Make a bot for this game: a built-in one, one of the config's, or the path of a game's crate
+    /// Make a bot for this game: a built-in one, one of the config's, or the path of a referee or of a game's crate
     #[arg(long, group = "kind")]
     game: Option<String>,
     /// Make a small game of your own, with a bot for it
@@ -32,6 +34,11 @@ pub struct Arguments {
     /// What the new game and its bot are written in
     #[arg(long, visible_alias = "lang", ignore_case = true, value_enum, conflicts_with = "game")]
     language: Option<Language>,
+    /// Make a text bot, although the game has Rust types
+    #[arg(long, requires = "game")]
+    text: bool,
+    #[command(flatten)]
+    game_flags: GameFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -42,24 +49,28 @@ enum Language {
     Python,
 }
 
-pub fn new(
-    Arguments { path, game, language, .. }: &Arguments,
-    config: Option<&Path>,
-) -> Result<()> {
+pub fn new(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
+    let Arguments { path, game, language, game_flags, .. } = arguments;
     // Before the folder is made, which could otherwise be taken for the game.
     let game = game.as_ref().map(|name| find_game(name, config)).transpose()?;
     let mut changes = Changes::default();
     let folder = empty_folder(path, &mut changes)?;
-    let made = match game.as_ref().map(GameSource::bot_template) {
+    let is_text_bot = arguments.text || game.as_ref().is_some_and(GameSource::is_external);
+    if let Some(key) = game_flags.first_key().filter(|_| !is_text_bot) {
+        return Err(Error::usage(format!("--{key} is for making a text bot")));
+    }
+    let made = match game.as_ref().map(|game| (game, game.bot_template())) {
         None if *language == Some(Language::Python) => {
             game::write_in_python(&folder, &mut changes)?
         }
         None => game::write(&folder, &mut changes)?,
-        Some(BotTemplate::Starter(game)) => bot::for_built_in(&folder, game, &mut changes)?,
-        Some(BotTemplate::Text) => return Err(Error::new("that game has no Rust types")),
-        Some(BotTemplate::Rules(rules)) => {
+        Some((_, BotTemplate::Starter(game))) if !is_text_bot => {
+            bot::for_built_in(&folder, game, &mut changes)?
+        }
+        Some((_, BotTemplate::Rules(rules))) if !is_text_bot => {
             bot::for_plugin(&folder, &RulesCrate::read(rules)?, &mut changes)?
         }
+        Some((game, _)) => text_bot::write(&folder, game, game_flags, &mut changes)?,
     };
     changes.keep();
     if Tool::new(&folder, ["git", "rev-parse", "--git-dir"]).run().is_err()

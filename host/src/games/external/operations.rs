@@ -147,10 +147,12 @@ impl ExternalOperations {
         legal.iter().map(|answer| answer.strip_suffix('\n').unwrap_or(answer))
     }
 
+    /// What `seat` is sent now, or else what it was sent last.
     fn input(&self, seat: usize) -> Result<&str, Refusal> {
         let ask = self.step.asks().iter().find(|ask| ask.seat == seat);
-        let refusal = || Refusal { text: "the seat is not asked now".into(), ..Refusal::default() };
-        ask.map(|ask| ask.input.as_str()).ok_or_else(refusal)
+        let last = Some(&self.seats[seat].input).filter(|input| !input.is_empty());
+        let refusal = || Refusal { text: "it has had no input".into(), ..Refusal::default() };
+        ask.map(|ask| &ask.input).or(last).map(String::as_str).ok_or_else(refusal)
     }
 
     /// The referee's own scene, or else the inputs as text. Its words and its scene are for

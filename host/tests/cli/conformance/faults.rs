@@ -31,7 +31,8 @@ fn survives(game: &Game, sandbox: &Sandbox, mischief: &str, flags: &str, kind: &
     let logs = events(&record, "log");
     let counts = logs.iter().filter_map(|(_, log)| log.split_once("count ")?.1.split(' ').next());
     let mut counts: Vec<usize> = counts.map(|count| count.parse().unwrap()).collect();
-    if kind == "illegal" || mischief == "hang-in-save" {
+    // An external referee is given an illegal answer too, so its bot is not taken back.
+    if kind == "illegal" && !game.has_text_bots() || mischief == "hang-in-save" {
         assert_eq!(counts.remove(1), 2, "the lost turn gave its notes");
     }
     assert!(counts.len() >= 2 && counts.iter().copied().eq(1..=counts.len()), "{record}");
@@ -40,10 +41,14 @@ fn survives(game: &Game, sandbox: &Sandbox, mischief: &str, flags: &str, kind: &
 
 fn a_plugin_that_hangs_times_out(game: &Game) {
     let sandbox = game.with_unruly("");
+    let in_save = match game.has_text_bots() {
+        true => "while in `played`: no answer in 1 s",
+        false => "while saving: no answer in 1 s",
+    };
     for (mischief, cause) in [
         ("loop", "no answer in 300 ms"),
         ("sleep", "no answer in 300 ms"),
-        ("hang-in-save", "while saving: no answer in 1 s"),
+        ("hang-in-save", in_save),
     ] {
         let flags = "--budget-ms 300 --setup-ms 1000";
         assert_eq!(survives(game, &sandbox, mischief, flags, "timeout"), cause);

@@ -10,6 +10,7 @@ macro_rules! for_every_game {
         for_every_game!(radio_spies = RADIO_SPIES: $($check)+);
         for_every_game!(nim = NIM: $($check)+);
         for_every_game!(tic_tac_toe = TIC_TAC_TOE: $($check)+);
+        for_every_game!(referee_program = REFEREE_PROGRAM: $($check)+);
     };
     ($module:ident = $game:ident: $($check:ident)+) => {
         mod $module {
@@ -26,6 +27,7 @@ pub const KHIVA: Game = Game {
     name: "khiva",
     settings: "--map caves --size 9x7",
     libraries: &[],
+    files: &[],
     seats: 2,
     strong: "greedy",
     weak: "random",
@@ -39,6 +41,7 @@ pub const RADIO_SPIES: Game = Game {
     name: "radio-spies",
     settings: "--size 4 --spies 4",
     libraries: &[],
+    files: &[],
     seats: 1,
     strong: "greedy",
     weak: "random",
@@ -52,6 +55,7 @@ pub const NIM: Game = Game {
     name: "./nim.so",
     settings: "--set stones=21",
     libraries: &["nim", "unruly"],
+    files: &[],
     seats: 2,
     strong: "unruly.so,choice=3",
     weak: "random",
@@ -65,10 +69,19 @@ pub const TIC_TAC_TOE: Game = Game {
     name: "./tic_tac_toe.so",
     settings: "",
     libraries: &["tic_tac_toe"],
+    files: &[],
     seats: 2,
     strong: "tic_tac_toe.so:alert",
     weak: "tic_tac_toe.so:first",
     sprt: "0,50",
     illegal: Some("that square is taken"),
     without_chance: None,
+};
+
+pub const REFEREE_PROGRAM: Game = Game {
+    id: "text-nim",
+    name: "./nim.py",
+    libraries: &["unruly"],
+    files: &[("nim.py", include_str!("../../referees/nim.py"))],
+    ..NIM
 };

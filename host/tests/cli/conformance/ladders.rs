@@ -47,7 +47,8 @@ fn games(sandbox: &Sandbox, file: &str) -> BTreeSet<String> {
     let game = |record: &Value| {
         let seats = record["seats"].as_array().unwrap();
         let seeds: Vec<&Value> = seats.iter().map(|seat| &seat["seed"]).collect();
-        let fields = ["match", "index", "lineup", "actions", "probes"].map(|field| &record[field]);
+        let fields = ["match", "index", "lineup", "actions", "probes", "transcript"]
+            .map(|field| &record[field]);
         json!([fields, seeds]).to_string()
     };
     stored(sandbox, file).iter().map(game).collect()

@@ -31,6 +31,8 @@ pub struct Game {
     settings: &'static str,
     /// The test plugins that it needs, each as `NAME.so`.
     libraries: &'static [&'static str],
+    /// Other files that it needs, each with its text.
+    files: &'static [(&'static str, &'static str)],
     /// The seats of a game between two bots.
     seats: u64,
     /// A bot that is far stronger than `weak`, and than `random`.
@@ -45,10 +47,18 @@ pub struct Game {
 }
 
 impl Game {
+    /// Whether `unruly` plays it as a text bot.
+    fn has_text_bots(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     fn sandbox(&self) -> Sandbox {
         let sandbox = Sandbox::new();
         for name in self.libraries {
             sandbox.write(&format!("{name}.so"), stripped(name));
+        }
+        for (name, text) in self.files {
+            sandbox.write(name, text);
         }
         sandbox
     }

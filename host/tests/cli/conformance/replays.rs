@@ -45,5 +45,6 @@ fn check_passes_a_sound_bot_and_its_state(game: &Game) {
     let sandbox = game.with_unruly("");
     let check = |bot| sandbox.run(&format!("check {bot} --game {} {CALM}", game.name)).ok().stdout;
     assert_has(&check(game.weak), &["no faults"]);
-    assert_has(&check("bot"), &["save and restore: ok", "no faults"]);
+    let state = if game.has_text_bots() { "it catches up" } else { "save and restore: ok" };
+    assert_has(&check("bot"), &[state, "no faults"]);
 }

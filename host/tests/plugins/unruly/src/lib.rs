@@ -8,13 +8,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use turncoat_plugin_api::export::{AsText, Text};
 use turncoat_plugin_api::khiva::{self, Action, Khiva};
 use turncoat_plugin_api::radio_spies::{self, RadioSpies, Square};
-use turncoat_plugin_api::{Error, Game, Setup, State, Strategy, Turn, export_strategies};
+use turncoat_plugin_api::{
+    Error, Game, Input, Setup, State, Strategy, TextStrategy, Turn, export_strategies,
+};
 
 /// Tests patch the last byte to get another build without compiling one: `C` and `A` play that
-/// letter, `S` cannot read the others' state, `P` panics on every turn, `R` refuses to start, and
-/// `H` hangs while it loads.
+/// letter, `S` cannot read the others' state, `P` panics on every turn, `R` refuses to start,
+/// `H` hangs while it loads, and `L` while it catches up.
 static FLAVOUR: [u8; 17] = *b"unruly flavour: C";
 
 fn flavour() -> u8 {
@@ -289,7 +292,44 @@ impl Strategy<TicTacToe> for Unruly {
     }
 }
 
+/// Nim as text. It counts its turns as it hears what it played, and so also as it catches up.
+#[derive(Default)]
+struct Reader {
+    unruly: Unruly,
+    left: u32,
+    played: Vec<String>,
+}
+
+impl TextStrategy for Reader {
+    fn start(&mut self, setup: &Setup) {
+        Strategy::<Nim>::start(&mut self.unruly, setup).unwrap();
+    }
+
+    fn read(&mut self, input: &mut Input) {
+        self.left = input.parse();
+    }
+
+    fn act(&mut self, turn: &mut Turn) -> String {
+        self.unruly.count = self.played.len() as u32;
+        let taken = Strategy::<Nim>::act(&mut self.unruly, &Nim { left: self.left }, turn);
+        if self.unruly.params.chatty {
+            turn.note(format_args!("played {}", self.played.concat()));
+        }
+        format!("{taken}\n")
+    }
+
+    fn played(&mut self, answer: &str) {
+        self.played.push(answer.to_owned());
+        match flavour() {
+            b'S' => panic!("this flavour cannot catch up"),
+            b'L' => spin(),
+            _ => Strategy::<Nim>::save(&self.unruly).map(drop).unwrap(),
+        }
+    }
+}
+
 export_strategies!(
+    Text: "unruly" => AsText<Reader>;
     Khiva: "unruly" => Unruly;
     RadioSpies: "unruly" => Unruly;
     Nim: "unruly" => Unruly;

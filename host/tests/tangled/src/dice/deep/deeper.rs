@@ -1,0 +1,1 @@
+pub const HALF: u32 = 1; // No line break follows.

@@ -1,0 +1,3 @@
+pub mod deep;
+
+pub const ONE: u32 = 1;
