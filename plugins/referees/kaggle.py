@@ -18,7 +18,9 @@ from typing import Any, TextIO
 
 Message = dict[str, Any]
 
-INSTALL = "pip install --no-deps kaggle-environments && pip install jsonschema numpy requests"
+INSTALL = (
+    "pip install --no-deps kaggle-environments && pip install jsonschema numpy requests"
+)
 FAILED = ("ERROR", "INVALID", "TIMEOUT")
 
 
@@ -37,7 +39,9 @@ class Game:
         if environment.done:
             rewards = [state.reward for state in environment.state]
             return {"end": {"scores": rewards}, "scene": self.scene()}
-        seats = [seat for seat, it in enumerate(environment.state) if it.status == "ACTIVE"]
+        seats = [
+            seat for seat, it in enumerate(environment.state) if it.status == "ACTIVE"
+        ]
         return {"ask": [self.ask(seat) for seat in seats], "scene": self.scene()}
 
     def ask(self, seat: int) -> Message:
@@ -58,7 +62,9 @@ class Game:
         environment = self.environment
         if environment.name == "connectx":
             columns = range(environment.configuration.columns)
-            return [str(column) for column in columns if observation["board"][column] == 0]
+            return [
+                str(column) for column in columns if observation["board"][column] == 0
+            ]
         if environment.name == "rps":
             return [str(sign) for sign in range(environment.configuration.signs)]
         listed = environment.specification.action.get("enum")
@@ -81,12 +87,17 @@ class Game:
             logs[seat] = {"duration": answer.get("ms", 0) / 1000}
             try:
                 is_late = answer.get("fault") == "timeout"
-                actions[seat] = DeadlineExceeded() if is_late else json.loads(answer["output"])
+                actions[seat] = (
+                    DeadlineExceeded() if is_late else json.loads(answer["output"])
+                )
             except (KeyError, ValueError) as error:
                 actions[seat] = error
         states = self.environment.step(actions, logs)
         illegal = [
-            {"seat": it["seat"], "reason": f"{states[it['seat']].status}: {it['output'].strip()}"}
+            {
+                "seat": it["seat"],
+                "reason": f"{states[it['seat']].status}: {it['output'].strip()}",
+            }
             for it in answers
             if "output" in it and states[it["seat"]].status in FAILED
         ]
@@ -99,7 +110,9 @@ def make(settings: Message, seed: int) -> Any:
     configuration = dict(settings)
     name = configuration.pop("game", None)
     if name is None:
-        raise ValueError("--set game=NAME, with an environment such as connectx or halite")
+        raise ValueError(
+            "--set game=NAME, with an environment such as connectx or halite"
+        )
     known = kaggle_environments.make(name).specification.configuration
     for key in configuration.keys() - known.keys():
         raise ValueError(f"{name} has no setting {key!r}, only {', '.join(known)}")

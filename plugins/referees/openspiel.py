@@ -35,15 +35,22 @@ class Game:
         while state.is_chance_node():
             outcomes, weights = zip(*state.chance_outcomes())
             outcome = self.chance.choices(outcomes, weights)[0]
-            self.words.append(f"chance: {state.action_to_string(state.current_player(), outcome)}")
+            self.words.append(
+                f"chance: {state.action_to_string(state.current_player(), outcome)}"
+            )
             state.apply_action(outcome)
-        step: Message = {"text": "\n".join(self.words), "scene": {"lines": str(state).splitlines()}}
+        step: Message = {
+            "text": "\n".join(self.words),
+            "scene": {"lines": str(state).splitlines()},
+        }
         self.words = []
         if state.is_terminal():
             return step | {"end": {"scores": state.returns()}}
         at_once = state.is_simultaneous_node()
         seats = range(state.num_players()) if at_once else [state.current_player()]
-        return step | {"ask": [self.ask(seat) for seat in seats if state.legal_actions(seat)]}
+        return step | {
+            "ask": [self.ask(seat) for seat in seats if state.legal_actions(seat)]
+        }
 
     def ask(self, seat: int) -> Message:
         state = self.state
@@ -56,7 +63,11 @@ class Game:
         }
         if not has_secrets(self.kind):
             view["history"] = state.history()
-        return {"seat": seat, "input": json.dumps(view) + "\n", "legal": list(map(str, legal))}
+        return {
+            "seat": seat,
+            "input": json.dumps(view) + "\n",
+            "legal": list(map(str, legal)),
+        }
 
     def observation(self, seat: int) -> Any:
         if has_secrets(self.kind) and self.kind.provides_information_state_string:
@@ -74,17 +85,24 @@ class Game:
         for answer in answers:
             seat, word = answer["seat"], answer.get("output", "").strip()
             legal = state.legal_actions(seat)
-            known = {state.action_to_string(seat, action).strip(): action for action in legal}
+            known = {
+                state.action_to_string(seat, action).strip(): action for action in legal
+            }
             known |= {str(action): action for action in legal}
             if "fault" not in answer and word in known:
                 actions[seat] = known[word]
-                self.words.append(f"seat {seat}: {state.action_to_string(seat, known[word])}")
+                self.words.append(
+                    f"seat {seat}: {state.action_to_string(seat, known[word])}"
+                )
                 continue
             failed.add(seat)
             if "fault" not in answer:
                 illegal.append({"seat": seat, "reason": f"{word!r} is no legal action"})
         if failed:
-            scores = [None if seat in failed else it for seat, it in enumerate(state.returns())]
+            scores = [
+                None if seat in failed else it
+                for seat, it in enumerate(state.returns())
+            ]
             return {"end": {"scores": scores}, "illegal": illegal}
         if state.is_simultaneous_node():
             state.apply_actions(actions)

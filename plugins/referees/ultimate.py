@@ -13,7 +13,16 @@ from typing import Any
 Message = dict[str, Any]
 Move = tuple[int, int]
 
-LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+LINES = [
+    (0, 1, 2),
+    (3, 4, 5),
+    (6, 7, 8),
+    (0, 3, 6),
+    (1, 4, 7),
+    (2, 5, 8),
+    (0, 4, 8),
+    (2, 4, 6),
+]
 MOVES = [(row, column) for row in range(9) for column in range(9)]
 
 
@@ -38,8 +47,16 @@ class Game:
 
     def legal(self) -> list[Move]:
         closed = self.won[0] | self.won[1]
-        free = [move for move in MOVES if move not in self.marks and board_of(move) not in closed]
-        sent_to = [move for move in free if self.last and board_of(move) == square_of(self.last)]
+        free = [
+            move
+            for move in MOVES
+            if move not in self.marks and board_of(move) not in closed
+        ]
+        sent_to = [
+            move
+            for move in free
+            if self.last and board_of(move) == square_of(self.last)
+        ]
         return sent_to or free
 
     def next_step(self) -> Message:
@@ -59,11 +76,16 @@ class Game:
 
     def play(self, answer: Message) -> Message:
         seat, words = answer["seat"], answer.get("output", "").split()[:2]
-        move = next((move for move in self.legal() if list(map(str, move)) == words), None)
+        move = next(
+            (move for move in self.legal() if list(map(str, move)) == words), None
+        )
         if move is None:
             scores = [None if it == seat else len(self.won[it]) for it in range(2)]
             reason = f"{' '.join(words)!r} is no legal move"
-            return {"end": {"scores": scores}, "illegal": [{"seat": seat, "reason": reason}]}
+            return {
+                "end": {"scores": scores},
+                "illegal": [{"seat": seat, "reason": reason}],
+            }
         self.marks[move], self.last = seat, move
         own = [it for it, owner in self.marks.items() if owner == seat]
         if has_line({square_of(it) for it in own if board_of(it) == board_of(move)}):
@@ -76,7 +98,13 @@ class Game:
             return {"tint": owners[0]} if owners else "dim" if board % 2 else "empty"
 
         pieces = [
-            {"x": x, "y": y, "seat": seat, "label": "XO"[seat], "highlighted": (y, x) == self.last}
+            {
+                "x": x,
+                "y": y,
+                "seat": seat,
+                "label": "XO"[seat],
+                "highlighted": (y, x) == self.last,
+            }
             for (y, x), seat in self.marks.items()
         ]
         fills = [fill(board_of(move)) for move in MOVES]

@@ -10,6 +10,7 @@ mod export;
 mod pages;
 mod referees;
 mod reloading;
+mod tasks;
 mod text_bots;
 mod throughput;
 mod tuning;
@@ -23,6 +24,9 @@ const PARTS: &[(&str, fn())] = &[
     ("nim", throughput::cost_per_nim_move),
     ("ask", referees::cost_per_ask),
     ("referee-memory", referees::memory),
+    ("task", tasks::cost_per_case),
+    ("task-jobs", tasks::two_jobs),
+    ("task-memory", tasks::memory),
     ("jobs", throughput::two_jobs),
     ("memory", throughput::memory),
     ("idle", clock::idle),

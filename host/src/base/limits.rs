@@ -16,6 +16,8 @@ pub const SEATS: usize = 64;
 pub const RANGES: usize = 100;
 /// The values of `map`, and those of `size`.
 pub const LISTED_BOARDS: usize = 1000;
+/// The input files of a task's match.
+pub const CASES: usize = 100_000;
 /// The most that any setting in milliseconds may be.
 pub const DAY_MS: u64 = 86_400_000;
 
@@ -25,6 +27,7 @@ pub const RULES_MEMORY_MB: u64 = 2048;
 pub const RULES_TIME: Duration = Duration::from_secs(10);
 
 pub const MAP_FILE: Limit = Limit(64 * KIB);
+pub const CASE_FILE: Limit = Limit(16 * MIB);
 pub const CONFIG_FILE: Limit = Limit(MIB);
 /// A file of a game's crate, which `new` reads.
 pub const SOURCE_FILE: Limit = Limit(16 * MIB);

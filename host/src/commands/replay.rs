@@ -15,6 +15,7 @@ use crate::bots::{BuildSignal, Watcher};
 use crate::builds::GivenBotSettings;
 use crate::config::Config;
 use crate::contracts::{EventKind, Exchange, Record};
+use crate::games;
 use crate::records::{self, Replay, recent, seat_text};
 use crate::views::{html, plain, results, terminal};
 
@@ -26,6 +27,12 @@ pub struct Arguments {
     /// The game's index [default: the last game in the file]
     #[arg(long, value_name = "N")]
     index: Option<u64>,
+    /// In a task, the name of a case's file; the solver is the first bot, unless --bot names another
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// A bot that played in the game, by its name
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
     /// The match's hash or name, where the file holds several
     #[arg(long = "match", value_name = "MATCH")]
     match_id: Option<String>,
@@ -74,6 +81,10 @@ pub fn replay(arguments: &Arguments, config: Option<&Path>) -> Result<Status> {
     let file =
         arguments.file.clone().map_or_else(|| recent::latest(&Config::home_of(config)), Ok)?;
     let record = find(&file, arguments)?;
+    if let (Some(_), [seat]) = (&arguments.case, &record.seats[..]) {
+        let (case, score) = (games::board_kind(&record).map, text::score(seat.score, 2));
+        notice::say(format_args!("{case}: {}, build {}, scored {score}", seat.bot, seat.build));
+    }
     let settings = arguments.settings.clone().with_defaults();
     let replay = match &arguments.game {
         Some(name) => {
@@ -128,7 +139,14 @@ fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
     let fits = |record: &Record| {
         let is_lineup =
             |hash: &String| record.lineup.as_ref().is_some_and(|it| it.starts_with(hash));
+        let is_case = |wanted: &String| {
+            let name = PathBuf::from(games::board_kind(record).map);
+            Path::new(wanted).ends_with(&name) || name.file_stem().is_some_and(|it| it == &**wanted)
+        };
+        let has_bot = |name: &String| record.seats.iter().any(|seat| seat.bot == *name);
         arguments.index.is_none_or(|index| index == record.index)
+            && arguments.case.as_ref().is_none_or(is_case)
+            && arguments.bot.as_ref().is_none_or(has_bot)
             && arguments.match_id.as_ref().is_none_or(|name| record.is_of_match(name))
             && arguments.lineup.as_ref().is_none_or(is_lineup)
             && arguments
@@ -139,7 +157,9 @@ fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
     let (mut found, mut highest) = (None, None);
     records::read_file(file, |record| {
         highest = highest.max(Some(record.index));
-        found = Some(record).filter(fits).or(found.take());
+        let is_later_entry = |found: &Record| record.seats[0].entry > found.seats[0].entry;
+        let gives_way = arguments.case.is_some() && found.as_ref().is_some_and(is_later_entry);
+        found = Some(record).filter(|record| fits(record) && !gives_way).or(found.take());
     })?;
     found.ok_or_else(|| match highest {
         Some(highest) => Error::new(format!("{} has no such game", file.display()))
@@ -152,7 +172,7 @@ fn find(file: &Path, arguments: &Arguments) -> Result<Record> {
 fn print_text(exchanges: Vec<Exchange>, is_input: bool) {
     let side = |exchange: Exchange| match is_input {
         true => Some(exchange.input),
-        false => exchange.answer.map(|answer| answer + "\n"),
+        false => exchange.answer,
     };
     let exact = String::from_iter(exchanges.into_iter().filter_map(side));
     let text = if std::io::stdout().is_terminal() { text::printable(&exact) } else { exact };

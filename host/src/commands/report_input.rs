@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::base::settings::Parsed;
 use crate::base::{Error, Result, notice, text};
-use crate::contracts::Record;
+use crate::contracts::{Record, Scoring};
 use crate::records::{self, GameSet, Occurrence, Published};
 use crate::stats::{
     By, LinkedGames, Question, Standings, StandingsBuilder, TableOptions, TuningRun, TuningRuns,
@@ -30,6 +31,9 @@ pub struct Counting {
     /// Break each bot's result down
     #[arg(long, value_enum, ignore_case = true)]
     by: Option<By>,
+    /// absolute or relative, in games for one seat [default: as the latest run counted]
+    #[arg(long, value_name = "KIND")]
+    scoring: Option<Parsed<Scoring>>,
 }
 
 /// A game, and a match's hash or the conditions of merged matches.
@@ -44,6 +48,8 @@ struct Knowledge {
     conditions: BTreeMap<String, Option<String>>,
     /// What the latest records of each sequential test ask.
     questions: BTreeMap<TableKey, Question>,
+    /// How the latest record of each table was counted.
+    scorings: BTreeMap<TableKey, Scoring>,
 }
 
 /// One reading of the files.
@@ -134,7 +140,9 @@ impl<'a> Reading<'a> {
         let conditions = if self.counting.merge { self.conditions(&mut record) } else { None };
         let merges = conditions.is_some();
         let key = (record.game.clone(), conditions.unwrap_or_else(|| record.match_id.clone()));
-        let Knowledge { games, questions, .. } = &mut self.knowledge;
+        let Knowledge { games, questions, scorings, .. } = &mut self.knowledge;
+        let scoring = self.counting.scoring.as_ref().map_or(record.scoring, |given| given.0);
+        let known_scoring = scorings.insert(key.clone(), scoring);
         // A sequential test is of one match, so a merged table has none.
         let bounds = record.sprt.filter(|_| !merges);
         let order = self.tables.len();
@@ -143,6 +151,8 @@ impl<'a> Reading<'a> {
                 pool: self.counting.pool,
                 merges,
                 by: self.counting.by,
+                scoring: known_scoring.unwrap_or(scoring),
+                subject: None,
                 question: questions.get(&key).cloned().or(bounds.map(Question::new)),
                 linked: self.linked,
                 order,
@@ -181,9 +191,10 @@ impl<'a> Reading<'a> {
     }
 
     fn is_outdated(&self) -> bool {
-        let Knowledge { games, questions, .. } = &self.knowledge;
-        let asks_otherwise =
-            self.tables.iter().any(|(key, it)| it.question() != questions.get(key));
+        let Knowledge { games, questions, scorings, .. } = &self.knowledge;
+        let asks_otherwise = self.tables.iter().any(|(key, table)| {
+            table.question() != questions.get(key) || scorings.get(key) != Some(&table.scoring())
+        });
         self.found_conditions_late || games.is_outdated || asks_otherwise
     }
 

@@ -155,7 +155,7 @@ fn closing_test(subject: &Subject, values: &Params, bounds: Bounds, id: &str) ->
     settings.seed = TuningRun::test_seed(id);
     settings.sprt = Some(bounds);
     let least_games = if matchup.boards.seats() == 1 { 4 * LEAST_SOLO_ROUNDS } else { 0 };
-    settings.games = Some(tuning.games().max(least_games));
+    settings.games = (!matchup.boards.are_cases()).then(|| tuning.games().max(least_games));
     (settings.schedule, settings.jobs) = (ScheduleKind::RoundRobin, Some(matchup.jobs as u64));
     settings.seats = Some(matchup.boards.seats() as u64);
     let boards = plan.boards(&*matchup.game, 2)?;

@@ -91,7 +91,8 @@ impl Subject {
         let start =
             ranges.iter().map(|range| start(&spec, &build, range)).collect::<Result<_>>()?;
         let (bot, steps) = (spec.name.clone(), games / games_per_step);
-        let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play };
+        let scoring = plan.settings.scoring;
+        let tuning = Tuning { bot, ranges, start, steps, games_per_step, self_play, scoring };
         try_ranges(&tuning, try_with)?;
 
         let mut players: Vec<Arc<dyn Player>> = vec![Arc::new(Bot::new(build.clone()))];

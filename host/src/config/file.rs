@@ -71,7 +71,7 @@ impl Config {
             if games::built_in(table.key).is_some() {
                 return Err(table.error(format!("{} is built in; choose another name", table.key)));
             }
-            self.games.push((table.key.to_owned(), read_game(table, &self.home)?));
+            self.games.push((table.key.to_owned(), read_game(table, root, &self.home)?));
         }
         for table in tables("bots")? {
             self.bots.push(self.read_bot(table)?);

@@ -105,11 +105,16 @@ impl MatchPlan {
             // A ladder's seats must not depend on how many are entered.
             bots: if self.settings.schedule == ScheduleKind::Ladder { 2 } else { bots },
         })
-        .and_then(|boards| self.check_bounds(boards.seats()).map(|()| boards))
+        .and_then(|boards| self.check_counting(boards.seats()).map(|()| boards))
     }
 
-    /// Only in a game for one seat are the bounds in the game's own scores, and so of any size.
-    fn check_bounds(&self, seats: usize) -> Result<()> {
+    /// Only in a game for one seat do scores count, and so bounds may be of any size.
+    fn check_counting(&self, seats: usize) -> Result<()> {
+        if seats > 1 && self.settings.scoring.is_relative() {
+            return Err(self
+                .origins
+                .error("scoring", "can be relative only in a game for one seat"));
+        }
         if seats > 1 && self.settings.sprt.is_some_and(|bounds| bounds.reach() > 1000.0) {
             let complaint = "is in Elo where bots meet, and must then be from -1000 to 1000";
             return Err(self.origins.error("sprt", complaint));

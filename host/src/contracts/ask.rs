@@ -57,7 +57,7 @@ impl Timing {
         Budget {
             time: time.map(|time| time.min(ask.allowance.unwrap_or(time))),
             margin: self.margin + ask.grace,
-            includes_start_up: ask.is_first_turns_time,
+            includes_start_up: ask.is_first_turns_time || ask.is_first && ask.lines == Lines::All,
         }
     }
 

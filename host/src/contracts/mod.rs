@@ -8,6 +8,7 @@ mod game_info;
 mod record;
 mod referee;
 mod rules_check;
+mod scoring;
 mod seat;
 mod spectator;
 mod tuning;
@@ -26,6 +27,7 @@ pub use record::{
 };
 pub use referee::{Action, Boards, Illegal, Outcome, Referee, fields_of, share_of_game};
 pub use rules_check::RulesCheck;
+pub use scoring::{Case, Scoring};
 pub use seat::{Answer, HUMAN, Notes, Origin, Player, Reload, Seat};
 pub use spectator::{Decision, Direction, SeatTurn, Spectator};
 pub use tuning::{Range, Tuning};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use super::{Tuning, ValueChanges, Values, Version};
+use super::{Case, Scoring, Tuning, ValueChanges, Values, Version};
 use crate::base::{Error, Result, quick_hash, text};
 
 /// The newest record format that this host reads, and the one it writes.
@@ -62,6 +62,9 @@ pub struct Record {
     /// The bounds of the sequential test that it was played for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Bounds>,
+    /// How the run that played it counted scores.
+    #[serde(default, skip_serializing_if = "Scoring::is_absolute")]
+    pub scoring: Scoring,
     /// In a game for one seat, whether its score is a gain and not a cost.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub higher_is_better: bool,
@@ -308,6 +311,20 @@ impl Record {
     /// The build of the rules, in a game that is a plugin.
     pub fn rules(&self) -> Option<&str> {
         self.details.get("rules")?.as_str()
+    }
+
+    /// Its input file, in a task.
+    pub fn case(&self) -> Option<Case> {
+        Case::deserialize(self.details.get("case")?).ok().filter(|_| self.is_solo())
+    }
+
+    pub fn is_of_a_task(&self) -> bool {
+        self.details.contains_key("case") && self.is_solo()
+    }
+
+    /// What is the same for two games on one map or case, if the game has those.
+    pub fn map_identity(&self) -> Option<&Value> {
+        self.details.get("map").or(self.details.get("case"))
     }
 
     /// What its game calls a score, if the record says.

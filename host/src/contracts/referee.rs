@@ -21,6 +21,10 @@ pub trait Boards: Send + Sync {
     fn count(&self) -> u64 {
         1
     }
+    /// Whether they are a task's cases, which a sequential test plays once each.
+    fn are_cases(&self) -> bool {
+        false
+    }
     /// Whether the board of `round` is generated for that round, and not given.
     fn is_generated(&self, _round: u64) -> bool {
         true

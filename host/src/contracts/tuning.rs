@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Scoring;
 use crate::base::limits;
 
 /// Whole numbers up to this are exact as doubles.
@@ -20,6 +21,8 @@ pub struct Tuning {
     pub games_per_step: u64,
     /// Whether the two sets play each other. If not, they play the same games in turn.
     pub self_play: bool,
+    #[serde(default, skip_serializing_if = "Scoring::is_absolute")]
+    pub scoring: Scoring,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -30,8 +30,8 @@ pub fn tell_apart<'a>(
     }
 }
 
-/// The map in a file, or those in a folder by name. If any there ends in `.map`, only those count.
-pub fn read_all(path: &Path) -> Result<Vec<MapFile>> {
+/// A file, or those in a folder by name. If any there ends in `.map`, only those count.
+pub fn list(path: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = vec![path.to_owned()];
     if path.is_dir() {
         let entries = std::fs::read_dir(path).map_err(|error| Error::file("read", path, error))?;
@@ -48,9 +48,14 @@ pub fn read_all(path: &Path) -> Result<Vec<MapFile>> {
     if paths.is_empty() {
         return Err(Error::new(format!("the folder {} holds no maps", path.display())));
     }
+    Ok(paths)
+}
+
+/// The maps that [`list`] finds.
+pub fn read_all(path: &Path) -> Result<Vec<MapFile>> {
     let read = |path: PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(MapFile { text: files::read_text(&path, limits::MAP_FILE)?, name, path })
     };
-    paths.into_iter().map(read).collect()
+    list(path)?.into_iter().map(read).collect()
 }

@@ -19,6 +19,7 @@ use turncoat_plugin_api::export::Export;
 
 pub use self::commands::GameCommand;
 use self::external::ExternalGame;
+pub use self::external::{Better, TaskSpec};
 pub use self::game::{BuiltIn, Game, TestPosition};
 use self::plugin::PluginGame;
 pub use self::plugin::kept::keep_beside;
@@ -65,9 +66,11 @@ pub fn board_kind(record: &Record) -> BoardKind {
 pub fn board_kind_with(record: &Record, grid: Option<(usize, usize)>) -> BoardKind {
     let name = record.details.get("map_name").and_then(|name| name.as_str());
     let grid = built_in(&record.game).and_then(|game| (game.grid)(record)).or(grid);
+    let numbers = record.case().map(|case| Vec::from_iter(case.numbers.iter().map(f64::to_string)));
+    let of_case = numbers.map(|numbers| numbers.join("x")).filter(|size| !size.is_empty());
     BoardKind {
         map: name.unwrap_or("generated").to_owned(),
-        size: grid.map(|(width, height)| format!("{width}x{height}")),
+        size: grid.map(|(width, height)| format!("{width}x{height}")).or(of_case),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use turncoat_plugin_api::export::Export;
 
-use super::external::{ExternalGame, codingame};
+use super::external::{ExternalGame, TaskSpec, codingame};
 use super::game::{BuiltIn, Game};
 use super::plugin::{self, PluginGame};
 use crate::base::{Error, Result, notice, text};
@@ -29,6 +29,7 @@ enum Kind {
         /// In the config.
         name: Option<String>,
     },
+    Task(Box<TaskSpec>),
 }
 
 /// What a new bot for a game is made from.
@@ -78,6 +79,10 @@ impl GameSource {
         })
     }
 
+    pub fn task(task: TaskSpec) -> Self {
+        Self(Kind::Task(Box::new(task)))
+    }
+
     /// What is built to give its rules, and so can be watched.
     pub fn buildable(&self) -> Option<&BotSource> {
         match &self.0 {
@@ -107,6 +112,7 @@ impl GameSource {
             Kind::BuiltIn(game) => game.keys,
             Kind::Built(_) => plugin::KEYS,
             Kind::CodinGame { .. } => &["max_turns", "settings"],
+            Kind::Task(_) => &["map"],
         }
     }
 
@@ -120,6 +126,7 @@ impl GameSource {
                 ("build", build.clone().map(Into::into)),
                 ("run", run.clone().map(Into::into)),
             ],
+            Kind::Task(task) => task.config_keys(way),
             Kind::Built(plugin) => vec![("plugin", plugin.path().map(|path| way(path).into()))],
             Kind::CodinGame { class_path, base, .. } => {
                 let entries = class_path.split(':').map(|entry| way(&base.join(entry)));
@@ -159,6 +166,7 @@ impl GameSource {
     pub fn load(&self, settings: &BotSettings, table: &Params) -> Result<Arc<dyn Game>> {
         match &self.0 {
             Kind::BuiltIn(game) => Ok((game.new)()),
+            Kind::Task(task) => Ok(Arc::new(task.load()?)),
             Kind::Built(source) => {
                 load_code(source, &build_rules(source, settings)?, settings, table)
             }
@@ -205,6 +213,7 @@ impl fmt::Display for GameSource {
             Kind::Built(source) => {
                 f.write_str(&text::shell_word(source.path().unwrap_or(Path::new(""))))
             }
+            Kind::Task(task) => f.write_str(&task.name),
             Kind::CodinGame { name: Some(name), .. } => f.write_str(name),
             Kind::CodinGame { class_path, .. } => f.write_str(&text::shell_word(Path::new(
                 &format!("{}{class_path}", codingame::PREFIX),

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use super::live_game::{Context, LiveGame};
 use super::schedules::{PlannedGame, PlannedSeat};
 use super::seat_state::SeatState;
-use crate::base::{Result, short_hash};
+use crate::base::{Error, Result, short_hash};
 use crate::contracts::{Ending, Event, FORMAT, Outcome, Record, Seat, SeatResult, play_turns};
 use crate::games;
 
@@ -61,6 +61,7 @@ impl<'a> GameRunner<'a> {
         let server_answer = outcome.server_answer.take();
         let mut record = self.record(plan, results, game.events, outcome);
         record.unfinished = unfinished;
+        check_scoring(&record)?;
         record.board = Some(games::board_kind_with(&record, grid));
         Ok(Some(FinishedGame { record, server_answer }))
     }
@@ -103,8 +104,9 @@ impl<'a> GameRunner<'a> {
     ) -> Record {
         let matchup = self.context.matchup;
         let millis = |time: Duration| time.as_millis() as u64;
+        let time = matchup.timing.time.or(matchup.game.info().budget);
         let (budget_ms, has_limits) = match matchup.game.info().is_dialogue() {
-            true => (matchup.timing.time.map(millis), matchup.timing.time != Some(Duration::ZERO)),
+            true => (time.map(millis), time != Some(Duration::ZERO)),
             false => (matchup.budget.millis(), matchup.budget.time.is_some()),
         };
         let unique_id =
@@ -127,6 +129,7 @@ impl<'a> GameRunner<'a> {
             unfinished: false,
             skipped: Vec::new(),
             sprt: None,
+            scoring: matchup.settings.scoring,
             higher_is_better: seats.len() == 1 && matchup.game.info().higher_is_better,
             unique_id: matchup.is_unrepeatable().then(unique_id),
             tuning: None,
@@ -136,5 +139,15 @@ impl<'a> GameRunner<'a> {
             file: None,
             details: outcome.details,
         }
+    }
+}
+
+fn check_scoring(record: &Record) -> Result<()> {
+    match record.seats.iter().find(|seat| record.scoring.is_relative() && seat.score < 0.0) {
+        Some(SeatResult { bot, score, .. }) => Err(Error::new(format!(
+            "{bot} scored {score}, and relative scoring needs scores that are not negative"
+        ))
+        .hint("--scoring absolute")),
+        None => Ok(()),
     }
 }

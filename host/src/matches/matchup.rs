@@ -141,8 +141,8 @@ impl Match {
     pub(super) fn games_reaching(&self, rounds: u64) -> u64 {
         let seating = self.seating();
         let usual = match self.settings.sprt {
-            Some(_) => SPRT_GAMES,
-            None => seating.games_in(rounds.max(self.boards.count())),
+            Some(_) if !self.boards.are_cases() => SPRT_GAMES,
+            _ => seating.games_in(rounds.max(self.boards.count())),
         };
         let of_rounds = self.settings.rounds.map(|rounds| seating.games_in(rounds));
         self.settings.games.or(of_rounds).unwrap_or(usual)

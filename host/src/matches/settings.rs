@@ -6,7 +6,7 @@ use super::{ScheduleKind, Shard};
 use crate::base::limits::DAY_MS;
 use crate::base::rng::MAX_SEED;
 use crate::base::settings::{Figures, FilePath, Setting, Switch, Whole, settings};
-use crate::contracts::Bounds;
+use crate::contracts::{Bounds, Scoring};
 
 settings! {
     /// Which games are played, how many at once, and what is kept of them.
@@ -23,6 +23,8 @@ settings! {
         schedule: ScheduleKind = "round-robin",
         /// Test the first bot against the second, and stop once that is decided
         sprt: Bounds,
+        /// absolute; or relative, to count each game for one seat as a percentage of the best on its board
+        scoring: Scoring = "absolute",
         /// Exit with status 3 unless the test's verdict is "better"
         require_better: Switch = "false",
         /// Play only share I of N, counted from 1

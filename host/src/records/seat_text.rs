@@ -16,8 +16,8 @@ pub fn past(replay: &Replay, seat: usize, end: usize) -> Result<Vec<Exchange>> {
     Ok(exchanges)
 }
 
-/// What was really sent of that. A program that is gone gets nothing more, and one that is started
-/// again gets the game's opening again.
+/// What was really sent of that, with each answer as it was printed. A program that is gone gets
+/// nothing more, and one that is started again gets the game's opening again.
 pub fn sent(replay: &Replay, seat: usize, end: usize) -> Result<Vec<Exchange>> {
     let game = replay.game();
     if !game.has_text_protocol() {
@@ -46,7 +46,10 @@ pub fn sent(replay: &Replay, seat: usize, end: usize) -> Result<Vec<Exchange>> {
         let was_asked = result.think_us.get(turn).is_some_and(Option::is_some);
         if was_asked || !is_gone && referee.ask(seat).lines == Lines::NONE {
             let opens = std::mem::take(&mut is_new_process);
-            exchanges.push(exchange(replay, referee, turn, seat, opens)?);
+            let mut exchange = exchange(replay, referee, turn, seat, opens)?;
+            let is_exact = game.is_dialogue() && referee.ask(seat).lines == Lines::All;
+            exchange.answer.iter_mut().filter(|_| !is_exact).for_each(|answer| answer.push('\n'));
+            exchanges.push(exchange);
         }
         Ok(())
     })?;

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::mean::{Estimate, Mean, Sum};
+use super::relative::{Attempt, Bests};
 use super::repetition::{Play, Repetition};
 use super::scale::Scale;
-use crate::contracts::Record;
+use crate::contracts::{Record, Scoring};
 use crate::games;
 
 #[derive(Clone, Copy, clap::ValueEnum, Serialize)]
@@ -42,10 +43,14 @@ pub struct PartRow {
     /// In a solo game, its mean score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<Estimate>,
+    /// Under relative scoring, its mean percentage of the best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative: Option<f64>,
 }
 
 pub struct Parts {
     by: By,
+    scoring: Scoring,
     /// By the numbers in a size or a seat, so that 9 comes before 13, and then by name.
     parts: BTreeMap<(Vec<u64>, String), Part>,
 }
@@ -62,6 +67,8 @@ struct Totals {
     /// By board, the games that are no copies. They are the samples if no game ever varies.
     originals: BTreeMap<u64, Sum>,
     repetition: Repetition,
+    /// Under relative scoring.
+    attempts: Vec<Attempt>,
 }
 
 impl By {
@@ -71,8 +78,8 @@ impl By {
 }
 
 impl Parts {
-    pub fn new(by: By) -> Self {
-        Self { by, parts: BTreeMap::new() }
+    pub fn new(by: By, scoring: Scoring) -> Self {
+        Self { by, scoring, parts: BTreeMap::new() }
     }
 
     /// `numbers` has the bot of each seat.
@@ -88,13 +95,21 @@ impl Parts {
             let part = self.parts.entry((figures, name)).or_default();
             for number in BTreeSet::from_iter(&numbers[seats.clone()]) {
                 let own = seats.clone().filter(|&seat| numbers[seat] == *number);
-                part.entry(*number).or_default().add(record, numbers, own, play);
+                let totals = part.entry(*number).or_default();
+                totals.add(record, numbers, own, play);
+                totals.attempts.extend(self.scoring.is_relative().then(|| Attempt::of(record)));
             }
         }
     }
 
-    /// `bots` has each bot's number and label. Only a solo game has a `scale`.
-    pub fn into_breakdown(self, bots: &[(usize, &str)], scale: Option<Scale>) -> Breakdown {
+    /// `bots` has each bot's number and label. Only a solo game has a `scale`, and only relative
+    /// scoring has `bests`.
+    pub fn into_breakdown(
+        self,
+        bots: &[(usize, &str)],
+        scale: Option<Scale>,
+        bests: Option<&Bests>,
+    ) -> Breakdown {
         let mut rows = Vec::new();
         for &(number, label) in bots {
             for ((_, name), part) in &self.parts {
@@ -111,6 +126,7 @@ impl Parts {
                     losses,
                     score: if scale.is_some() { None } else { mean.score() },
                     mean: scale.and_then(|scale| scale.estimate(&mean)),
+                    relative: bests.and_then(|bests| totals.relative(bests)),
                 });
             }
         }
@@ -148,6 +164,12 @@ impl Totals {
         if self.repetition.add(play) {
             self.originals.entry(play.board).or_default().add(sum);
         }
+    }
+
+    fn relative(&self, bests: &Bests) -> Option<f64> {
+        let mut mean = Mean::default();
+        self.attempts.iter().for_each(|&attempt| mean.add(Sum::of(bests.percent(attempt))));
+        mean.value()
     }
 
     fn mean(&self) -> Mean {

@@ -60,6 +60,10 @@ impl Estimate {
         Self { value: whole - self.value, margin: self.margin, low, high }
     }
 
+    pub fn at_most(self, most: f64) -> Self {
+        Self { high: self.high.map(|high| high.min(most)), ..self }
+    }
+
     pub fn at_least(self, least: f64) -> Self {
         Self { low: self.low.map(|low| low.max(least)), ..self }
     }

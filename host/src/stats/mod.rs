@@ -2,6 +2,7 @@
 
 mod bins;
 mod breakdown;
+mod cases;
 mod distribution;
 mod examples;
 mod fault_costs;
@@ -14,6 +15,7 @@ mod never_moved;
 mod notable;
 mod places;
 mod rating;
+mod relative;
 mod repetition;
 mod samples;
 mod scale;
@@ -22,12 +24,14 @@ mod sprt;
 mod spsa;
 mod standings;
 mod standings_builder;
+mod subject;
 mod tuning_run;
 mod verdict;
 mod warnings;
 
 pub use bins::common_bins;
 pub use breakdown::{Breakdown, By, PartRow};
+pub use cases::{CaseResult, CaseRow, CaseTable, SizeGroup, mean};
 pub use examples::{Examples, GameEntry, LinkedGames};
 pub use mean::Estimate;
 pub use notable::Notable;

@@ -5,12 +5,14 @@ use std::cmp::Ordering;
 use super::Row;
 
 /// Sorts the best first. Rows that no figure tells apart share a place, and go by label.
-pub fn assign(rows: &mut [(usize, Row)]) {
+pub fn assign(rows: &mut [(usize, Row)], forfeits_come_first: bool) {
     let merits = |row: &Row| {
         let per_game = |count: u64| count as f64 / row.games as f64;
         let forfeits = per_game(row.forfeits);
         let faults = per_game(row.faults.values().sum());
-        [row.merit, -forfeits, row.rate().unwrap_or(0.0), row.share.unwrap_or(0.0), -faults]
+        let (first, second) =
+            if forfeits_come_first { (-forfeits, row.merit) } else { (row.merit, -forfeits) };
+        [first, second, row.rate().unwrap_or(0.0), row.share.unwrap_or(0.0), -faults]
     };
     let order = |one: &Row, other: &Row| {
         let pairs = merits(other).into_iter().zip(merits(one));
@@ -51,7 +53,7 @@ mod tests {
             ("f", 1.0, 1, 0.1, 9),
         ]
         .map(row);
-        assign(&mut rows);
+        assign(&mut rows, false);
         let places = rows.map(|(_, row)| format!("{}{}", row.place, row.label));
         assert_eq!(places, ["1f", "2e", "3d", "4b", "4c", "6a"]);
     }

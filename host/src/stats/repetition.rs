@@ -39,7 +39,7 @@ impl Play {
     pub fn new(record: &Record, open: bool) -> Self {
         let round = record.round();
         // Two files with the same text are one map.
-        let given = record.details.get("map").filter(|_| round.board.is_some() && !round.generated);
+        let given = record.map_identity().filter(|_| round.board.is_some() && !round.generated);
         let board = quick_hash(given.ok_or(round.board));
         let games = if open { record.seats.len() as u64 } else { round.games.max(1) };
         Self {

@@ -60,17 +60,30 @@ struct Sample {
 impl Samples {
     /// `numbers` has the bot of each seat. In an `open` table, no round is complete before the end.
     pub fn add(&mut self, record: &Record, numbers: &[usize], play: Play, open: bool) {
+        let round = record.round();
+        let games = if open { u64::MAX } else { round.games };
         let results = results(record, numbers);
+        self.add_results(&results, round.index, games, play, record.higher_is_better);
+    }
+
+    /// Adds one game of the `round` that has so many `games`.
+    pub fn add_results(
+        &mut self,
+        results: &BTreeMap<Bots, Sum>,
+        round: u64,
+        games: u64,
+        play: Play,
+        higher_is_better: bool,
+    ) {
         let mut is_original = self.repetition.add(play);
         for &bots in results.keys() {
             is_original |= self.repetition_of_pairs.entry(bots).or_default().add(play);
         }
-        let games = if open { u64::MAX } else { record.round().games };
-        self.rounds.higher_is_better = record.higher_is_better;
-        self.originals.higher_is_better = record.higher_is_better;
-        self.rounds.add(record.round().index, games, &results);
+        self.rounds.higher_is_better = higher_is_better;
+        self.originals.higher_is_better = higher_is_better;
+        self.rounds.add(round, games, results);
         if is_original {
-            self.originals.add(play.board, u64::MAX, &results);
+            self.originals.add(play.board, u64::MAX, results);
         }
     }
 

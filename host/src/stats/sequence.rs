@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use super::mean::{Estimate, Mean, Sum};
 use super::never_moved::NeverMovedCheck;
 use super::rating::{PairResult, Ratings};
+use super::relative::{Attempt, Bests};
 use super::repetition::{Play, Repetition};
 use super::sprt::{Finding, LEAST_SOLO_ROUNDS, Points, Sprt};
 use super::verdict::{UndecidedReason, Verdict};
-use crate::contracts::{Bounds, Record, Version};
+use crate::contracts::{Bounds, Record, Scoring, Version};
 
 /// The test gives up when so many games have only repeated earlier ones, and none has differed.
 /// Something that happens once in 20 games shows in these 19 times in 20.
@@ -39,6 +40,8 @@ impl Question {
 
 pub struct Sequence {
     pub question: Question,
+    scoring: Scoring,
+    is_of_a_task: bool,
     /// The rounds that cannot be taken yet.
     waiting: BTreeMap<u64, RoundResults>,
     next: u64,
@@ -59,6 +62,9 @@ struct RoundResults {
     scores: [Sum; 2],
     /// The same as the rules gave them, whether or not their games were forfeited.
     own_scores: Option<[f64; 2]>,
+    /// The same as relative scoring takes them, with the best of all bots in the round.
+    attempts: [Option<Attempt>; 2],
+    bests: Bests,
     /// The games that are compared. What others do in theirs is no chance in these.
     plays: Vec<Play>,
     /// For each bot, those of them in which it faulted.
@@ -84,8 +90,10 @@ struct TakenRounds {
 }
 
 impl Sequence {
-    pub fn new(question: Question) -> Self {
+    pub fn new(question: Question, scoring: Scoring) -> Self {
         Self {
+            scoring,
+            is_of_a_task: false,
             verdict: Verdict::new(question.bounds),
             question,
             waiting: BTreeMap::new(),
@@ -111,12 +119,16 @@ impl Sequence {
         if !spoilt {
             self.note_bots(record);
         }
+        self.is_of_a_task = record.is_of_a_task();
         self.waiting.entry(round.index).or_default().add(record, play, spoilt);
 
         let boards = round.boards.unwrap_or(1).max(1);
         while !self.ended && self.waiting.get(&self.next).is_some_and(|it| it.games >= round.games)
         {
-            let results = self.waiting.remove(&self.next).unwrap_or_default();
+            let mut results = self.waiting.remove(&self.next).unwrap_or_default();
+            if self.scoring.is_relative() {
+                results.make_relative();
+            }
             self.next += 1;
             if let Some(result) = results.result() {
                 self.take(&results, result);
@@ -170,14 +182,16 @@ impl Sequence {
         let TakenRounds { results, points, worst, flattered, repetition, .. } = &self.taken;
         let results = results.with_forfeits_as(worst.unwrap_or(0.0));
         let points = worst.is_none().then_some(points);
-        let test = Sprt::new(self.question.bounds, &results, repetition.evidence(), points);
+        let test = Sprt::new(self.question.bounds, &results, repetition.evidence(), points)
+            .with_every_case(self.is_of_a_task);
         self.verdict.samples = results.thinned(repetition.evidence()).samples();
         self.verdict.llr = (test.llr() * 1e4).round() / 1e4 + 0.0;
         self.verdict.mean = test.mean();
         self.verdict.llr_by_games.push((self.verdict.games, self.verdict.llr));
 
         if self.never_moved().is_some() {
-            self.ended = results.samples() >= MOST_ROUNDS_WITHOUT_MOVE;
+            let could_pass_a_case = self.is_of_a_task && !may_decide;
+            self.ended = results.samples() >= MOST_ROUNDS_WITHOUT_MOVE && !could_pass_a_case;
         } else if may_decide {
             self.verdict.finding = test.finding();
             self.verdict.worse = test.is_worse();
@@ -250,6 +264,13 @@ impl RoundResults {
     fn add(&mut self, record: &Record, play: Play, spoilt: bool) {
         self.games += 1;
         self.spoilt |= spoilt || record.has_fixed_seating();
+        if record.is_solo() {
+            let attempt = Attempt::of(record);
+            self.bests.add(record, attempt);
+            if let Some(own) = self.attempts.get_mut(record.seats[0].entry) {
+                *own = Some(attempt);
+            }
+        }
         let seats = |entry| record.seats.iter().filter(move |seat| seat.entry == entry);
         match record.seats.as_slice() {
             [seat] if seat.entry < 2 => {
@@ -268,6 +289,16 @@ impl RoundResults {
         self.plays.push(play);
         for (entry, faulted) in self.faulted.iter_mut().enumerate() {
             *faulted += u64::from(seats(entry).any(|seat| seat.faults > 0));
+        }
+    }
+
+    /// Puts percentages in place of a solo game's scores.
+    fn make_relative(&mut self) {
+        if let [Some(first), Some(second)] = self.attempts {
+            let percents = [first, second].map(|attempt| self.bests.percent(attempt));
+            self.scores = percents.map(Sum::of);
+            self.own_scores = Some(percents);
+            self.spoilt |= self.bests.has_negative;
         }
     }
 

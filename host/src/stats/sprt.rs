@@ -38,6 +38,8 @@ pub type Points = BTreeMap<u64, u64>;
 pub struct Sprt<'a> {
     bounds: Bounds,
     rounds: u64,
+    /// Whether the rounds are all the cases that there are, so that none is waited for.
+    has_every_case: bool,
     /// The rounds that are evidence.
     samples: Mean,
     /// If there are opponents, and so the bounds are in Elo. If not, they are gains in score.
@@ -51,7 +53,12 @@ impl<'a> Sprt<'a> {
     /// Only a `share` of the `rounds` is evidence.
     pub fn new(bounds: Bounds, rounds: &Mean, share: f64, points: Option<&'a Points>) -> Self {
         let samples = rounds.thinned(share);
-        Self { bounds, rounds: rounds.samples(), samples, points, losses: [0.0; 2] }.weighed()
+        let rounds = rounds.samples();
+        Self { bounds, rounds, has_every_case: false, samples, points, losses: [0.0; 2] }.weighed()
+    }
+
+    pub fn with_every_case(self, has_every_case: bool) -> Self {
+        Self { has_every_case, ..self }
     }
 
     fn weighed(self) -> Self {
@@ -96,7 +103,8 @@ impl<'a> Sprt<'a> {
     }
 
     fn has_enough(&self) -> bool {
-        let could_miss_a_disaster = self.points.is_none() && self.rounds < LEAST_SOLO_ROUNDS;
+        let could_miss_a_disaster =
+            self.points.is_none() && !self.has_every_case && self.rounds < LEAST_SOLO_ROUNDS;
         self.samples.samples() >= LEAST_SAMPLES && !could_miss_a_disaster
     }
 

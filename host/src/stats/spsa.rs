@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::mean::Sum;
 use crate::base::rng::{MAX_SEED, Rng};
-use crate::contracts::{Params, Range, Record, Tuning};
+use crate::contracts::{Params, Range, Record, Scoring, Tuning};
 
 /// The last step's move to either side, as a share of the range.
 const LAST_REACH: f64 = 1.0 / 6.0;
@@ -133,6 +133,10 @@ impl Spsa {
         }
         match record.seats.as_slice() {
             _ if record.is_forfeit() => Sum { forfeits: sign, ..Sum::of(0.0) },
+            [only] if self.tuning.scoring.is_relative() => {
+                let merit = record.merit(only);
+                Sum::of(sign * merit.signum() * merit.abs().max(f64::MIN_POSITIVE).ln())
+            }
             [only] => Sum::of(sign * record.merit(only)),
             _ => Sum::of(sign * points.total / points.games.max(1.0)),
         }
@@ -144,7 +148,11 @@ impl Spsa {
         if lead.forfeits != 0.0 {
             return -lead.forfeits.signum() * CLEAR_WIN;
         }
-        let result = lead.total.clamp(-1e100, 1e100);
+        let result = match self.tuning.scoring {
+            // The lead is the logarithm of the scores' ratio, and the better one counts as 100.
+            Scoring::Relative => 100.0 * lead.total.signum() * (1.0 - (-lead.total.abs()).exp()),
+            Scoring::Absolute => lead.total.clamp(-1e100, 1e100),
+        };
         self.squares += result * result;
         let spread = (self.squares / (self.steps_taken() + 1) as f64).sqrt();
         if spread > 0.0 { result / spread * CLEAR_WIN.sqrt() } else { 0.0 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::distribution::Distribution;
-use super::{Breakdown, Estimate, Examples, Notable, Verdict, Warning};
-use crate::contracts::{Entered, Params, Skipped, Version};
+use super::{Breakdown, CaseTable, Estimate, Examples, Notable, Verdict, Warning};
+use crate::contracts::{Entered, Params, Scoring, Skipped, Version};
 
 #[derive(Default, Serialize)]
 pub struct Standings {
@@ -26,6 +26,8 @@ pub struct Standings {
     /// What the game calls a score.
     pub score_name: String,
     pub higher_is_better: bool,
+    #[serde(skip_serializing_if = "Scoring::is_absolute")]
+    pub scoring: Scoring,
     pub games: u64,
     /// The rounds behind the intervals.
     pub samples: u64,
@@ -53,6 +55,8 @@ pub struct Standings {
     pub notable: Vec<Notable>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub breakdown: Option<Breakdown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<CaseTable>,
     #[serde(skip)]
     pub examples: Examples,
     /// How many other tables had a game before its first.
@@ -96,6 +100,15 @@ pub struct Row {
     /// In a solo game, its mean score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<Estimate>,
+    /// Under relative scoring, its mean percentage of the best score on each board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative: Option<f64>,
+    /// The same with its interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative_interval: Option<Estimate>,
+    /// In a task, the sum of its scores on the cases that it passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<f64>,
     /// Its rating or its mean score, turned so that more is better.
     #[serde(skip)]
     pub merit: f64,
@@ -144,6 +157,9 @@ pub struct Pair {
     /// In a solo game, its score less the opponent's on the same layout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Estimate>,
+    /// The same in percent, under relative scoring.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative: Option<Estimate>,
 }
 
 impl Pair {
@@ -158,11 +174,16 @@ impl Pair {
             score: self.score.map(|it| it.subtracted_from(1.0)),
             elo: self.elo.map(|it| it.subtracted_from(0.0)),
             difference: self.difference.map(|it| it.subtracted_from(0.0)),
+            relative: self.relative.map(|it| it.subtracted_from(0.0)),
         }
     }
 }
 
 impl Standings {
+    pub fn row(&self, label: &str) -> Option<&Row> {
+        self.bots.iter().find(|row| row.label == label)
+    }
+
     /// How `row` did against each bot that it met.
     pub fn pairs_of(&self, row: &Row) -> impl Iterator<Item = Pair> {
         self.pairs.iter().filter_map(|pair| match &row.label {

@@ -4,21 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::breakdown::{By, Parts};
+use super::cases::Cases;
 use super::examples::{Examples, LinkedGames};
 use super::fault_costs::FaultCosts;
 use super::histogram::Histogram;
 use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
 use super::notable::{Notable, Notables};
+use super::relative::{Attempt, Bests, RelativeGames};
 use super::repetition::Play;
 use super::samples::{Evidence, Samples};
 use super::scale::Scale;
 use super::sequence::{Question, Sequence};
 use super::standings::{FaultExample, Pair, Row, Standings};
+use super::subject::Subject;
 use super::warnings::{Coverage, Warning};
 use super::{labels, places};
 use crate::base::text;
-use crate::contracts::{EventKind, Record, SeatResult, Skipped, Version};
+use crate::contracts::{EventKind, Record, Scoring, SeatResult, Skipped, Version};
 use crate::games;
 use crate::records::Occurrence;
 
@@ -33,6 +36,9 @@ pub struct TableOptions {
     /// Whether it is of all matches that have the same conditions.
     pub merges: bool,
     pub by: Option<By>,
+    pub scoring: Scoring,
+    /// The first bot of a run that is in progress.
+    pub subject: Option<Version>,
     /// For a sequential test.
     pub question: Option<Question>,
     pub linked: LinkedGames,
@@ -53,6 +59,11 @@ pub struct StandingsBuilder {
     samples: Samples,
     /// In a solo game.
     scale: Option<Scale>,
+    /// These three are kept only under relative scoring, or in a task.
+    bests: Bests,
+    relative: RelativeGames,
+    cases: Cases,
+    subject: Subject,
     coverage: Coverage,
     test: Option<Sequence>,
     /// Whether a score was negative or a cost, which leaves shares without a meaning.
@@ -92,10 +103,15 @@ impl StandingsBuilder {
         Self {
             pool: options.pool,
             merges: options.merges,
-            parts: options.by.map(Parts::new),
-            test: options.question.map(Sequence::new),
+            parts: options.by.map(|by| Parts::new(by, options.scoring)),
+            test: options.question.map(|question| Sequence::new(question, options.scoring)),
+            subject: Subject::new(options.subject),
             linked: options.linked,
-            head: Standings { order: options.order, ..Standings::default() },
+            head: Standings {
+                order: options.order,
+                scoring: options.scoring,
+                ..Standings::default()
+            },
             ..Self::default()
         }
     }
@@ -136,6 +152,10 @@ impl StandingsBuilder {
 
     pub fn question(&self) -> Option<&Question> {
         self.test.as_ref().map(|test| &test.question)
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.head.scoring
     }
 
     pub fn llr(&self) -> Option<f64> {
@@ -180,6 +200,36 @@ impl StandingsBuilder {
         self.examples.add(record, &numbers, self.linked);
         self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, play));
         self.samples.add(record, &numbers, play, open);
+        if let [bot] = numbers[..] {
+            self.add_attempt(record, bot, play);
+        }
+    }
+
+    /// Keeps what depends on the best score on its board.
+    fn add_attempt(&mut self, record: &Record, bot: usize, play: Play) {
+        let (attempt, is_relative) = (Attempt::of(record), self.head.scoring.is_relative());
+        if is_relative || record.is_of_a_task() {
+            self.bests.add(record, attempt);
+        }
+        if is_relative {
+            self.relative.add(bot, attempt, record.round(), play);
+        }
+        if let Some(case) = record.case() {
+            self.cases.add(record, case, bot, self.linked == LinkedGames::EveryGame);
+            self.subject.add(bot, &record.seats[0]);
+        }
+    }
+
+    /// The sums of percentages, if those are what counts.
+    fn relative_evidence(&mut self, warnings: &mut Vec<Warning>) -> Option<Evidence> {
+        if self.head.scoring.is_relative() && self.bests.has_negative {
+            warnings.push(Warning::not_relative());
+        }
+        if !self.head.solo || self.bests.has_negative {
+            self.head.scoring = Scoring::Absolute;
+        }
+        let games = std::mem::take(&mut self.relative);
+        self.head.scoring.is_relative().then(|| games.into_evidence(&self.bests, self.bots.len()))
     }
 
     fn row_key(&self, seat: &SeatResult) -> RowKey {
@@ -247,19 +297,27 @@ impl StandingsBuilder {
         if evidence.copies > 0 {
             warnings.push(Warning::repeated(evidence.copies, evidence.is_repeated));
         }
-        let rows = self.rows(&evidence, &mut warnings);
+        let relative = self.relative_evidence(&mut warnings);
+        let rows = self.rows(&evidence, relative.as_ref(), &mut warnings);
         let labels: Vec<(usize, &str)> = rows.iter().map(|(it, row)| (*it, &*row.label)).collect();
         warnings.extend(self.unconnected(&labels));
         warnings.extend((self.conflicts > 0).then(|| Warning::conflicting(self.conflicts)));
-        let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, self.scale));
+        let bests = relative.as_ref().map(|_| &self.bests);
+        let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, self.scale, bests));
+        let cases = Some(std::mem::take(&mut self.cases)).filter(|cases| !cases.is_empty());
+        let task = cases.map(|it| it.into_table(&self.bests, &labels, self.subject.and_previous()));
         let mut pairs = Vec::new();
         for (place, bot) in rows.iter().enumerate() {
-            pairs.extend(rows[place + 1..].iter().filter_map(|it| self.pair(&evidence, bot, it)));
+            let pair = |opponent| self.pair(&evidence, relative.as_ref(), bot, opponent);
+            pairs.extend(rows[place + 1..].iter().filter_map(pair));
         }
         let (boards, scope) = self.coverage.scope(evidence.is_repeated).unzip();
         let mut row_of = vec![0; rows.len()];
         rows.iter().enumerate().for_each(|(row, (number, _))| row_of[*number] = row);
         let mut bots: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
+        for row in &mut bots {
+            row.total = task.as_ref().map(|task| task.total(&row.label));
+        }
         let notable = self.notable(&row_of, &mut bots);
         // An entry that has been mended since has games, and a row like any other.
         self.skipped.retain(|name, _| bots.iter().all(|row| row.bot != *name));
@@ -281,6 +339,7 @@ impl StandingsBuilder {
             pairs,
             notable,
             breakdown,
+            task,
             ..self.head
         }
     }
@@ -320,7 +379,12 @@ impl StandingsBuilder {
     }
 
     /// Each bot's number and row, the best first.
-    fn rows(&mut self, evidence: &Evidence, warnings: &mut Vec<Warning>) -> Vec<(usize, Row)> {
+    fn rows(
+        &mut self,
+        evidence: &Evidence,
+        relative: Option<&Evidence>,
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<(usize, Row)> {
         let mut silent = Vec::new();
         let mut rows = Vec::new();
         for (number, totals) in self.bots.iter_mut().enumerate() {
@@ -337,6 +401,12 @@ impl StandingsBuilder {
                     row.distribution.add(scale.worst(), row.forfeits);
                 }
             }
+            if let Some(percents) = relative.and_then(|it| it.means.get(&(number, number))) {
+                row.relative = percents.value();
+                row.relative_interval =
+                    percents.estimate().map(|it| it.at_least(0.0).at_most(100.0));
+                row.merit = row.relative.unwrap_or(0.0);
+            }
             silent.extend(totals.never_moved.reason().map(|reason| (number, reason.to_owned())));
             rows.push((number, row));
         }
@@ -352,20 +422,25 @@ impl StandingsBuilder {
                 row.losses += losses;
             }
         }
-        places::assign(&mut rows);
+        // A failed case is spared its cost, and may have been the costliest.
+        let has_costs = !self.head.higher_is_better && relative.is_none();
+        places::assign(&mut rows, has_costs && !self.cases.is_empty());
         rows
     }
 
     fn pair(
         &self,
         evidence: &Evidence,
+        relative: Option<&Evidence>,
         (i, bot): &(usize, Row),
         (j, opponent): &(usize, Row),
     ) -> Option<Pair> {
         let key = (*i.min(j), *i.max(j));
         let mut results = *evidence.comparisons.get(&key).or(self.results.get(&key))?;
         let mut mean = evidence.means.get(&key)?.clone();
+        let mut percents = relative.and_then(|it| it.means.get(&key)).cloned();
         if i > j {
+            percents = percents.map(|percents| percents.subtracted_from(0.0));
             results.reverse();
             mean = mean.subtracted_from(if self.head.solo { 0.0 } else { 1.0 });
         }
@@ -379,6 +454,7 @@ impl StandingsBuilder {
             score: if self.head.solo { None } else { mean.score() },
             elo: evidence.fit.as_ref().map(|fit| fit.difference((*i, *j))),
             difference: self.scale.and_then(|it| mean.with_forfeits_as(it.worst()).estimate()),
+            relative: percents.and_then(|percents| percents.estimate()),
         })
     }
 }

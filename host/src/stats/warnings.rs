@@ -68,6 +68,11 @@ impl Warning {
         Self { kind: "unfinished", text }
     }
 
+    pub fn not_relative() -> Self {
+        let text = "a score is negative, so scores count as they are, and not in percent".into();
+        Self { kind: "not-relative", text }
+    }
+
     pub fn never_moved(bot: &str, reason: &str) -> Self {
         let text = format!("{bot} never made a move ({})", text::one_line(reason));
         Self { kind: "never-moved", text }
@@ -105,12 +110,13 @@ struct Series {
 
 impl Coverage {
     pub fn add(&mut self, record: &Record) {
-        let (round, map) = (record.round(), record.details.get("map"));
+        let (round, map) = (record.round(), record.map_identity());
         if self.series.is_empty() {
             self.only_map = map.cloned();
         }
         self.only_map.take_if(|only| Some(&*only) != map);
-        let noun = ["map", "layout"].into_iter().find(|&it| record.details.contains_key(it));
+        let noun =
+            ["map", "layout", "case"].into_iter().find(|&it| record.details.contains_key(it));
         self.board_noun = self.board_noun.or(noun);
         self.has_later_rounds |= round.index > 0;
         self.boards.extend(round.board.filter(|_| !round.generated));
@@ -149,9 +155,10 @@ impl Coverage {
 
     /// One warning of each kind. Of several series, it names the first that it concerns.
     pub fn warnings(&self, test_ended: bool) -> Vec<Warning> {
+        let noun = self.board_noun.filter(|&noun| noun == "case").unwrap_or("map");
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for series in self.series.values() {
-            for warning in series.warnings(test_ended) {
+            for warning in series.warnings(test_ended, noun) {
                 by_kind.entry(warning.kind).or_default().push((&series.title, warning.text));
             }
         }
@@ -188,7 +195,7 @@ impl Series {
     }
 
     /// A test that has ended leaves its last games unfinished on purpose.
-    fn warnings(&self, test_ended: bool) -> Vec<Warning> {
+    fn warnings(&self, test_ended: bool, noun: &str) -> Vec<Warning> {
         let Some((last, round, _)) = self.last.filter(|&(.., tested)| !(tested && test_ended))
         else {
             return Vec::new();
@@ -213,7 +220,7 @@ impl Series {
             warnings.push(Warning { kind: "unbalanced", text });
         } else if games / size % boards != 0 {
             let text = format!(
-                "the games are unbalanced: {} cannot meet {boards} maps equally often",
+                "the games are unbalanced: {} cannot meet {boards} {noun}s equally often",
                 text::count(games / size, "round")
             );
             warnings.push(Warning { kind: "unbalanced", text });

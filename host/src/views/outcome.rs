@@ -11,6 +11,7 @@ pub fn winner(standings: &Standings) -> Option<String> {
     let leaders = standings.bots.iter().filter(|row| row.place == 1).map(|row| &*row.label);
     let (leaders, bots) = (leaders.collect::<Vec<_>>(), standings.bots.len());
     let result = match first.mean {
+        _ if first.relative.is_some() => format!("{:.2}% of the best scores", first.merit),
         Some(_) => format!("a mean of {} in {score_name}", tables::rating(first)),
         None => format!("{} of the points", tables::percent(first.rate())),
     };
@@ -46,6 +47,12 @@ pub fn certainty(standings: &Standings) -> Option<(String, bool)> {
                 tables::pair_result(pair)
             )
         }
+        None if pair.relative.is_some() => {
+            format!(
+                "in the same rounds, the difference in percent is {}",
+                tables::pair_result(pair)
+            )
+        }
         None => format!(
             "in the same rounds, the difference in {score_name} is {}",
             tables::pair_result(pair)
@@ -56,7 +63,7 @@ pub fn certainty(standings: &Standings) -> Option<(String, bool)> {
     let higher = standings.higher_is_better;
     let (evidence, is_clear) = match direct {
         Some(direct) if pair.is_some_and(|pair| is_decisive(&pair, higher)) => (direct, true),
-        _ if are_apart(first, second, higher) => (ratings, true),
+        _ if first.relative.is_none() && are_apart(first, second, higher) => (ratings, true),
         direct => (direct.unwrap_or(ratings), false),
     };
     let claim = match is_clear {
@@ -79,6 +86,9 @@ fn is_beyond(estimate: Option<Estimate>, mark: Option<f64>, higher_is_better: bo
 }
 
 fn is_decisive(pair: &Pair, higher_is_better: bool) -> bool {
+    if pair.relative.is_some() {
+        return is_beyond(pair.relative, Some(0.0), true);
+    }
     is_beyond(pair.score, Some(0.5), true)
         || is_beyond(pair.difference, Some(0.0), higher_is_better)
 }

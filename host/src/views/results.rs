@@ -2,7 +2,7 @@
 
 use super::columns::{self, Table};
 use super::tables::{self, percent};
-use super::{names, plain};
+use super::{cases, names, plain};
 use crate::base::text;
 use crate::contracts::Record;
 use crate::records::Replay;
@@ -61,6 +61,7 @@ pub fn game_line(record: &Record) -> String {
 /// A match in a line.
 pub fn standings_line(standings: &Standings) -> String {
     let row = |row: &Row| match row.mean {
+        _ if row.relative.is_some() => format!("{} {:.2}%", row.label, row.merit),
         Some(mean) => format!("{} {}", row.label, tables::mean(mean.value)),
         None => format!(
             "{} {} (+{} ={} -{})",
@@ -90,12 +91,20 @@ pub fn standings(standings: &Standings) -> String {
         parts.extend(reasons(standings));
         parts.extend(tables::metrics(standings).map(Table::into_text));
     }
-    let Standings { solo, pairs, .. } = standings;
+    let solo = &standings.solo;
+    let subject = standings.task.as_ref().and_then(|task| standings.row(&task.subject));
+    let pairs = subject.map_or(standings.pairs.clone(), |row| standings.pairs_of(row).collect());
     if !pairs.is_empty() && pairs.len() <= PAIRS_SHOWN {
-        parts.push(tables::pairs(score_name, *solo, pairs.iter().cloned()).into_text());
+        parts.push(tables::pairs(score_name, *solo, pairs).into_text());
     }
     let breakdown = standings.breakdown.iter().map(|it| tables::breakdown(score_name, *solo, it));
     parts.extend(breakdown.map(Table::into_text));
+    if let Some(task) = &standings.task {
+        parts.extend(cases::by_size(standings, task).map(Table::into_text));
+        parts.extend(cases::failures(standings, task).map(Table::into_text));
+        parts.push(cases::answers(standings, task).join("\n"));
+        return parts.join("\n\n");
+    }
     parts.extend(tables::histogram(score_name, &standings.bots).map(with_bars));
     if !standings.notable.is_empty() {
         parts.push(notable(standings));
@@ -106,7 +115,7 @@ pub fn standings(standings: &Standings) -> String {
 /// Why bots faulted, and why entries were skipped.
 fn reasons(standings: &Standings) -> Option<String> {
     let faults = standings.bots.iter().filter_map(|row| {
-        let fault = row.fault.as_ref()?;
+        let fault = row.fault.as_ref().filter(|_| standings.task.is_none())?;
         let (game, turn) = (standings.notable[fault.notable].index, fault.turn);
         Some(text::one_line(&format!(
             "{} in game {game}, turn {turn}: {}",

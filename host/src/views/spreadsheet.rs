@@ -6,10 +6,11 @@ use crate::stats::{Breakdown, By, Estimate, Row, Standings};
 
 const HEADER: &str = "game,match,name,bot,build,games,wins,draws,losses,rate,elo,elo_margin,share,mean,mean_margin,\
                       timeout,crash,panic,illegal,out,median_think_us,worst_think_us,\
-                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings,date,revision,dirty,params,place,reason";
+                      sprt_low,sprt_high,llr,verdict,worse,scope,warnings,date,revision,dirty,params,place,reason,\
+                      relative,relative_margin,total";
 
 const BREAKDOWN_HEADER: &str = "game,match,name,bot,build,params,by,part,games,samples,wins,draws,losses,\
-                                rate,rate_low,rate_high,mean,mean_low,mean_high,warnings,reason";
+                                rate,rate_low,rate_high,mean,mean_low,mean_high,warnings,reason,relative";
 
 type Writer = csv::Writer<Vec<u8>>;
 
@@ -35,7 +36,7 @@ fn write_parts(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
                 let counts = [part.games, part.samples, part.wins, part.draws, part.losses];
                 cells.extend(counts.map(|count| count.to_string()));
                 cells.extend([part.score, part.mean].into_iter().flat_map(ends).map(number));
-                cells.extend([warnings(standings), reason(row)]);
+                cells.extend([warnings(standings), reason(row), number(part.relative)]);
                 writer.write_record(cells)?;
             }
         }
@@ -73,6 +74,8 @@ fn write_bots(writer: &mut Writer, matches: &[Standings]) -> csv::Result<()> {
             let dirty = revision.as_ref().map(|_| dirty.to_string()).unwrap_or_default();
             cells.extend([inert(&date), inert(&revision.unwrap_or_default()), dirty, params(row)]);
             cells.extend([row.place.to_string(), reason(row)]);
+            let margin = row.relative_interval.and_then(|it| it.margin);
+            cells.extend([row.relative, margin, row.total].map(number));
             writer.write_record(cells)?;
         }
         write_skipped(writer, HEADER, standings)?;

@@ -77,7 +77,13 @@ pub fn caveats(standings: &Standings) -> Vec<String> {
     }
     caveats.extend(standings.scope.clone());
     if standings.bots.iter().any(|row| row.forfeits > 0) {
-        caveats.push("a game that a bot dropped out of counts as the worst score of all".into());
+        let game = if standings.task.is_some() {
+            "a failed case"
+        } else {
+            "a game that a bot dropped out of"
+        };
+        let score = if standings.scoring.is_relative() { "0%" } else { "the worst score of all" };
+        caveats.push(format!("{game} counts as {score}"));
     }
     for row in &standings.bots {
         caveats.extend(row.other_names.iter().map(|name| other_name(name, row)));
@@ -95,11 +101,17 @@ pub fn rating(row: &Row) -> String {
     if row.mean.is_some() { scores(row.mean) } else { elo(row.elo) }
 }
 
+/// Its mean percentage of the best scores.
+pub fn relative(row: &Row) -> String {
+    interval(row.relative_interval, 1.0, 2)
+}
+
 pub fn faults(row: &Row) -> String {
     let kinds = row.faults.iter().filter(|&(_, &count)| count > 0);
     let kinds = kinds.map(|(kind, count)| format!("{count} {kind}"));
-    let faults: Vec<_> =
-        kinds.chain((row.out > 0).then(|| format!("out in {}", row.out))).collect();
+    // In a task, every fault puts its solver out.
+    let out = (row.out > 0 && row.total.is_none()).then(|| format!("out in {}", row.out));
+    let faults: Vec<_> = kinds.chain(out).collect();
     if faults.is_empty() { "0".into() } else { faults.join(", ") }
 }
 
@@ -113,8 +125,14 @@ fn has_shares(standings: &Standings) -> bool {
 pub fn tie_break(standings: &Standings) -> String {
     let score_name = &standings.score_name;
     let order = match standings.solo {
+        true if standings.scoring.is_relative() => {
+            format!("the mean percentage of the best {score_name} on each board")
+        }
         true if standings.higher_is_better => {
             format!("the highest mean {score_name}, then games finished and won")
+        }
+        true if standings.task.is_some() => {
+            format!("the fewest failed cases, then the lowest mean {score_name}")
         }
         true => format!("the lowest mean {score_name}, then games finished and won"),
         false if has_shares(standings) => "Elo, then points, then share of the scores".into(),
@@ -129,11 +147,15 @@ pub fn bots(standings: &Standings) -> Table {
     type Column<'a> = (&'a str, bool, fn(&Row) -> String);
     let (rating_title, solo) = (format!(">{score_name}"), standings.solo);
     let is_dated = standings.bots.iter().any(|row| row.entered.is_some());
-    let columns: [Column; 12] = [
+    let is_task = standings.task.is_some();
+    let is_relative = standings.scoring.is_relative();
+    let columns: [Column; 14] = [
         (">place", true, |row| row.place.to_string()),
         ("bot", true, |row| row.label.clone()),
-        (if solo { &rating_title } else { ">Elo" }, true, rating),
-        (if solo { ">won" } else { ">points" }, true, |row| percent(row.rate())),
+        (">% of best", is_relative, relative),
+        (">total", is_task, |row| text::score(row.total.unwrap_or(0.0), 2)),
+        (if solo { &rating_title } else { ">Elo" }, !(is_task && is_relative), rating),
+        (if solo { ">won" } else { ">points" }, !is_task, |row| percent(row.rate())),
         (">share", has_shares(standings), |row| percent(row.share)),
         (">games", true, |row| row.games.to_string()),
         ("faults", true, faults),
@@ -178,7 +200,10 @@ pub fn metrics(standings: &Standings) -> Option<Table> {
 
 /// How each of `pairs` went for its `bot`.
 pub fn pairs(score_name: &str, solo: bool, pairs: impl IntoIterator<Item = Pair>) -> Table {
-    let rows = pairs.into_iter().map(|pair| {
+    let mut pairs = pairs.into_iter().peekable();
+    let is_relative = pairs.peek().is_some_and(|pair| pair.relative.is_some());
+    let score_name = if is_relative { "% of best" } else { score_name };
+    let rows = pairs.map(|pair| {
         let counts = [pair.wins, pair.draws, pair.losses].map(|count| count.to_string());
         let results = [Some(pair_result(&pair)), (!solo).then(|| elo(pair.elo))];
         [pair.bot, pair.opponent]
@@ -199,7 +224,7 @@ pub fn pairs(score_name: &str, solo: bool, pairs: impl IntoIterator<Item = Pair>
 pub fn pair_result(pair: &Pair) -> String {
     match pair.score {
         Some(_) => interval(pair.score, 100.0, 1),
-        None => scores(pair.difference),
+        None => scores(pair.relative.or(pair.difference)),
     }
 }
 
@@ -208,6 +233,7 @@ pub fn breakdown(score_name: &str, solo: bool, Breakdown { by, rows }: &Breakdow
         let mut cells = vec![row.bot.clone(), row.part.clone(), row.games.to_string()];
         if solo {
             cells.push(scores(row.mean));
+            cells.extend(row.relative.map(|percent| format!("{percent:.2}")));
         } else {
             cells.extend([row.wins, row.draws, row.losses].map(|count| count.to_string()));
             cells.push(interval(row.score, 100.0, 1));
@@ -215,8 +241,11 @@ pub fn breakdown(score_name: &str, solo: bool, Breakdown { by, rows }: &Breakdow
         cells
     };
     let score_name = format!(">{score_name}");
-    let results: &[&str] =
-        if solo { &[&score_name] } else { &[">wins", ">draws", ">losses", ">points, %"] };
+    let results: &[&str] = match solo {
+        true if rows.iter().any(|row| row.relative.is_some()) => &[&score_name, ">% of best"],
+        true => &[&score_name],
+        false => &[">wins", ">draws", ">losses", ">points, %"],
+    };
     Table::new(&[&["bot", by.name(), ">games"], results].concat(), rows.iter().map(row))
 }
 

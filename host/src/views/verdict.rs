@@ -10,6 +10,7 @@ pub fn sentence(standings: &Standings) -> Option<String> {
     let Verdict { bounds, finding, llr, mean, games, bots: [first, second], .. } = verdict;
     let unit = match (standings.solo, standings.higher_is_better) {
         (false, _) => "Elo".to_owned(),
+        _ if standings.scoring.is_relative() => "percent".to_owned(),
         (true, false) => format!("{score_name} saved"),
         (true, true) => format!("in {score_name}"),
     };
@@ -53,6 +54,9 @@ pub fn sentence(standings: &Standings) -> Option<String> {
         _ if verdict.worse => format!("{first} is worse than {second}"),
         (_, Some(Finding::Low)) => format!(
             "{first} is not better than {second} by {high} {unit}: the evidence is for a gain of {low} or less"
+        ),
+        (_, None) if standings.task.is_some() => format!(
+            "It is not yet clear whether {first} is better than {second}: that takes more cases"
         ),
         (_, None) if standings.solo && standings.rounds < LEAST_SOLO_ROUNDS => format!(
             "It is not yet clear whether {first} is better than {second}: fewer than \

@@ -35,7 +35,9 @@ class Game:
         seats = len(self.banked)
         is_alone = len(self.forfeited) == seats - 1
         if is_alone or max(self.banked) >= self.goal or self.turns == MOST_TURNS:
-            scores = [None if it in self.forfeited else self.banked[it] for it in range(seats)]
+            scores = [
+                None if it in self.forfeited else self.banked[it] for it in range(seats)
+            ]
             return {"end": {"scores": scores}}
         is_first = self.seat not in self.introduced
         self.introduced.add(self.seat)
@@ -67,7 +69,9 @@ class Game:
             self.pass_the_die()
         else:
             if "fault" not in answer:
-                report["illegal"] = [{"seat": seat, "reason": f"{word!r} is not ROLL or HOLD"}]
+                report["illegal"] = [
+                    {"seat": seat, "reason": f"{word!r} is not ROLL or HOLD"}
+                ]
             self.forfeited.add(seat)
             self.pass_the_die()
         return report | self.next_step()
@@ -82,7 +86,9 @@ class Game:
 def describe(settings: Message) -> Message:
     for name, value in settings.items():
         if name not in DEFAULTS:
-            return {"error": f"there is no setting {name!r}, only {', '.join(DEFAULTS)}"}
+            return {
+                "error": f"there is no setting {name!r}, only {', '.join(DEFAULTS)}"
+            }
         if not isinstance(value, int) or value < 1:
             return {"error": f"{name} must be a whole number from 1, not {value!r}"}
     return {"game": NAME, "seats": [2, 4], "secrets": False}

@@ -13,5 +13,6 @@ mod new_games;
 mod readme;
 mod rules_reload;
 mod source_export;
+mod task_guide;
 
 use harness::CALM;

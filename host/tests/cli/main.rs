@@ -54,6 +54,7 @@ mod second_release;
 mod shipped_referees;
 mod stale_lines;
 mod statistics;
+mod tasks;
 mod text_bots;
 mod tournaments;
 mod tron;

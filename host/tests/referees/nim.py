@@ -24,7 +24,9 @@ for line in sys.stdin:
         mover = 1 - mover
     legal = [str(count) for count in range(1, min(left, 3) + 1)]
     if left:
-        reply["ask"] = [{"seat": mover, "input": f"{left}\n", "ms": 60000, "legal": legal}]
+        reply["ask"] = [
+            {"seat": mover, "input": f"{left}\n", "ms": 60000, "legal": legal}
+        ]
     else:
         reply["end"] = {"scores": [mover, 1 - mover]}
     print(json.dumps(reply), flush=True)

@@ -14,7 +14,9 @@ for line in sys.stdin:
     if "describe" in message:
         settings = message["describe"]["settings"]
         script = settings["script"]
-        description = {"game": "scripted", "seats": [1, 3]} | settings.get("description", {})
+        description = {"game": "scripted", "seats": [1, 3]} | settings.get(
+            "description", {}
+        )
         replies = iter([json.dumps(description)])
     elif "start" in message:
         with open(script) as file:

@@ -54,12 +54,13 @@ impl AnswerForm {
         })
     }
 
-    /// The answer in `printed`, without its last line break.
+    /// The answer in `printed`, without its last line break. An external referee that asked for all
+    /// gets that too.
     pub fn read(self, printed: &[u8]) -> String {
         let text = String::from_utf8_lossy(printed);
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
         match self.lines {
-            Lines::All if self.keeps_blanks => text.strip_suffix('\n').unwrap_or(text).to_owned(),
+            Lines::All if self.keeps_blanks => text.to_owned(),
             Lines::All => trimmed(printed),
             _ if self.keeps_blanks => Vec::from_iter(text.lines()).join("\n"),
             _ => {

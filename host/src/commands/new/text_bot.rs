@@ -14,6 +14,7 @@ use crate::games::{Game, GameSource};
 const MANIFEST: &str = include_str!("../../../templates/text/Cargo.toml.in");
 const SOURCE: &str = include_str!("../../../templates/text/lib.rs.in");
 const CONFIG: &str = include_str!("../../../templates/text/config.toml.in");
+const TASK_CONFIG: &str = include_str!("../../../templates/text/task.toml.in");
 const FIRST_INPUT: &str = "first_input.txt";
 const TURNS_SAMPLED: usize = 20;
 const LINES_SHOWN: usize = 30;
@@ -29,6 +30,7 @@ struct Sample {
     answer: Option<String>,
     lines: Lines,
     seats: usize,
+    is_task: bool,
 }
 
 pub fn write(
@@ -65,7 +67,8 @@ pub fn write(
         ("settings", &flags.config_keys(&|path| crates::way(path, folder))),
         ("bounds", if sample.seats == 1 { "[0, 1]" } else { "[0, 30]" }),
     ];
-    changes.write(&folder.join("config.toml"), &fill(CONFIG, &values))?;
+    let config = if sample.is_task { TASK_CONFIG } else { CONFIG };
+    changes.write(&folder.join("config.toml"), &fill(config, &values))?;
     bot::finish_manifest(folder, &manifest, workspace.as_ref(), changes)?;
 
     notice::say(format_args!("a first input of {id}, which is also in {FIRST_INPUT}:"));
@@ -82,7 +85,8 @@ pub fn write(
 
 fn sample(game: &dyn Game, flags: &GameFlags) -> Result<Sample> {
     let boards = flags.boards(game, flags.seats())?;
-    let mut sample = Sample { seats: boards.seats(), ..Sample::default() };
+    let mut sample =
+        Sample { seats: boards.seats(), is_task: boards.are_cases(), ..Sample::default() };
     let mut told = vec![String::new(); boards.seats()];
     let mut own = None;
     let mut choose = |referee: &mut dyn Referee, seat: usize| {

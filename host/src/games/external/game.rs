@@ -23,11 +23,15 @@ use crate::games::settings::BoardRequest;
 use crate::platform::scratch;
 
 const USUAL_MAX_TURNS: u32 = 100_000;
+/// A solver's time, from its start to its exit.
+pub const TASK_BUDGET_MS: u64 = 2000;
 
-/// The transcript holds the actions.
+/// The transcript holds the actions, and a task's case.
 const LAYOUT: RecordLayout = RecordLayout {
     write: |details| {
-        let mut fields = fields_of(&details.start());
+        let mut start = details.start();
+        start.map.take_if(|_| details.case.is_some());
+        let mut fields = fields_of(&start);
         fields.shift_remove("actions");
         fields
     },
@@ -70,6 +74,7 @@ impl ExternalGame {
             launch: Box::new(launch),
             idle: Mutex::new(Vec::from_iter(running)),
             has_secrets: description.has_secrets,
+            states_times: description.budget_ms == 0,
             keeps_transcripts: true,
         };
         let rules = rules_of(description, referees, LAYOUT)?;
@@ -123,6 +128,10 @@ impl ExternalGame {
         Transcript::is_in(record).then(game)
     }
 
+    pub fn build(&self) -> &str {
+        &self.build
+    }
+
     fn code(&self) -> RulesCode {
         RulesCode::External(self.build.clone())
     }
@@ -142,6 +151,7 @@ fn recorded_description(record: &Record) -> Description {
     let usual = description(&record.game, (1, limits::SEATS));
     Description {
         lower_is_better: record.has_costs(),
+        budget_ms: if record.is_of_a_task() { TASK_BUDGET_MS } else { 0 },
         score_name: record.score_name().unwrap_or(&usual.score_name).to_owned(),
         ..usual
     }
@@ -176,6 +186,7 @@ impl Game for ExternalGame {
             launch: Box::new(move || Ok(Box::new(Playback::new(Arc::clone(&transcript))))),
             idle: Mutex::default(),
             has_secrets: false,
+            states_times: !record.is_of_a_task(),
             keeps_transcripts: false,
         };
         let layout = RecordLayout { write: |_| Params::new(), ..LAYOUT };

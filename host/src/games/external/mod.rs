@@ -1,4 +1,5 @@
-//! Games whose referee runs outside the host and speaks text: a referee program, or CodinGame's.
+//! Games whose referee runs outside the host and speaks text: a referee program, CodinGame's, or a
+//! task's scorer.
 
 pub mod codingame;
 
@@ -7,6 +8,9 @@ mod operations;
 mod process;
 mod program;
 mod protocol;
+mod task;
 mod transcript;
 
 pub use game::ExternalGame;
+pub use protocol::Better;
+pub use task::TaskSpec;

@@ -1,5 +1,5 @@
 //! An external referee behind the operations of the game ABI. A view is a seat's input, and an
-//! action is its answer without the last line break; both are strings.
+//! action is its answer without the last line break, or exactly all that it printed. Both are strings.
 
 use std::sync::{Arc, Mutex};
 
@@ -24,6 +24,8 @@ pub struct Referees {
     /// Those that are between games.
     pub idle: Mutex<Vec<Box<dyn ExternalReferee>>>,
     pub has_secrets: bool,
+    /// False in a task, whose one turn has the ordinary budget.
+    pub states_times: bool,
     /// False where the games are recorded already.
     pub keeps_transcripts: bool,
 }
@@ -98,7 +100,7 @@ impl ExternalOperations {
             state.input.push_str(&ask.input);
             state.is_input_answered = ask.lines != Lines::NONE;
             let terms = Terms {
-                micros: Some(ask.time().as_micros() as u64),
+                micros: self.referees.states_times.then(|| ask.time().as_micros() as u64),
                 grace_micros: Some(ask.grace().as_micros() as u64),
                 lines: ask.lines,
             };
@@ -122,7 +124,7 @@ impl ExternalOperations {
             let heard = state.heard.take().unwrap_or_default();
             let output = match &actions[seat] {
                 Some(action) => match self.referees.source.decode::<String>(action)? {
-                    answer if answer.is_empty() && lines == Lines::All => Some(answer),
+                    answer if lines == Lines::All => Some(answer),
                     answer => Some(answer + "\n"),
                 },
                 None if lines == Lines::NONE && heard.fault.is_none() => Some(String::new()),

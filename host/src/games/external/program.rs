@@ -126,7 +126,10 @@ impl ExternalReferee for RefereeProgram {
     }
 
     fn answer(&mut self, answers: &[SeatAnswer]) -> Result<Step> {
-        let answers = serde_json::to_string(answers).unwrap_or_default();
+        let mut answers = answers.to_vec();
+        let outputs = answers.iter_mut().filter_map(|answer| answer.output.as_mut());
+        outputs.filter(|it| !it.is_empty() && !it.ends_with('\n')).for_each(|it| it.push('\n'));
+        let answers = serde_json::to_string(&answers).unwrap_or_default();
         self.step("answers", format!("{{\"answers\":{answers}}}"))
     }
 }

@@ -11,6 +11,7 @@ use turncoat_plugin_api::scene::Fill;
 use turncoat_plugin_api::wire::game::New;
 
 use crate::base::limits::DAY_MS;
+use crate::base::settings::Setting;
 use crate::base::{Result, text};
 use crate::contracts::{EventKind, Lines};
 use crate::games::rules::check_scene;
@@ -37,11 +38,24 @@ pub struct Described {
     pub run_bots: Option<BTreeMap<String, Vec<String>>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Better {
     Higher,
     Lower,
+}
+
+impl Setting for Better {
+    type Value = Self;
+    const VALUE_NAME: &'static str = "WAY";
+
+    fn parse(name: &str) -> Result<Self, String> {
+        match text::canonical(name).as_str() {
+            "higher" => Ok(Self::Higher),
+            "lower" => Ok(Self::Lower),
+            _ => Err(format!("must be higher or lower, not {name:?}")),
+        }
+    }
 }
 
 /// The reply to `start` or to `answers`.
@@ -91,7 +105,7 @@ pub struct Complaint {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SeatAnswer {
     pub seat: usize,
-    /// Every line ends in a line break.
+    /// Every line ends in a line break, unless it is all that a program printed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

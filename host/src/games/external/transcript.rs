@@ -96,11 +96,12 @@ impl Transcript {
             .map_err(|cause| Error::new(format!("its transcript is damaged: {cause}")))
     }
 
-    /// What `seat` answered in `turn`, without its last line break, if it owed and gave an answer.
+    /// What `seat` answered in `turn`, as an action, if it owed and gave an answer.
     pub fn answer(&self, turn: usize, seat: usize) -> Option<&str> {
-        self.steps[turn].asks().iter().find(|ask| ask.seat == seat && ask.lines != Lines::NONE)?;
+        let mut asks = self.steps[turn].asks().iter();
+        let ask = asks.find(|ask| ask.seat == seat && ask.lines != Lines::NONE)?;
         let output = self.answers[turn].iter().find(|it| it.seat == seat)?.output.as_ref()?;
-        Some(output.strip_suffix('\n').unwrap_or(output))
+        Some(output.strip_suffix('\n').filter(|_| ask.lines != Lines::All).unwrap_or(output))
     }
 
     fn unpack(fields: Fields, seats: usize) -> Result<Self, Box<dyn std::error::Error>> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::base::{Result, short_hash, text};
-use crate::contracts::{Action, FORMAT, Params, Record, fields_of};
+use crate::contracts::{Action, Case, FORMAT, Params, Record, fields_of};
 use crate::platform::{cache, files};
 
 const FAILURES_KEPT: usize = 20;
@@ -29,6 +29,9 @@ pub struct Details {
     pub map: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map_name: Option<String>,
+    /// In a task, where the map is its input file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<Case>,
     pub actions: Vec<Vec<Value>>,
     /// The turns and seats whose `null` in `actions` is an action, such as `None`, and not the
     /// lack of one.

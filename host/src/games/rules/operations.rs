@@ -73,6 +73,10 @@ impl Source {
         Self { path: path.to_owned(), noun: "the referee" }
     }
 
+    pub fn of_scorer(task: &str) -> Self {
+        Self { path: task.into(), noun: "the scorer of" }
+    }
+
     /// The error for rules that panic, hang or break their contract.
     pub fn failure(&self, cause: impl Display) -> Error {
         let headline = format!("{} {} failed", self.noun, self.path.display());

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::schedule::{Next, PlannedGame, Schedule};
-use super::scoreboard::Scoreboard;
+use super::scoreboard::{Scoreboard, table_options};
 use crate::base::{Error, Result, notice, short_hash};
 use crate::contracts::{Record, Version};
 use crate::matches::ladder_entries::LadderEntries;
@@ -35,7 +35,7 @@ impl<'a> Ladder<'a> {
         check(matchup)?;
         let id = short_hash(json!([matchup.scheduled, "ladder"]).to_string().as_bytes());
         let mut stored = GameSet::default();
-        let mut table = StandingsBuilder::default();
+        let mut table = StandingsBuilder::new(table_options(matchup));
         let mut rounds = 0;
         let mut has_another = false;
         store.scan(|store, record| {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::schedule::{Next, PlannedGame, Schedule};
-use super::scoreboard::Scoreboard;
+use super::scoreboard::{Scoreboard, table_options};
 use crate::base::{Result, notice};
 use crate::contracts::{Record, SeatResult};
 use crate::matches::matchup::Match;
@@ -24,7 +24,7 @@ impl<'a> RoundRobin<'a> {
         let builds = matchup.versions().into_iter().map(|it| it.build).enumerate().collect();
         let question = matchup.settings.sprt.map(|bounds| Question { bounds, builds });
         let games = matchup.games();
-        let table = StandingsBuilder::new(TableOptions { question, ..TableOptions::default() });
+        let table = StandingsBuilder::new(TableOptions { question, ..table_options(matchup) });
         let scoreboard = Scoreboard::new(matchup, games, table);
         let mut schedule = Self { matchup, stored: IndexSet::default(), scoreboard };
         let id = matchup.id();

@@ -3,7 +3,7 @@
 use crate::contracts::{Record, Version};
 use crate::matches::matchup::Match;
 use crate::records::IndexSet;
-use crate::stats::StandingsBuilder;
+use crate::stats::{StandingsBuilder, TableOptions};
 
 pub struct Scoreboard {
     pub table: StandingsBuilder,
@@ -18,6 +18,15 @@ pub struct Scoreboard {
     /// The numbers of the games that need not be played.
     pub(super) settled: IndexSet,
     numbers: Box<dyn Iterator<Item = u64> + Send>,
+}
+
+/// How a run of `matchup` counts its games.
+pub(super) fn table_options(matchup: &Match) -> TableOptions {
+    TableOptions {
+        scoring: matchup.settings.scoring,
+        subject: matchup.versions().into_iter().next(),
+        ..TableOptions::default()
+    }
 }
 
 impl Scoreboard {

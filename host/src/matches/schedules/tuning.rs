@@ -13,12 +13,17 @@ use crate::matches::seating::Seating;
 use crate::records::Store;
 use crate::stats::Spsa;
 
+/// A solver that fails a case only loses that step, unless it has failed so many and passed none.
+const MOST_FAILURES_AT_START: u64 = 20;
+
 pub struct TuningSchedule<'a> {
     matchup: &'a Match,
     /// The match's players, which are the bot and its opponents. In self-play, the bot twice.
     players: Vec<Arc<dyn Player>>,
     /// The first game that has not been handed out.
     next: u64,
+    /// The games of a task, up to the first in which the bot passed its case.
+    failures_at_start: Option<u64>,
     pub id: String,
     pub spsa: Spsa,
 }
@@ -45,7 +50,8 @@ impl<'a> TuningSchedule<'a> {
         if tuning.self_play {
             players.push(Arc::clone(&players[0]));
         }
-        Ok(Self { matchup, players, next: 0, id, spsa })
+        let failures_at_start = (spsa.games() == 0).then_some(0);
+        Ok(Self { matchup, players, next: 0, failures_at_start, id, spsa })
     }
 
     /// How many of the first players are the tuned bot.
@@ -57,8 +63,10 @@ impl<'a> TuningSchedule<'a> {
     fn check_seat(&self, record: &Record, number: usize) -> Result<()> {
         let seat = &record.seats[number];
         let mut faults = record.events.iter().filter(|it| it.seat == number && it.kind.is_fault());
-        let cannot_play =
-            seat.out || seat.faults as usize >= seat.think_us.iter().flatten().count();
+        let cannot_play = match record.is_of_a_task() {
+            true => self.failures_at_start >= Some(MOST_FAILURES_AT_START),
+            false => seat.out || seat.faults as usize >= seat.think_us.iter().flatten().count(),
+        };
         match faults.find(|fault| fault.kind != EventKind::Timeout) {
             Some(fault) if cannot_play => {
                 let values = self.spsa.tuning.describe(&seat.params);
@@ -106,5 +114,7 @@ impl Schedule for TuningSchedule<'_> {
 
     fn add(&mut self, record: &Record, _file: &Path) {
         self.spsa.add(record);
+        let has_failed = record.is_forfeit();
+        self.failures_at_start = self.failures_at_start.filter(|_| has_failed).map(|it| it + 1);
     }
 }

@@ -22,7 +22,7 @@ fn work_and_sleep_are_charged_but_no_wait_for_a_core(game: &Game) {
         ("think_us = 300000", 1, 200),
         ("sleep_us = 400000", 1, 200),
     ] {
-        game.configure(&sandbox, &format!("turns = [1], {params}"));
+        game.configure(&sandbox, &format!("turns = [{}], {params}", game.mischief_turn()));
         let record = play_crowded(&sandbox, &format!("{} bot random {}", game.name, game.settings));
         assert_eq!(events(&record, "timeout").len(), timeouts, "{params}: {record}");
         assert!(longest_ms(&record) >= least_ms, "{params}: {record}");
@@ -30,7 +30,8 @@ fn work_and_sleep_are_charged_but_no_wait_for_a_core(game: &Game) {
 }
 
 fn a_suspension_is_not_charged(game: &Game) {
-    let sandbox = game.with_unruly("turns = [1], think_us = 200000");
+    let sandbox =
+        game.with_unruly(&format!("turns = [{}], think_us = 200000", game.mischief_turn()));
     let host = sandbox.spawn(&game.timed("bot random --budget-ms 500 --games 1 --json"));
     until("the bot works", || sandbox.path("once").exists());
     suspend(&host, true, || std::thread::sleep(Duration::from_millis(600)));

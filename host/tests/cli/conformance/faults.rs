@@ -7,6 +7,7 @@ use crate::CALM;
 use crate::harness::{Sandbox, assert_has, events};
 
 for_every_game!(
+    of many turns:
     a_plugin_that_hangs_times_out,
     a_panic_is_told_with_its_file_and_line,
     a_plugin_that_dies_is_a_crash,

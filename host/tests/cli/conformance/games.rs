@@ -6,6 +6,11 @@ use super::Game;
 /// Makes a test of each of these functions for each game.
 macro_rules! for_every_game {
     ($($check:ident),+ $(,)?) => {
+        for_every_game!(task = TASK: $($check)+);
+        for_every_game!(of many turns: $($check),+);
+    };
+    // A task has one turn. `tasks.rs` has what corresponds to these checks.
+    (of many turns: $($check:ident),+ $(,)?) => {
         for_every_game!(khiva = KHIVA: $($check)+);
         for_every_game!(radio_spies = RADIO_SPIES: $($check)+);
         for_every_game!(nim = NIM: $($check)+);
@@ -28,6 +33,8 @@ pub const KHIVA: Game = Game {
     settings: "--map caves --size 9x7",
     libraries: &[],
     files: &[],
+    config: "",
+    cases: 0,
     seats: 2,
     strong: "greedy",
     weak: "random",
@@ -42,6 +49,8 @@ pub const RADIO_SPIES: Game = Game {
     settings: "--size 4 --spies 4",
     libraries: &[],
     files: &[],
+    config: "",
+    cases: 0,
     seats: 1,
     strong: "greedy",
     weak: "random",
@@ -56,6 +65,8 @@ pub const NIM: Game = Game {
     settings: "--set stones=21",
     libraries: &["nim", "unruly"],
     files: &[],
+    config: "",
+    cases: 0,
     seats: 2,
     strong: "unruly.so,choice=3",
     weak: "random",
@@ -70,6 +81,8 @@ pub const TIC_TAC_TOE: Game = Game {
     settings: "",
     libraries: &["tic_tac_toe"],
     files: &[],
+    config: "",
+    cases: 0,
     seats: 2,
     strong: "tic_tac_toe.so:alert",
     weak: "tic_tac_toe.so:first",
@@ -84,4 +97,28 @@ pub const REFEREE_PROGRAM: Game = Game {
     libraries: &["unruly"],
     files: &[("nim.py", include_str!("../../referees/nim.py"))],
     ..NIM
+};
+
+/// A score is the answer times the case's number. No answer can be listed, so `random` is a script.
+pub const TASK: Game = Game {
+    id: "task",
+    name: "task",
+    settings: "--scoring relative",
+    libraries: &["unruly"],
+    files: &[
+        ("score.sh", "read answer <$2; read _ size <$1; echo Score = $((answer % 4 * size))"),
+        ("random.sh", "echo $((TURNCOAT_SEED % 2 + 1))"),
+    ],
+    config: "
+        bots.random.program = 'random.sh'
+        games.task.scorer = ['sh', 'score.sh', '{input}', '{output}']
+        games.task.cases = 'in'
+    ",
+    cases: 24,
+    seats: 1,
+    strong: "unruly.so,choice=3",
+    weak: "random",
+    sprt: "0,5",
+    illegal: Some("Score = 0"),
+    without_chance: None,
 };

@@ -12,6 +12,7 @@ for_every_game!(a_run_plays_only_what_the_file_lacks_whatever_the_order_of_the_b
 fn a_run_plays_only_what_the_file_lacks_whatever_the_order_of_the_bots(game: &Game) {
     let sandbox = game.with_unruly("");
     let seats = if game.seats > 1 { "--seats 2" } else { "" };
+    (4..=game.cases).for_each(|case| drop(sandbox.shell(&format!("rm in/{case:02}"))));
     let enter = |file: &str, bots: &str| {
         sandbox.records(&game.play(&format!("{bots} {seats} --schedule ladder --out {file}"))).len()
     };

@@ -33,6 +33,10 @@ pub struct Game {
     libraries: &'static [&'static str],
     /// Other files that it needs, each with its text.
     files: &'static [(&'static str, &'static str)],
+    /// The config's lines for it.
+    config: &'static str,
+    /// How many files it needs in the folder `in`, if it is a task.
+    cases: u32,
     /// The seats of a game between two bots.
     seats: u64,
     /// A bot that is far stronger than `weak`, and than `random`.
@@ -47,6 +51,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// The answer, counted from 0, in which a bot misbehaves.
+    fn mischief_turn(&self) -> u32 {
+        u32::from(self.cases == 0)
+    }
+
     /// Whether `unruly` plays it as a text bot.
     fn has_text_bots(&self) -> bool {
         !self.files.is_empty()
@@ -60,6 +69,10 @@ impl Game {
         for (name, text) in self.files {
             sandbox.write(name, text);
         }
+        for case in 1..=self.cases {
+            sandbox.write(&format!("in/{case:02}"), format!("7 {case}\n"));
+        }
+        sandbox.write("config.toml", self.config);
         sandbox
     }
 
@@ -78,7 +91,10 @@ impl Game {
         let params = params.trim_end_matches([',', ' ']);
         sandbox.write(
             "config.toml",
-            format!("bots.bot = {{ plugin = 'unruly.so', params = {{ {params} }} }}"),
+            format!(
+                "bots.bot = {{ plugin = 'unruly.so', params = {{ {params} }} }}\n{}",
+                self.config
+            ),
         );
     }
 

@@ -16,7 +16,8 @@ fn every_record_replays_as_recorded_and_a_changed_result_is_noticed(game: &Game)
     for index in 0..4 {
         assert_eq!(sandbox.run(&format!("replay r --index {index}")).ok().stderr, "");
     }
-    let asked = format!("replay r --index 0 --turn 2 --ask {} {CALM}", game.strong);
+    let turn = 2 * game.mischief_turn();
+    let asked = format!("replay r --index 0 --turn {turn} --ask {} {CALM}", game.strong);
     let asked = sandbox.run(&asked).ok().stdout;
     let word_after = |word| asked.split(word).nth(1).unwrap().split_whitespace().next();
     assert_eq!(word_after(" played "), word_after(" plays "), "{asked}");
@@ -33,9 +34,10 @@ fn a_bot_that_is_asked_has_the_seats_seed_parameters_and_past(game: &Game) {
     let record = sandbox.record(&game.play("bot random --out r"));
     game.configure(&sandbox, "");
     let ask = |flags: &str| sandbox.run(&format!("replay r --seat 0 {flags} {CALM}")).ok().stdout;
-    let (third_turn, _) = events(&record, "log").remove(2);
-    let asked = ask(&format!("--turn {third_turn} --ask bot"));
-    let note = format!("count 3 seed {}", record["seats"][0]["seed"]);
+    let earlier = 2 * game.mischief_turn();
+    let (turn, _) = events(&record, "log").remove(earlier as usize);
+    let asked = ask(&format!("--turn {turn} --ask bot"));
+    let note = format!("count {} seed {}", earlier + 1, record["seats"][0]["seed"]);
     assert_has(asked.split_once("asked:").unwrap().1, &[&note]);
     assert_has(&ask("--ask bot"), &["plays as bot"]);
     assert_has(&ask("--ask bot,choice=1"), &["differs from bot"]);

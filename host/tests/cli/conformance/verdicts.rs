@@ -31,8 +31,12 @@ fn a_twin_is_not_better_and_nor_is_a_bot_that_drops_out(game: &Game) {
     let sandbox = game.with_unruly("");
     let flags = format!("--sprt {} --require-better --max-faults 1", game.sprt);
     sandbox.run(&game.play(&format!("random random {flags} --games 220"))).fails(3, &[]);
-    let quitter = "unruly.so,mischief=exit,turns=[1]";
-    sandbox.run(&game.play(&format!("{quitter} random {flags} --games 20 --out r"))).fails(3, &[]);
+    let quitter = format!("unruly.so,mischief=exit,turns=[{}]", game.mischief_turn());
+    // In a task it never makes a move, which is an error.
+    let status = if game.cases > 0 { 1 } else { 3 };
+    sandbox
+        .run(&game.play(&format!("{quitter} random {flags} --games 20 --out r")))
+        .fails(status, &[]);
     assert_eq!(report(&sandbox, "r")["bots"][0]["bot"], "random");
 }
 
