@@ -1,4 +1,4 @@
-//! A position as neutral things to draw: a grid of fills, pieces on it, and lines of text.
+//! A position as neutral things to draw: a grid of fills, pieces on it, free shapes, and lines of text.
 //!
 //! ```
 //! use turncoat_plugin_api::scene::{Fill, Piece, Scene, Shape};
@@ -40,6 +40,10 @@ pub struct Scene {
     pub charts: Vec<(String, Vec<f64>)>,
     /// A word for what the last turn changed for good, which marks that turn on the timeline.
     pub mark: Option<String>,
+    /// The seat in whose colour that mark is, if any.
+    pub mark_seat: Option<u8>,
+    /// What [`draw`](Self::draw) has drawn. Only the pages show these.
+    pub shapes: Vec<String>,
 }
 
 /// How a grid's rows and columns are named.
@@ -129,6 +133,12 @@ impl Scene {
         if x < self.width && y < self.height {
             self.fills[y * self.width + x] = fill;
         }
+    }
+
+    /// Draws a shape over the grid, or in its place, such as `circle 3 4 0.5 seat=1 id=king`. The
+    /// manual's page on drawing has them all.
+    pub fn draw(&mut self, shape: impl ToString) {
+        self.shapes.push(shape.to_string());
     }
 
     /// The background of a square on the grid.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::wire::{MAX_METRICS, MAX_NOTE_BYTES, MAX_NOTE_VALUES, MAX_VALUE_NAMES};
+use crate::wire::{MAX_METRICS, MAX_NOTE_BYTES, MAX_NOTE_VALUES, MAX_SHAPE_BYTES, MAX_VALUE_NAMES};
 
 /// The time left in this turn, and the notes that replays show beside it.
 ///
@@ -29,6 +29,7 @@ pub struct Turn {
     pub(crate) values: Vec<(u8, u8, f32)>,
     pub(crate) metrics: Vec<(String, f64)>,
     pub(crate) value_names: Vec<(f32, String)>,
+    pub(crate) shapes: String,
 }
 
 impl Turn {
@@ -39,8 +40,8 @@ impl Turn {
 
     /// A turn with no time limit, for a unit test.
     pub fn unlimited() -> Self {
-        let (text, values, metrics, value_names) = Default::default();
-        Self { deadline: None, text, values, metrics, value_names }
+        let (text, values, metrics, value_names, shapes) = Default::default();
+        Self { deadline: None, text, values, metrics, value_names, shapes }
     }
 
     /// When to answer by, or `None` with no time limit. It is a little before the host's own
@@ -101,6 +102,15 @@ impl Turn {
             // One name over the limit tells the host that some were left out.
             None if self.metrics.len() <= MAX_METRICS => self.metrics.push((name.into(), number)),
             None => {}
+        }
+    }
+
+    /// Draws a shape on this turn's replay page, such as `circle 3 4 0.5 seat=1 layer=plan`. The
+    /// manual's page on drawing has them all. One that is malformed stays in the log.
+    pub fn draw(&mut self, shape: impl fmt::Display) {
+        // Well over the limit, so that the host can tell that some were left out.
+        if self.shapes.len() <= 2 * MAX_SHAPE_BYTES {
+            let _ = writeln!(self.shapes, "draw {shape}");
         }
     }
 

@@ -54,6 +54,13 @@ pub const LOG_PER_TURN: Limit = Limit(turncoat_plugin_api::wire::MAX_NOTE_BYTES)
 pub const LOG_PER_GAME: Limit = Limit(MIB);
 /// The per-square values of all seats, which have equal shares.
 pub const VALUES_PER_GAME: Limit = Limit(16 * MIB);
+/// Of one scene, or of one seat in one turn.
+pub const SHAPES_PER_TURN: usize = 5000;
+pub const SHAPE_BYTES_PER_TURN: Limit = Limit(turncoat_plugin_api::wire::MAX_SHAPE_BYTES);
+/// The shapes of all seats, which have equal shares.
+pub const SHAPES_PER_GAME: Limit = Limit(16 * MIB);
+/// What a record file's runs leave beside it.
+pub const RUNS_FILE: Limit = Limit(16 * MIB);
 pub const LIBRARY_FILE: Limit = Limit(1024 * MIB);
 /// What cargo has compiled for the host, with one compiler.
 pub const BUILD_FOLDER: Limit = Limit(4000 * MIB);

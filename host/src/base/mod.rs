@@ -7,6 +7,7 @@ pub mod msgpack;
 pub mod notice;
 pub mod rng;
 pub mod settings;
+pub mod shape;
 pub mod text;
 
 mod error;

@@ -97,6 +97,16 @@ pub fn score(value: f64, decimals: usize) -> String {
     }
 }
 
+/// As in RFC 3339, in UTC and to the second.
+pub fn date(time: std::time::SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+/// Such a [`date`] as a person reads it.
+pub fn minute(date: &str) -> String {
+    format!("{:.16} UTC", date.replace('T', " "))
+}
+
 /// A number of any size, with at least four digits that count.
 pub fn figure(value: f64) -> String {
     match value.abs() {

@@ -67,7 +67,7 @@ impl Build {
         game: &GameInfo,
         settings: &BotSettings,
     ) -> Result<Self> {
-        let is_text = plays_by_text(strategies, game);
+        let is_text = code.library().is_some() && plays_by_text(strategies, game);
         let listed_under = if is_text { wire::text::GAME } else { &game.id };
         let strategy = match (&code, &spec.strategy) {
             (Code::Program(..), None) => program_params::check(&spec.params).map(|()| None),

@@ -91,7 +91,7 @@ pub fn state_of(path: &Path, is_crate: bool) -> Option<(String, bool)> {
     let within = head.within(path).filter(|within| is_tracked(&head.repository, within))?;
     let own = pathspec(&within);
     // Records, and the rules beside them, change with every run and are no part of any bot.
-    let results = [":(exclude)*.jsonl", ":(exclude)*.turncoat-rules"];
+    let results = [":(exclude)*.jsonl", ":(exclude)*.turncoat-rules", ":(exclude)*.turncoat-runs"];
     let ask = |arguments: &[&str]| git(&head.repository, &[arguments, &results].concat()).ok();
     let new = ask(&["ls-files", "--others", "--exclude-standard", "--", &own])?;
     // A crate may be built from files anywhere in its repository.

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long)]
     require_better: bool,
     /// Write a self-contained page instead
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["json", "csv", "format"])]
     html: Option<PathBuf>,
     /// Write static pages instead: the standings, each entrant and every game
     #[arg(long, value_name = "DIR", conflicts_with_all = ["html", "json", "csv", "format"])]
@@ -104,11 +104,11 @@ fn show(
             }
         }
     }
+    let report = html::Report { matches: &matches, tunings, date: last_played(files) };
     if let Some(path) = &arguments.html {
-        let linked = linked_records(files, &matches)?;
-        return write_page(path, &html::report_page(&matches, tunings, &linked));
+        return write_page(path, &html::report_page(&report, &linked_records(files, &matches)?));
     } else if let Some(folder) = &arguments.site {
-        return report_site::write_site(folder, files, arguments.published, &matches, tunings);
+        return report_site::write_site(folder, files, arguments.published, &report);
     }
     match arguments.format {
         Format::Table => {
@@ -125,6 +125,12 @@ fn show(
         Format::Csv => notice::print_exactly(&spreadsheet::csv(&matches).map_err(Error::new)?),
     }
     Ok(())
+}
+
+/// When a record was last added to any of the `files`.
+fn last_played(files: &[PathBuf]) -> Option<String> {
+    let files = files.iter().filter(|file| file.is_file());
+    files.filter_map(|file| file.metadata().ok()?.modified().ok()).max().map(text::date)
 }
 
 /// By key, the further records that a page links to. A pipe cannot be read again, and gives none.

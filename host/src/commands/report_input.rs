@@ -1,6 +1,6 @@
 //! Reads record files into the standings of each match, with every game counted once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -8,7 +8,7 @@ use clap::Args;
 use crate::base::settings::Parsed;
 use crate::base::{Error, Result, notice, text};
 use crate::contracts::{Record, Scoring};
-use crate::records::{self, GameSet, Occurrence, Published};
+use crate::records::{self, Contest, GameSet, Occurrence, Published, Runs};
 use crate::stats::{
     By, LinkedGames, Question, Standings, StandingsBuilder, TableOptions, TuningRun, TuningRuns,
 };
@@ -56,6 +56,9 @@ struct Knowledge {
 struct Reading<'a> {
     counting: &'a Counting,
     linked: LinkedGames,
+    contests: &'a [Contest],
+    /// By contest, the games that it has had.
+    contest_games: HashSet<(usize, u64)>,
     knowledge: Knowledge,
     /// Each match that was met, with its names.
     matches: BTreeMap<String, BTreeSet<String>>,
@@ -74,8 +77,9 @@ pub fn standings(
 ) -> Result<(Vec<Standings>, Vec<TuningRun>)> {
     let mut files = files.to_vec();
     files.sort();
+    let Runs { contests, dates } = runs(&files, counting, published)?;
     let read = |knowledge| {
-        let mut reading = Reading::new(counting, linked, knowledge);
+        let mut reading = Reading::new(counting, linked, &contests, knowledge);
         for file in &files {
             records::read_file(file, |record| match published {
                 Some(published) => reading.add(published.part_of(record), file),
@@ -99,7 +103,24 @@ pub fn standings(
         explain_merge(&reading.tables);
     }
     let standings = reading.tables.into_values().map(StandingsBuilder::standings);
-    Ok((standings.collect(), reading.tunings.into_list()))
+    Ok((standings.collect(), reading.tunings.into_list(&dates)))
+}
+
+/// Those of all `files`, with the latest contests first. A table of every build has no contests.
+fn runs(files: &[PathBuf], counting: &Counting, published: Option<Published>) -> Result<Runs> {
+    let mut all = Runs::default();
+    for file in files {
+        let Runs { contests, dates } = Runs::read(file)?;
+        let part = |contest| match published {
+            Some(published) => published.part_of_contest(contest),
+            None => contest,
+        };
+        all.contests.extend(contests.into_iter().map(part));
+        all.dates.extend(dates);
+    }
+    all.contests.retain(|_| !counting.merge && !counting.pool);
+    all.contests.sort_by(|one, other| other.date.cmp(&one.date));
+    Ok(all)
 }
 
 /// Says why `--merge` leaves more than one table.
@@ -119,11 +140,18 @@ fn explain_merge(tables: &BTreeMap<TableKey, StandingsBuilder>) {
 }
 
 impl<'a> Reading<'a> {
-    fn new(counting: &'a Counting, linked: LinkedGames, mut knowledge: Knowledge) -> Self {
+    fn new(
+        counting: &'a Counting,
+        linked: LinkedGames,
+        contests: &'a [Contest],
+        mut knowledge: Knowledge,
+    ) -> Self {
         knowledge.games.rewind();
         Self {
             counting,
             linked,
+            contests,
+            contest_games: HashSet::new(),
             knowledge,
             matches: BTreeMap::new(),
             tables: BTreeMap::new(),
@@ -134,7 +162,10 @@ impl<'a> Reading<'a> {
     }
 
     fn add(&mut self, mut record: Record, file: &Path) {
-        if !self.is_chosen(&record) || self.tunings.take(&record) {
+        let contest = self.contests.iter().position(|it| it.matches.contains(&record.match_id));
+        if let Some(contest) = contest {
+            return self.add_to_contest(contest, &record, file);
+        } else if !self.is_chosen(&record, &record.match_id) || self.tunings.take(&record) {
             return;
         }
         let conditions = if self.counting.merge { self.conditions(&mut record) } else { None };
@@ -150,6 +181,7 @@ impl<'a> Reading<'a> {
             StandingsBuilder::new(TableOptions {
                 pool: self.counting.pool,
                 merges,
+                is_contest: false,
                 by: self.counting.by,
                 scoring: known_scoring.unwrap_or(scoring),
                 subject: None,
@@ -169,13 +201,40 @@ impl<'a> Reading<'a> {
         table.add_occurrence(&record, file, occurrence);
     }
 
-    fn is_chosen(&mut self, record: &Record) -> bool {
+    /// A game of a build that is no longer entered is passed over.
+    fn add_to_contest(&mut self, number: usize, record: &Record, file: &Path) {
+        let contest = &self.contests[number];
+        if !self.is_chosen(record, &contest.id) {
+            return;
+        }
+        let options = TableOptions {
+            is_contest: true,
+            by: self.counting.by,
+            scoring: self.counting.scoring.as_ref().map_or(contest.scoring, |given| given.0),
+            linked: self.linked,
+            order: self.tables.len(),
+            ..TableOptions::default()
+        };
+        let key = (contest.game.clone(), contest.id.clone());
+        self.knowledge.scorings.insert(key.clone(), options.scoring);
+        let table = self.tables.entry(key).or_insert_with(|| {
+            let mut table = StandingsBuilder::new(options);
+            table.set_contest(contest);
+            table
+        });
+        if contest.counts(record) && self.contest_games.insert((number, Contest::key_of(record))) {
+            table.add(record, file);
+        }
+    }
+
+    /// `id` is the hash that its table goes by.
+    fn is_chosen(&mut self, record: &Record, id: &str) -> bool {
         let wanted = &self.counting.matches;
         if wanted.is_empty() {
             return true;
         }
-        self.matches.entry(record.match_id.clone()).or_default().extend(record.name.clone());
-        wanted.iter().any(|name| record.is_of_match(name))
+        self.matches.entry(id.to_owned()).or_default().extend(record.name.clone());
+        wanted.iter().any(|name| id.starts_with(name) || record.name.as_ref() == Some(name))
     }
 
     /// The conditions of the record's match. It is given them, if it lacks them.

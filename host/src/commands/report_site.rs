@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::platform::{files, own_files};
 use crate::records::{self, Published};
-use crate::stats::{Standings, TuningRun};
-use crate::views::html::{FOLDERS, GamePage, SCRIPT, Site};
+use crate::views::html::{FOLDERS, GamePage, Report, SCRIPT, Site};
 
 /// Refuses records that cannot be read twice, and a folder that is neither empty nor a site.
 pub fn check(folder: &Path, files: &[PathBuf]) -> Result<()> {
@@ -30,16 +29,15 @@ pub fn check(folder: &Path, files: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// `matches` are the standings of what is `published` of the records.
+/// The `report` is of what is `published` of the records.
 pub fn write_site(
     folder: &Path,
     files: &[PathBuf],
     published: Published,
-    matches: &[Standings],
-    tunings: &[TuningRun],
+    report: &Report,
 ) -> Result<()> {
     let mut writer = Writer { folder, current: HashSet::new(), failures: Vec::new(), kept: 0 };
-    let mut site = Site::new(matches, published.with_logs);
+    let mut site = Site::new(report.matches, published.with_logs);
     let games = text::count(site.missing(), "game");
     Site::shared_files().into_iter().try_for_each(|file| writer.write(file))?;
     let mut outcome = Ok(());
@@ -58,7 +56,7 @@ pub fn write_site(
     }
     // Pages come after those that they link to, so a site that is being served has no dead link.
     site.entrant_pages().try_for_each(|file| writer.write(file))?;
-    writer.write(site.first_page(tunings))?;
+    writer.write(site.first_page(report))?;
     writer.remove_outdated()?;
     notice::say(format_args!("wrote {}, with {games}", folder.join("index.html").display()));
     writer.check_replays()

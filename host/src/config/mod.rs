@@ -16,7 +16,7 @@ mod typed_params;
 
 pub use bot_name::resolve;
 pub use file::Config;
-pub use plan::MatchPlan;
+pub use plan::{MatchPlan, shown_as};
 pub use ranges::Ranges;
 pub use request::{GivenSettings, MatchRequest};
 pub use typed_params::without_params;

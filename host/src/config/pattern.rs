@@ -39,7 +39,7 @@ pub(super) fn expand(text: &str, base: &Path) -> Result<Option<Vec<PathBuf>>> {
     }
 }
 
-fn is_pattern(text: &str) -> bool {
+pub(super) fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 

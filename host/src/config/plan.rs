@@ -51,10 +51,13 @@ impl MatchPlan {
     /// Tuning ends with a sequential test, whether or not `sprt` is given.
     pub fn for_tuning(request: MatchRequest, config: &Config) -> Result<Self> {
         let entries = entries(&request, config)?;
+        let has_pattern =
+            request.bots.iter().any(|(text, _)| pattern::is_pattern(typed_params::split(text).0));
         let MatchRequest { name, game, game_text, base, settings: given, origins, .. } = request;
         let table = given.joined_table();
         let mut settings = given.matchup.with_defaults();
         settings.out = settings.out.map(|out| origins.path("out", &out));
+        settings.contest.get_or_insert(has_pattern || settings.skip_broken);
         if settings.games.is_some() && settings.rounds.is_some() {
             return Err(
                 origins.error("rounds", "stands in place of `games`; give only one of them")
@@ -121,6 +124,19 @@ impl MatchPlan {
         }
         Ok(())
     }
+}
+
+/// The bot that results call `name`, if that is one entry of the config's matches, or else one file
+/// in the current folder.
+pub fn shown_as(name: &str, config: &Config) -> Option<BotSpec> {
+    let only = |mut specs: Vec<BotSpec>| {
+        specs.retain(|spec| spec.name == name);
+        specs.dedup_by(|one, other| one.source == other.source);
+        specs.pop().filter(|_| specs.is_empty())
+    };
+    let entered = config.matches().flatten().flat_map(|request| entries(request, config));
+    let files = || matching(&format!("{}.*", glob::Pattern::escape(name)), Path::new("")).ok()?;
+    only(entered.flatten().collect()).or_else(|| only(files()?))
 }
 
 fn entries(request: &MatchRequest, config: &Config) -> Result<Vec<BotSpec>> {

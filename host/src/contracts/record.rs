@@ -214,6 +214,12 @@ pub struct Event {
     /// In place of `values`: how they differ from the last that the seat gave.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value_changes: Option<ValueChanges>,
+    /// Whether those changes are over the wide grid.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wide_values: bool,
+    /// What the seat drew, a line for each shape.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shapes: Vec<String>,
     /// What the seat's values stand for, from this turn on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub value_names: Vec<(Number, String)>,
@@ -291,6 +297,8 @@ impl Event {
             bot: None,
             values: Values::new(),
             value_changes: None,
+            wide_values: false,
+            shapes: Vec::new(),
             value_names: Vec::new(),
         }
     }

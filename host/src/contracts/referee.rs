@@ -80,6 +80,11 @@ pub trait Referee {
 
     /// The position as the person in seat `viewer` may see it, or else as a spectator does.
     fn scene(&mut self, viewer: Option<usize>) -> Result<Scene>;
+    /// If the game draws no scene, and so has the seats' views in its place: its words on what
+    /// has just happened, which may be none.
+    fn narration(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
     /// A seat's view as the text that a unit test parses.
     fn position(&mut self, seat: usize) -> Result<String>;
     /// An action as a person reads it.

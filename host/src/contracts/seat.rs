@@ -12,12 +12,18 @@ use crate::platform::Output;
 pub const HUMAN: &str = "human";
 
 /// What a bot printed and noted during one turn.
-#[derive(Default)]
 pub struct Notes {
     pub output: Output,
     pub values: Vec<(u8, u8, f32)>,
     pub value_names: Vec<(f32, String)>,
     pub metrics: Vec<(String, f64)>,
+}
+
+impl Default for Notes {
+    fn default() -> Self {
+        let (values, value_names, metrics) = Default::default();
+        Self { output: Output::of_a_bot(), values, value_names, metrics }
+    }
 }
 
 pub struct Answer {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use crate::base::{lock, notice};
+use crate::base::{lock, notice, text};
 use crate::contracts::{Entered, Player, Version};
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl LadderEntries {
 
     pub fn get(&self, version: &Version, player: &dyn Player) -> (String, Entered) {
         let enter = || {
-            let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+            let date = text::date(SystemTime::now());
             let origin = player.origin();
             (origin.name, Entered { date, revision: origin.revision, dirty: origin.dirty })
         };

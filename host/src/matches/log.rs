@@ -3,7 +3,7 @@
 use serde_json::Number;
 use turncoat_plugin_api::wire::MAX_VALUE_NAMES;
 
-use crate::base::limits::{LOG_PER_GAME, VALUES_PER_GAME};
+use crate::base::limits::{LOG_PER_GAME, SHAPES_PER_GAME, VALUES_PER_GAME};
 use crate::base::text;
 use crate::contracts::{Event, EventKind, Notes, ValueGrid, Values};
 
@@ -14,12 +14,15 @@ const RUN_BYTES: usize = 10;
 /// So much of a seat's values is written whole, which is the form that every reader knows.
 const WHOLE_VALUES_BYTES: usize = 1024 * 1024;
 const LONGEST_NAME: usize = 40;
+/// A drawing that shows nothing.
+const NO_MORE_SHAPES: &str = "circle 0 0 0";
 
-/// Text and values each have their own room, so that neither can crowd out the other.
+/// Text, values and shapes each have their own room, so that none can crowd out another.
 #[derive(Default)]
 pub struct Log {
     text_bytes: usize,
     value_bytes: usize,
+    shape_bytes: usize,
     values: ValueGrid,
     value_names: Vec<(Number, String)>,
 }
@@ -27,7 +30,8 @@ pub struct Log {
 impl Log {
     /// The event for `notes`, if there are any.
     pub fn event(notes: &Notes, turn: u32, seat: usize) -> Option<Event> {
-        if notes.output.is_empty() && notes.values.is_empty() && notes.value_names.is_empty() {
+        let has_values = !notes.values.is_empty() || !notes.value_names.is_empty();
+        if notes.output.is_empty() && notes.output.shapes().is_empty() && !has_values {
             return None;
         }
         let name = |(value, name): &(f32, String)| {
@@ -35,6 +39,7 @@ impl Log {
         };
         Some(Event {
             values: grid(&notes.values),
+            shapes: notes.output.shapes().to_vec(),
             value_names: notes.value_names.iter().take(MAX_VALUE_NAMES).filter_map(name).collect(),
             ..Event::new(turn, seat, EventKind::Log, notes.output.text())
         })
@@ -44,8 +49,22 @@ impl Log {
     pub fn admit(&mut self, mut event: Event, seats: usize) -> Option<Event> {
         self.admit_text(&mut event.text);
         self.admit_values(&mut event, VALUES_PER_GAME.0 / seats);
+        self.admit_shapes(&mut event, SHAPES_PER_GAME.0 / seats);
         let has_values = !event.values.is_empty() || event.value_changes.is_some();
-        (has_values || !event.text.is_empty() || !event.value_names.is_empty()).then_some(event)
+        let has_words = !event.text.is_empty() || !event.value_names.is_empty();
+        (has_values || has_words || !event.shapes.is_empty()).then_some(event)
+    }
+
+    fn admit_shapes(&mut self, event: &mut Event, room: usize) {
+        let had_room = self.shape_bytes <= room;
+        self.shape_bytes += event.shapes.iter().map(|shape| shape.len() + 3).sum::<usize>();
+        if self.shape_bytes > room {
+            // A drawing stays until the next, and the last must not pass for today's.
+            event.shapes = Vec::from_iter(had_room.then(|| NO_MORE_SHAPES.to_owned()));
+            if had_room {
+                add_mark(event, &format!("no more is drawn: a game holds {SHAPES_PER_GAME}"));
+            }
+        }
     }
 
     fn admit_text(&mut self, text: &mut String) {
@@ -78,19 +97,23 @@ impl Log {
             } else {
                 self.value_bytes += EVENT_BYTES + changes.len() * RUN_BYTES;
                 event.value_changes = Some(changes);
+                event.wide_values = self.values.is_wide;
             }
         }
         if self.value_bytes > room {
             (event.values, event.value_changes) = Default::default();
-            let gap = if event.text.is_empty() || event.text.ends_with('\n') { "" } else { "\n" };
-            event.text +=
-                &format!("{gap}[no more values are kept: a game holds {VALUES_PER_GAME}]");
+            add_mark(event, &format!("no more values are kept: a game holds {VALUES_PER_GAME}"));
         }
     }
 }
 
+fn add_mark(event: &mut Event, mark: &str) {
+    let gap = if event.text.is_empty() || event.text.ends_with('\n') { "" } else { "\n" };
+    event.text += &format!("{gap}[{mark}]");
+}
+
 fn grid(values: &[(u8, u8, f32)]) -> Values {
-    let side = ValueGrid::SIDE;
+    let side = ValueGrid::WIDE_SIDE;
     let mut rows = Values::new();
     for (x, y, value) in values.iter().map(|&(x, y, value)| (usize::from(x), usize::from(y), value))
     {

@@ -1,12 +1,13 @@
 //! One validated match, with its game and its bots built.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::ladder_entries::LadderEntries;
-use super::{MatchSettings, ScheduleKind, Seating, setup_limit};
+use super::{MatchSettings, ScheduleKind, Seating, Shard, setup_limit};
 use crate::base::interrupt::Stop;
 use crate::base::{notice, short_hash, text};
 use crate::builds::BotSettings;
@@ -122,6 +123,18 @@ impl Match {
     /// Whether every game is new: against a server, or with a person in it.
     pub fn is_unrepeatable(&self) -> bool {
         self.has_human || self.boards.is_remote()
+    }
+
+    /// Whether its file has one table, of today's entries. That takes a plain round robin of bots
+    /// that have names of their own.
+    pub fn is_contest(&self) -> bool {
+        let MatchSettings { contest, out, sprt, watch, shard, schedule, .. } = &self.settings;
+        let names = BTreeSet::from_iter(self.players.iter().map(|player| player.name()));
+        *contest == Some(true)
+            && (out.is_some() && sprt.is_none() && !watch && *shard == Shard::WHOLE)
+            && *schedule == ScheduleKind::RoundRobin
+            && !self.is_unrepeatable()
+            && names.len() == self.players.len()
     }
 
     pub fn seating(&self) -> Seating {

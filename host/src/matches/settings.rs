@@ -41,6 +41,8 @@ settings! {
         watch: Switch = "false",
         /// The least time per turn
         delay_ms: Whole<0, DAY_MS>,
+        /// Keep one table of today's entries in --out [default: with a pattern or --skip-broken]
+        contest: Switch,
         /// List bots that do not build or load, and play without them
         skip_broken: Switch = "false",
     }

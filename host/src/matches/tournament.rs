@@ -2,7 +2,7 @@
 
 use super::MatchEvent;
 use super::runner::Runner;
-use super::schedules::{Ladder, RoundRobin, Schedule, Scoreboard};
+use super::schedules::{ContestSchedule, Ladder, RoundRobin, Schedule, Scoreboard};
 use crate::base::{Error, Result};
 use crate::contracts::{Record, Version};
 use crate::records::Store;
@@ -38,6 +38,9 @@ pub fn play_match(
     Ok(match &matchup.ladder {
         Some(entries) => {
             play(runner, Ladder::resume(matchup, entries, store, again)?, store, listener)
+        }
+        None if matchup.is_contest() => {
+            play(runner, ContestSchedule::resume(matchup, store)?, store, listener)
         }
         None => play(runner, RoundRobin::resume(matchup, store, again)?, store, listener),
     })

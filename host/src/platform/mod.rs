@@ -28,6 +28,7 @@ mod library_format;
 mod output;
 mod pipes;
 mod process;
+mod shape_lines;
 mod system;
 mod timestamp;
 mod tree;

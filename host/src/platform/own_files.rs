@@ -13,6 +13,8 @@ use crate::base::{lock, text};
 pub const RECORD_OPENING: &str = "{\"format\":";
 /// Of a build of a game's rules that is kept beside its records.
 pub const RULES_EXTENSION: &str = "turncoat-rules";
+/// Of what the runs of a record file leave beside it.
+pub const RUNS_EXTENSION: &str = "turncoat-runs";
 /// Enough of a file to tell what it is.
 const SAMPLE: u64 = 1024;
 
@@ -49,7 +51,7 @@ pub fn is_result(path: &Path) -> bool {
     let is_unused =
         start.is_empty() && path.is_file() && path.extension().is_some_and(|it| it == "jsonl");
     is_unused
-        || path.extension().is_some_and(|it| it == RULES_EXTENSION)
+        || path.extension().is_some_and(|it| it == RULES_EXTENSION || it == RUNS_EXTENSION)
         || has_record(&start)
         || opens_page(&start)
         || start.replace('"', "").starts_with("game,match,name,bot,build,")

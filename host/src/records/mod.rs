@@ -11,6 +11,7 @@ mod key;
 mod public;
 mod reader;
 mod replay;
+mod runs;
 mod scenes;
 mod store;
 
@@ -23,5 +24,6 @@ pub use public::Published;
 pub use reader::Tail;
 pub use reader::{read, read_file};
 pub use replay::{Replay, Replayer};
+pub use runs::{Contest, Runs};
 pub use scenes::Scenes;
 pub use store::Store;

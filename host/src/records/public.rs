@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use crate::contracts::{EventKind, Record};
+use super::Contest;
+use crate::contracts::{EventKind, Record, Skipped};
 
 const WITHHELD: &str = "(not published)";
 /// The fields in which a record has a server's words. Either may quote the token or the address.
@@ -20,6 +21,13 @@ pub struct Published {
 }
 
 impl Published {
+    pub fn part_of_contest(self, mut contest: Contest) -> Contest {
+        if !self.with_logs {
+            remove_reasons(&mut contest.skipped);
+        }
+        contest
+    }
+
     pub fn part_of(self, mut record: Record) -> Record {
         if !self.with_logs {
             remove_logs(&mut record);
@@ -43,7 +51,11 @@ fn remove_logs(record: &mut Record) {
     for seat in &mut record.seats {
         seat.metrics.clear();
     }
-    for entry in &mut record.skipped {
+    remove_reasons(&mut record.skipped);
+}
+
+fn remove_reasons(skipped: &mut [Skipped]) {
+    for entry in skipped {
         entry.reason = WITHHELD.into();
     }
 }

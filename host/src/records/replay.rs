@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Scenes;
 use crate::base::{Error, Result};
 use crate::contracts::{
-    Action, Decision, Event, GameInfo, Outcome, Record, Referee, SeatResult, SeatTurn, ValueGrid,
+    Action, Decision, Event, GameInfo, Outcome, Record, Referee, SeatResult, SeatTurn, Timing,
+    ValueGrid,
 };
 use crate::games::{self, Game, Reopened};
 
@@ -107,6 +109,16 @@ impl Replay {
         Arc::clone(&self.game)
     }
 
+    /// The times that the game was played with.
+    pub fn timing(&self) -> Timing {
+        let time = match self.record.budget_ms.map(Duration::from_millis) {
+            time if time == self.game().budget => None,
+            time => time.or(Some(Duration::ZERO)),
+        };
+        let first_time = self.record.first_budget_ms.map(Duration::from_millis);
+        Timing { time, first_time, ..Timing::default() }
+    }
+
     /// The turns played.
     pub fn turns(&self) -> usize {
         self.actions.len()
@@ -177,7 +189,7 @@ fn values_after(events: &[Event], seat: usize) -> ValueGrid {
         if !event.values.is_empty() {
             grid.replace(&event.values);
         }
-        event.value_changes.iter().for_each(|changes| grid.apply(changes));
+        event.value_changes.iter().for_each(|changes| grid.apply(changes, event.wide_values));
     }
     grid
 }

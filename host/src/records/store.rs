@@ -69,6 +69,10 @@ impl Store {
         self.rules = game.library().cloned();
     }
 
+    pub fn is_named(&self) -> bool {
+        self.kind == Kind::Named
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -152,6 +152,12 @@ pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+impl CaseRow {
+    pub fn result(&self, label: &str) -> Option<&CaseResult> {
+        self.results.get(label)
+    }
+}
+
 impl CaseTable {
     /// The cases that the bot with `label` has played, each with its result.
     pub fn of<'a>(

@@ -30,6 +30,8 @@ pub struct SeatEntry {
     pub score: f64,
     pub rank: u32,
     pub faults: u32,
+    /// The turn of its first.
+    pub first_fault: Option<u32>,
     pub out: bool,
 }
 
@@ -87,13 +89,15 @@ impl Examples {
 
 impl GameEntry {
     pub(super) fn new(record: &Record, rows: &[usize]) -> Self {
-        let seats = rows.iter().zip(&record.seats).map(|(&row, seat)| SeatEntry {
-            row,
-            score: seat.score,
-            rank: seat.rank,
-            faults: seat.faults,
-            out: seat.out,
-        });
+        let seats =
+            rows.iter().zip(&record.seats).enumerate().map(|(place, (&row, seat))| SeatEntry {
+                row,
+                score: seat.score,
+                rank: seat.rank,
+                faults: seat.faults,
+                first_fault: record.faults(place).map(|fault| fault.turn).min(),
+                out: seat.out,
+            });
         Self {
             address: record.address(),
             index: record.index,

@@ -40,6 +40,8 @@ pub struct Notables {
     rotations: BTreeMap<GroupInRound, Rotations>,
     /// The least margin by which a game was decided.
     narrowest: Option<f64>,
+    /// Whether no bot matters more than another.
+    is_contest: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,14 +75,18 @@ struct Rotations {
 }
 
 impl Notables {
+    pub fn new(is_contest: bool) -> Self {
+        Self { is_contest, ..Self::default() }
+    }
+
     pub fn consider(&mut self, record: &Record, file: &Path) {
         let margin = margin(record);
         if margin > 0.0 {
             self.narrowest = Some(self.narrowest.map_or(margin, |least| least.min(margin)));
         }
-        let mut game =
-            assess(record).map(|(reason, weight)| Notable::new(record, file, reason, weight));
-        if !record.is_solo() {
+        let mut game = assess(record, self.is_contest)
+            .map(|(reason, weight)| Notable::new(record, file, reason, weight));
+        if !record.is_solo() && !self.is_contest {
             let key = GroupInRound::of(record);
             let rotations = self.rotations.entry(key.clone()).or_default();
             rotations.games += 1;
@@ -104,17 +110,26 @@ impl Notables {
         lost.into_iter().for_each(|game| self.offer(game));
     }
 
-    /// Keeps the first few games for each reason, and the first with a fault of each bot.
+    /// Keeps the first few games for each reason, and the first with a fault of each bot. In a
+    /// contest, no bot is shown losing twice.
     fn offer(&mut self, game: Notable) {
         let place = self.list.partition_point(|it| it.order(&game).is_le());
         self.list.insert(place, game);
+        if self.is_contest {
+            let mut losers = BTreeSet::new();
+            self.list.retain(|game| {
+                let loser = game.record.seats.iter().max_by_key(|seat| seat.rank);
+                game.reason == "faulted" || losers.insert(loser.map(|seat| seat.bot.clone()))
+            });
+        }
+        let most = |reason| if self.is_contest && reason == "faulted" { 0 } else { PER_REASON };
         let (mut kept, mut shown) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
         self.list.retain(|Notable { reason, record, .. }| {
             let faulted = record.seats.iter().filter(|seat| seat.faults > 0);
             let new = faulted.filter(|&it| shown.insert((it.bot.clone(), it.version())));
             let (new, count) = (new.count(), kept.entry(*reason).or_default());
             *count += 1;
-            *count <= PER_REASON || new > 0
+            *count <= most(*reason) || new > 0
         });
     }
 
@@ -197,7 +212,7 @@ fn first_bot_lost(record: &Record) -> bool {
 }
 
 /// Why a game stands out, and how far.
-fn assess(record: &Record) -> Option<(&'static str, f64)> {
+fn assess(record: &Record, is_contest: bool) -> Option<(&'static str, f64)> {
     let faults: f64 = record.seats.iter().map(|seat| f64::from(seat.faults)).sum();
     let all: f64 = record.seats.iter().map(|seat| seat.standing_score().abs()).sum();
     let gap = margin(record) / all.max(f64::MIN_POSITIVE);
@@ -207,8 +222,9 @@ fn assess(record: &Record) -> Option<(&'static str, f64)> {
         Some(false) => Some(("lost", cost)),
         Some(true) if !record.higher_is_better => Some(("longest", cost)),
         Some(true) => Some(("lowest", cost)),
+        None if record.is_of_a_task() => None,
         None if record.is_solo() => Some(("lowest", cost)),
-        None if first_bot_lost(record) => Some(("lost", gap)),
+        None if first_bot_lost(record) && !is_contest => Some(("lost", gap)),
         None => (margin(record) > least_margin(record)).then_some(("lopsided", gap)),
     }
 }

@@ -18,6 +18,9 @@ pub struct Standings {
     pub seed: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ladder: bool,
+    /// Of a contest's latest run, as in RFC 3339.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
     /// The matches that were counted together, if several. `match_id` is then their conditions.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub merged: BTreeSet<String>,
@@ -81,6 +84,9 @@ pub struct Row {
     /// In a ladder or a merged table, unless builds are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub params: Option<Params>,
+    /// How many other rows had a game before its first.
+    #[serde(skip)]
+    pub first_met: usize,
     /// Those of its first game, in any table.
     #[serde(skip)]
     pub first_params: Option<Params>,

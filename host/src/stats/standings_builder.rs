@@ -23,7 +23,7 @@ use super::{labels, places};
 use crate::base::text;
 use crate::contracts::{EventKind, Record, Scoring, SeatResult, Skipped, Version};
 use crate::games;
-use crate::records::Occurrence;
+use crate::records::{Contest, Occurrence};
 
 /// Shares are added in whole units of this, so that their order cannot matter.
 const SHARE_UNIT: f64 = 1e-9;
@@ -35,6 +35,8 @@ pub struct TableOptions {
     pub pool: bool,
     /// Whether it is of all matches that have the same conditions.
     pub merges: bool,
+    /// Whether it has one game of each round and lineup, from any of a contest's runs.
+    pub is_contest: bool,
     pub by: Option<By>,
     pub scoring: Scoring,
     /// The first bot of a run that is in progress.
@@ -50,6 +52,8 @@ pub struct TableOptions {
 pub struct StandingsBuilder {
     pool: bool,
     merges: bool,
+    is_contest: bool,
+    contest: Option<Contest>,
     parts: Option<Parts>,
     head: Standings,
     numbers: BTreeMap<RowKey, usize>,
@@ -101,8 +105,10 @@ struct BotTotals {
 impl StandingsBuilder {
     pub fn new(options: TableOptions) -> Self {
         Self {
-            pool: options.pool,
+            pool: options.pool || options.is_contest,
             merges: options.merges,
+            is_contest: options.is_contest,
+            notables: Notables::new(options.is_contest),
             parts: options.by.map(|by| Parts::new(by, options.scoring)),
             test: options.question.map(|question| Sequence::new(question, options.scoring)),
             subject: Subject::new(options.subject),
@@ -118,6 +124,29 @@ impl StandingsBuilder {
 
     pub fn merges(&self) -> bool {
         self.merges
+    }
+
+    pub fn set_contest(&mut self, contest: &Contest) {
+        self.contest = Some(contest.clone());
+    }
+
+    /// Puts what the contest's latest run found in place of what its records say.
+    fn apply_contest(&mut self, warnings: &mut Vec<Warning>) {
+        let Some(Contest { id, game, name, date, games, skipped, .. }) = self.contest.take() else {
+            return;
+        };
+        self.head = Standings {
+            match_id: id,
+            game,
+            name,
+            date: Some(date),
+            ..std::mem::take(&mut self.head)
+        };
+        self.skipped.clear();
+        self.note_skipped(&skipped);
+        warnings.retain(|warning| !["missing", "unbalanced"].contains(&warning.kind));
+        warnings
+            .extend((self.head.games < games).then(|| Warning::incomplete(self.head.games, games)));
     }
 
     pub fn note_skipped(&mut self, skipped: &[Skipped]) {
@@ -147,7 +176,7 @@ impl StandingsBuilder {
 
     /// Whether the games may be from runs that listed different bots.
     fn is_open(&self) -> bool {
-        self.merges || self.head.ladder
+        self.merges || self.head.ladder || self.is_contest
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -250,7 +279,7 @@ impl StandingsBuilder {
         let number = *self.numbers.entry(key).or_insert(self.bots.len());
         if number == self.bots.len() {
             self.bots.push(BotTotals {
-                row: Row { bot: seat.bot.clone(), ..Row::default() },
+                row: Row { bot: seat.bot.clone(), first_met: number, ..Row::default() },
                 ..BotTotals::default()
             });
         }
@@ -294,6 +323,7 @@ impl StandingsBuilder {
         }
         let evidence = std::mem::take(&mut self.samples).into_evidence(self.bots.len());
         let mut warnings = self.coverage.warnings(self.merges || self.test_has_ended());
+        self.apply_contest(&mut warnings);
         if evidence.copies > 0 {
             warnings.push(Warning::repeated(evidence.copies, evidence.is_repeated));
         }

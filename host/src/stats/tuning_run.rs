@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Spsa, Standings};
 use crate::base::rng::Rng;
-use crate::contracts::{Range, Record};
+use crate::contracts::{Params, Range, Record};
 
 /// A history is thinned to about this many values.
 const HISTORY_POINTS: usize = 200;
@@ -25,6 +25,12 @@ pub struct TuningRun {
     /// Whether the two sets of values did not do equally well in every step.
     pub differed: bool,
     pub parameters: Vec<TunedParameter>,
+    /// All of the bot's parameters, the tuned ones among them.
+    #[serde(skip)]
+    pub params: Params,
+    /// When it began, if that is known.
+    #[serde(skip)]
+    pub date: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -69,6 +75,8 @@ impl TuningRun {
             planned_games: tuning.games(),
             differed: spsa.has_differed,
             parameters: tuning.ranges.iter().enumerate().map(parameter).collect(),
+            params: values.clone(),
+            date: None,
         }
     }
 
@@ -90,19 +98,43 @@ impl TuningRun {
 
 /// Gathers the tuning runs among some records.
 #[derive(Default)]
-pub struct TuningRuns(BTreeMap<(String, String), Spsa>);
+pub struct TuningRuns(Vec<Gathered>);
+
+struct Gathered {
+    game: String,
+    match_id: String,
+    /// Those of the tuned bot in one of its games.
+    params: Params,
+    spsa: Spsa,
+}
 
 impl TuningRuns {
     /// Tells whether the record is a tuning game. Such a game belongs in no standings, since its
     /// bot has other values in every step.
     pub fn take(&mut self, record: &Record) -> bool {
         let Some(tuning) = &record.tuning else { return false };
-        let run = self.0.entry((record.game.clone(), record.match_id.clone()));
-        run.or_insert_with(|| Spsa::new((**tuning).clone(), record.seed)).add(record);
+        let is_its = |run: &Gathered| run.game == record.game && run.match_id == record.match_id;
+        let place = self.0.iter().position(is_its).unwrap_or_else(|| {
+            let tuned = record.seats.iter().find(|seat| seat.entry == 0);
+            self.0.push(Gathered {
+                game: record.game.clone(),
+                match_id: record.match_id.clone(),
+                params: tuned.map(|seat| seat.params.clone()).unwrap_or_default(),
+                spsa: Spsa::new((**tuning).clone(), record.seed),
+            });
+            self.0.len() - 1
+        });
+        self.0[place].spsa.add(record);
         true
     }
 
-    pub fn into_list(self) -> Vec<TuningRun> {
-        self.0.iter().map(|((game, id), spsa)| TuningRun::new(game, id, spsa)).collect()
+    /// In the order of their first records. `dates` are by a run's hash.
+    pub fn into_list(self, dates: &BTreeMap<String, String>) -> Vec<TuningRun> {
+        let run = |Gathered { game, match_id, mut params, spsa }| {
+            let run = TuningRun::new(&game, &match_id, &spsa);
+            params.extend(run.params.clone());
+            TuningRun { params, date: dates.get(&match_id).cloned(), ..run }
+        };
+        self.0.into_iter().map(run).collect()
     }
 }

@@ -68,6 +68,15 @@ impl Warning {
         Self { kind: "unfinished", text }
     }
 
+    pub fn incomplete(games: u64, planned: u64) -> Self {
+        let text = format!(
+            "games are missing: {} of {planned}, so the bots may not have met evenly; \
+             run the match again",
+            planned - games
+        );
+        Self { kind: "missing", text }
+    }
+
     pub fn not_relative() -> Self {
         let text = "a score is negative, so scores count as they are, and not in percent".into();
         Self { kind: "not-relative", text }

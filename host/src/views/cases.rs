@@ -61,7 +61,7 @@ fn change<'a>(
         (Some(own), Some(other)) => {
             let change = (own - other) / other.abs();
             let gain = if standings.higher_is_better { change } else { -change };
-            (gain, format!("{} for {}", score(own), score(other)))
+            (gain, format!("{} against {}", score(own), score(other)))
         }
     };
     Some(Change { case, gain, words })

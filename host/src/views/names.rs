@@ -1,5 +1,7 @@
 //! What matches, seats and results are called.
 
+use std::cmp::Ordering;
+
 use crate::base::text;
 use crate::contracts::{Record, SeatResult};
 use crate::stats::{Notable, Standings};
@@ -19,7 +21,10 @@ pub fn title(bots: &[String]) -> String {
 
 /// The match's name, or else its bots.
 pub fn of_match(standings: &Standings) -> String {
-    let labels: Vec<String> = standings.bots.iter().map(|row| row.label.clone()).collect();
+    let mut labels: Vec<String> = standings.bots.iter().map(|row| row.label.clone()).collect();
+    if let Some(test) = standings.sprt.as_ref().filter(|_| labels.len() == 2) {
+        labels = test.bots.to_vec();
+    }
     let bots = || if labels.is_empty() { standings.game.clone() } else { title(&labels) };
     standings.name.clone().unwrap_or_else(bots)
 }
@@ -77,13 +82,42 @@ pub fn list(names: &[&str]) -> String {
     }
 }
 
-/// Who won a game, or tied for it.
+/// Who beat whom in a duel, and in any other game the [`result`].
+pub fn who_won(score_name: &str, names: &[String], record: &Record) -> String {
+    let result = result(score_name, names, record);
+    let ([one, other], [first, second]) = (&record.seats[..], names) else {
+        return if record.is_solo() { format!("{}: {result}", names.concat()) } else { result };
+    };
+    let [one_score, other_score] = [one, other].map(|seat| score(seat.score, seat.out));
+    match one.rank.cmp(&other.rank) {
+        Ordering::Less => format!("{first} beat {second}, {one_score} : {other_score}"),
+        Ordering::Greater => format!("{second} beat {first}, {other_score} : {one_score}"),
+        Ordering::Equal => format!("{first} drew with {second}, {one_score} : {other_score}"),
+    }
+}
+
+/// How the game ended for `seat`.
+pub fn seat_result(record: &Record, seat: &SeatResult) -> String {
+    let is_shared = record.seats.iter().filter(|other| other.rank == seat.rank).count() > 1;
+    let outcome = match (record.won, record.seats.len(), seat.rank) {
+        (None, 1, _) => "ended".into(),
+        (Some(false), ..) | (_, 2, 2) => "lost".into(),
+        (_, 2, _) if is_shared => "drew".into(),
+        (.., 1) if !is_shared => "won".into(),
+        (.., rank) => format!("place {rank}"),
+    };
+    format!("{outcome} with {}", score(seat.score, seat.out))
+}
+
+/// Who won a game, or tied for it. The winner's score comes first.
 pub fn result(score_name: &str, names: &[String], record: &Record) -> String {
     let seats = || names.iter().zip(&record.seats);
     let (leaders, ranked_first): (Vec<&str>, Vec<_>) =
         seats().filter(|(_, seat)| seat.rank == 1).map(|(name, seat)| (&**name, seat)).unzip();
+    let mut by_rank = Vec::from_iter(&record.seats);
+    by_rank.sort_by_key(|seat| seat.rank);
     let scores: Vec<String> = match record.seats.len() {
-        ..=2 => record.seats.iter().map(|seat| score(seat.score, seat.out)).collect(),
+        ..=2 => by_rank.iter().map(|seat| score(seat.score, seat.out)).collect(),
         _ => ranked_first.iter().take(1).map(|seat| score(seat.score, seat.out)).collect(),
     };
     let scores = scores.join(" : ");

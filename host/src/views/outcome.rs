@@ -41,10 +41,15 @@ pub fn certainty(standings: &Standings) -> Option<(String, bool)> {
     let pair = standings.pairs_of(first).find(|pair| pair.opponent == *other);
     let elo = pair.as_ref().and_then(|pair| pair.elo);
     let direct = pair.as_ref().map(|pair| match pair.score {
-        Some(_) => {
+        Some(score) => {
+            let games = text::count(pair.wins + pair.draws + pair.losses, "game");
+            let range = score.low.zip(score.high).map(|(low, high)| {
+                format!(", which fits anything from {:.0}% to {:.0}%", 100.0 * low, 100.0 * high)
+            });
+            let points = 100.0 * score.value;
             format!(
-                "in their games, the percentage of points for {one} is {}",
-                tables::pair_result(pair)
+                "{one} took {points:.0}% of the points in their {games}{}",
+                range.unwrap_or_default()
             )
         }
         None if pair.relative.is_some() => {

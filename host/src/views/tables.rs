@@ -71,7 +71,8 @@ pub fn subject(standings: &Standings) -> String {
 
 /// What limits the results, apart from the warnings.
 pub fn caveats(standings: &Standings) -> Vec<String> {
-    let mut caveats = Vec::new();
+    let as_of = |date: &String| format!("the entries as of {}", text::minute(date));
+    let mut caveats = Vec::from_iter(standings.date.iter().map(as_of));
     if standings.reloaded > 0 {
         caveats.push(format!("{} with a reload left out", text::count(standings.reloaded, "game")));
     }
@@ -126,7 +127,8 @@ pub fn tie_break(standings: &Standings) -> String {
     let score_name = &standings.score_name;
     let order = match standings.solo {
         true if standings.scoring.is_relative() => {
-            format!("the mean percentage of the best {score_name} on each board")
+            let board = standings.board_noun.unwrap_or("board");
+            format!("the mean percentage of the best {score_name} on each {board}")
         }
         true if standings.higher_is_better => {
             format!("the highest mean {score_name}, then games finished and won")

@@ -153,6 +153,10 @@ pub fn advice(verdict: &Verdict, bot: &str, params: &Params) -> String {
         true => format!("To keep the gain, give {bot} this line in the config:"),
         false => "The test has not accepted these values as better:".into(),
     };
-    let table = toml::Value::try_from(params).expect("parameters are TOML values and numbers");
-    format!("\n{advice}\n\nparams = {table}")
+    format!("\n{advice}\n\n{}", params_line(params).unwrap_or_default())
+}
+
+/// `None` for values that TOML lacks, which only an edited record has.
+pub fn params_line(params: &Params) -> Option<String> {
+    Some(format!("params = {}", toml::Value::try_from(params).ok()?))
 }

@@ -4,6 +4,25 @@ use super::tables;
 use crate::base::text;
 use crate::stats::{Finding, LEAST_SOLO_ROUNDS, Standings, UndecidedReason, Verdict};
 
+/// The verdict in a few words, and whether it is `good`, `bad` or `open` for the first bot.
+pub fn headline(verdict: &Verdict) -> (String, &'static str) {
+    let Verdict { bots: [first, second], finding, bounds, worse, .. } = verdict;
+    match finding {
+        _ if verdict.obstacle.is_some() => ("There is no verdict.".into(), "open"),
+        Some(Finding::High) if *worse => {
+            (format!("{first} is worse than {second}, but within the bounds."), "open")
+        }
+        _ if *worse => (format!("{first} is worse than {second}."), "bad"),
+        Some(Finding::High) if bounds.low >= 0.0 => {
+            (format!("{first} is better than {second}."), "good")
+        }
+        Some(Finding::High) => (format!("{first} passes against {second}."), "good"),
+        Some(Finding::Between) => (format!("The gain of {first} lies between the bounds."), "open"),
+        Some(Finding::Low) => (format!("{first} is not better than {second}."), "bad"),
+        None => (format!("It is not yet clear whether {first} is better than {second}."), "open"),
+    }
+}
+
 pub fn sentence(standings: &Standings) -> Option<String> {
     let score_name = &standings.score_name;
     let verdict = standings.sprt.as_ref()?;

@@ -13,6 +13,7 @@ mod codingame;
 mod config;
 mod conformance;
 mod contest;
+mod contests;
 mod crash_reasons;
 mod declarations;
 mod exit_status;

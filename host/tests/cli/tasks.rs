@@ -40,8 +40,8 @@ fn relative_scores_decide_places_where_the_largest_case_would() {
         &[
             "first has a total of 930 on 3 cases",
             "that is 2900000000 points",
-            "It beats second on 2 cases: 0000.txt (10 for 5), 0001.txt (20 for 10)",
-            "It is worse on 1 case: 0002.txt (900 for 1000)",
+            "It beats second on 2 cases: 0000.txt (10 against 5), 0001.txt (20 against 10)",
+            "It is worse on 1 case: 0002.txt (900 against 1000)",
             "It has the best score on 2 cases",
             "of the limit of 60000 ms",
             "number 1",
@@ -68,7 +68,7 @@ fn a_refused_answer_is_no_low_cost_and_a_new_best_lowers_the_old_build() {
     assert_eq!(column(&report(&sandbox, "r")[0], "relative"), json!([100.0]));
     let said = enter("second.sh");
     assert_has(&said, &["5 on the 1 case that it passed; 1 failed", "0001.txt (failed)"]);
-    assert_has(&said, &["0001.txt   illegal: Score = 0", "0000.txt (5 for 10)"]);
+    assert_has(&said, &["0001.txt   illegal: Score = 0", "0000.txt (5 against 10)"]);
     assert_eq!(column(&report(&sandbox, "r")[0], "relative"), json!([75.0, 50.0]));
     assert_eq!(column(&report(&sandbox, "r --scoring absolute")[0], "total"), json!([30.0, 5.0]));
     assert_has(&enter("first.sh"), &["a total of 30 on 2 cases", "0001.txt (now passes)"]);

@@ -5,9 +5,11 @@
 mod harness;
 
 mod browser;
+mod leagues;
 mod replay;
 mod report;
 mod site;
+mod text_games;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -42,7 +44,9 @@ fn in_firefox() {
 /// `PAGE_CHECK` picks those whose names contain it.
 fn check_all(driver: &mut dyn Driver) {
     let wanted = std::env::var("PAGE_CHECK").unwrap_or_default();
-    let mut checks = [replay::CHECKS, report::CHECKS, site::CHECKS].concat();
+    let mut checks =
+        [replay::CHECKS, text_games::CHECKS, report::CHECKS, leagues::CHECKS, site::CHECKS]
+            .concat();
     checks.retain(|(name, _)| name.contains(&wanted));
     assert!(!checks.is_empty(), "no check has {wanted:?} in its name");
     checks.retain(|(_, check)| {

@@ -17,6 +17,10 @@ checks![
     eight_seats_are_all_in_reach_and_told_apart,
     a_game_from_a_plugin_is_drawn_from_its_scenes_alone,
     what_others_say_stays_text,
+    a_phone_scrolls_over_a_chart_and_its_board_holds_still,
+    a_heat_map_covers_a_board_of_100,
+    eight_seats_on_a_large_board_show_their_squares_and_hold_still,
+    walls_have_their_builders_and_letters_their_meanings,
 ];
 
 fn khiva(sandbox: &Sandbox) -> Value {
@@ -172,7 +176,8 @@ fn a_square_is_read_by_touch_and_by_keys(browser: &mut Browser, sandbox: &Sandbo
     ["Tab", "Tab", "ArrowDown", "ArrowRight"].into_iter().for_each(|key| browser.press(key));
     assert_eq!((browser.text(".readout"), turn(browser)), ("(1, 1) = -2".into(), 2));
     ["Escape", "ArrowRight"].into_iter().for_each(|key| browser.press(key));
-    assert_eq!((browser.text(".readout"), turn(browser)), ("(1, 1)".into(), 3));
+    assert_eq!((browser.text(".readout"), turn(browser)), ("".into(), 3));
+    assert_eq!(browser.each(".picked", "it.getAttribute('visibility')"), ["hidden"]);
 
     browser.use_phone();
     open(browser, sandbox, &record, "#turn=2");
@@ -210,17 +215,18 @@ fn every_value_but_0_is_shaded_and_marks_lead_to_the_deciding_turn(
     assert_eq!(turn(browser), last);
     assert_eq!(browser.text(".action kbd"), probe["square"]);
     assert_eq!(browser.texts(".board .hollow").len(), 1);
+    browser.press("End");
+    browser.click(".board .piece:has(text)");
+    let reading = browser.text(".board .piece text");
+    assert!(
+        browser.text(".readout").ends_with(&reading) && browser.text(".readout").contains(": ")
+    );
 }
 
 fn a_copied_link_has_the_turn_and_the_heat_map(browser: &mut Browser, sandbox: &Sandbox) {
     open(browser, sandbox, &with_values(sandbox), "#turn=2");
     browser.press("h");
-    browser.click(".share button");
-    browser.until("document.querySelector('.share [role=status]').textContent === 'copied'");
-    browser.evaluate("document.body.appendChild(document.createElement('textarea')).focus()");
-    browser.press("Control+v");
-    browser.until("document.querySelector('textarea').value");
-    let link = browser.each("textarea", "it.value").remove(0);
+    let link = browser.copied_by(".share");
     assert!(link.ends_with("page.html#turn=2&values=1"), "{link}");
     browser.visit(&link);
     assert_eq!(browser.text(".scale"), "9");
@@ -333,10 +339,78 @@ fn what_others_say_stays_text(browser: &mut Browser, sandbox: &Sandbox) {
         check(browser);
     }
     sandbox.run("report games.jsonl --site site --with-logs").ok();
-    for link in [".standings tr:last-child a", ".standings a", ".problems a"] {
+    for link in [".standings tr:last-child a", ".standings a", ".problems li > a"] {
         browser.open(&sandbox.path("site/index.html"), "");
         browser.follow(link);
         assert!(browser.text("main").contains(markup) && browser.evaluate(has_markup) == false);
     }
     check(browser);
+}
+
+fn a_phone_scrolls_over_a_chart_and_its_board_holds_still(
+    browser: &mut Browser,
+    sandbox: &Sandbox,
+) {
+    let mut record = with_values(sandbox);
+    record["events"][0]["value_names"] = json!([[7.125, "a long name for what this value is"]]);
+    browser.use_phone();
+    open(browser, sandbox, &record, "#turn=2");
+    browser.evaluate(
+        "for (const type of ['pointerdown', 'pointermove', 'pointercancel'])
+            document.querySelector('.plot').dispatchEvent(
+                new PointerEvent(type, { pointerType: 'touch', buttons: 1, clientX: 300 }))",
+    );
+    assert_eq!(turn(browser), 2);
+    let place = "String(it.getBoundingClientRect().top + scrollY)";
+    let before = browser.each(".stage", place);
+    browser.click_at("canvas", [0.25, 0.15]);
+    assert_has(&browser.text(".readout"), &["a long name"]);
+    assert_eq!(browser.each(".stage", place), before);
+}
+
+fn a_heat_map_covers_a_board_of_100(browser: &mut Browser, sandbox: &Sandbox) {
+    sandbox.write("tron.so", library("tron")).write("flood.so", library("tron_flood"));
+    sandbox.write("quits.sh", "true");
+    let flags = "--set size=100 --set generator=empty --games 1 --first-budget-ms 60000";
+    open(
+        browser,
+        sandbox,
+        &play(sandbox, &format!("tron.so flood.so:flood quits.sh {flags}"))[0],
+        "",
+    );
+    browser.click_at("canvas", [0.955, 0.955]);
+    assert_has(&browser.text(".readout"), &["(95, 95) = "]);
+}
+
+fn eight_seats_on_a_large_board_show_their_squares_and_hold_still(
+    browser: &mut Browser,
+    sandbox: &Sandbox,
+) {
+    let mut record =
+        play(sandbox, "khiva greedy random --seats 8 --size 64 --games 1 --max-turns 2").remove(0);
+    record["events"] = json!([
+        { "turn": 0, "seat": 0, "kind": "log", "text": "short", "values": [[1]] },
+        { "turn": 1, "seat": 0, "kind": "log", "text": "a note that wraps ".repeat(9) },
+    ]);
+    open(browser, sandbox, &record, "");
+    assert_eq!(browser.each(".heat-control select", "it.value"), ["-1"]);
+    let heights = browser.each(".seat", "String(it.offsetHeight)");
+    browser.press("ArrowRight");
+    assert_eq!(browser.each(".seat", "String(it.offsetHeight)"), heights);
+    browser.click(".enlarge");
+    browser.until("document.querySelector('.stage').offsetHeight > 0.8 * innerHeight");
+}
+
+fn walls_have_their_builders_and_letters_their_meanings(browser: &mut Browser, sandbox: &Sandbox) {
+    sandbox.write("m", ">..\n...\n#.#\n#.#\n#^#\n");
+    sandbox.write("ada.sh", "echo B > ada.out");
+    sandbox.write("bob.sh", "[ -e was ] && echo B > bob.out || echo M > bob.out; touch was");
+    open(browser, sandbox, &play(sandbox, "khiva ada.sh bob.sh --map m --games 1")[0], "");
+    assert_eq!(browser.texts(".action"), ["plays B build", "plays M move"]);
+    assert_eq!(
+        browser.each(".mark", "it.title"),
+        ["turn 0: wall, by ada", "turn 1: area split, by bob"]
+    );
+    let colours = browser.each(".mark", "getComputedStyle(it).backgroundColor");
+    assert_eq!(colours, browser.each(".seat-key", "getComputedStyle(it).fill"));
 }

@@ -82,7 +82,9 @@ fn the_first_screen_says_who_won_and_who_faulted_and_why(browser: &mut Browser, 
     let page = page(sandbox, "report", &troubled_league(sandbox));
     for _ in ["desktop", "phone"] {
         browser.open(&page, "");
-        assert!(browser.shows(".headline, .detail, .answer a, .problems b, .problems a"));
+        assert!(browser.shows(
+            ".headline, .detail, .answer a, .to-problems, .standings tbody tr:first-child th"
+        ));
         assert_has(&browser.text(".headline"), &["first", "of 4"]);
         let problems = browser.texts(".problems li");
         let of = |bot| problems.iter().position(|it| it.starts_with(bot)).unwrap();
@@ -91,7 +93,7 @@ fn the_first_screen_says_who_won_and_who_faulted_and_why(browser: &mut Browser, 
         {
             assert_has(&problems[of(bot)], &[reason]);
         }
-        browser.click(&format!(".problems li:nth-child({}) a", of("once") + 1));
+        browser.click(&format!(".problems li:nth-child({}) > a", of("once") + 1));
         assert_eq!(turn(browser), 1);
         assert_has(&browser.text(".side"), &["crash", "KeyError"]);
         let example = browser.text(".answer a");
@@ -108,16 +110,29 @@ fn the_first_screen_says_who_won_and_who_faulted_and_why(browser: &mut Browser, 
 
 fn a_sequential_test_shows_its_verdict_bounds_and_course(browser: &mut Browser, sandbox: &Sandbox) {
     let records = play(sandbox, "khiva greedy random --sprt 0,100 --size 8 --jobs 1");
-    for (records, verdict) in [(&records[..6], "undecided"), (&records[..], "better")] {
+    for (records, headline, tone) in [
+        (&records[..6], "It is not yet clear whether greedy is better than random.", "open"),
+        (&records[..], "greedy is better than random.", "good"),
+    ] {
         let printed = print(sandbox, "report", records);
         browser.open(&page(sandbox, "report", records), "");
-        assert_eq!(browser.text(".headline"), format!("The sequential test's verdict: {verdict}."));
+        assert_eq!(browser.text(&format!(".{tone} .headline")), headline);
         assert_eq!(browser.text(".detail"), printed.lines().last().unwrap());
-        assert_eq!(browser.texts(".sure").len(), usize::from(verdict == "better"));
         assert_eq!(browser.texts(".limit"), ["+2.94: a gain of 100", "-2.94: a gain of 0"]);
         let path = browser.each(".course .line", "it.getAttribute('d')").remove(0);
         assert_eq!(path.matches('L').count(), records.len() / 2);
         assert!(browser.shows(".course"));
+    }
+
+    for (bounds, headline) in [
+        ("0,0.5", ".bad .headline"),
+        // It passes, and that must not read as "better".
+        ("-100,-50", ".open .headline"),
+    ] {
+        let test = format!("radio-spies random greedy --sprt={bounds} --size 4 --spies 4");
+        browser.open(&page(sandbox, "report", &play(sandbox, &test)), "");
+        assert_eq!(browser.text("h2"), "random vs greedy");
+        assert_has(&browser.text(headline), &["random is worse than greedy"]);
     }
 }
 
@@ -126,7 +141,7 @@ fn a_card_brings_its_replay_into_view_every_time(browser: &mut Browser, sandbox:
     records[3]["seats"][0]["build"] = json!("0badc0de");
     let page = page(sandbox, "report", &records);
     browser.open(&page, "");
-    assert!(browser.texts(".notable a div").iter().all(|card| card.starts_with("greedy (")));
+    assert!(browser.texts(".notable span > div").iter().all(|card| card.starts_with("greedy (")));
     let game = browser.texts(".notable b").remove(1);
     for _ in 0..2 {
         browser.click(".notable a:nth-child(2)");
@@ -143,6 +158,12 @@ fn a_card_brings_its_replay_into_view_every_time(browser: &mut Browser, sandbox:
     assert!(browser.text(".viewer .masthead .faint").ends_with(&game));
     assert_has(&browser.text(".viewer h3"), &["greedy ("]);
     assert_eq!(browser.texts(".board .piece:not(.hollow)").len(), 1);
+
+    browser.click(".close");
+    browser.until("!document.querySelector('.viewer')");
+    browser.click(".notable a");
+    browser.evaluate("history.back()");
+    browser.until("!document.querySelector('.viewer')");
 }
 
 fn names_stay_pinned_while_a_table_scrolls(browser: &mut Browser, sandbox: &Sandbox) {
@@ -181,9 +202,15 @@ fn replays_that_do_not_fit_are_left_out_with_their_commands(
 fn a_tuning_run_is_drawn_above_its_closing_test(browser: &mut Browser, sandbox: &Sandbox) {
     sandbox.write("race.so", library("race"));
     let ranges = "--range e=-1.0..0.0 --range idle=0..9";
-    sandbox.run(&format!("tune race.so race.so {ranges} --games 400 --budget-ms 0 --out r")).ok();
+    let tune = |games: u32| {
+        let command =
+            format!("tune race.so race.so {ranges} --games {games} --budget-ms 0 --out r");
+        sandbox.run(&command).ok().stdout
+    };
+    let tuned = tune(400);
     let records = parse_records(&sandbox.read("r"));
     browser.open(&page(sandbox, "report", &records), "");
+    assert!(tuned.contains(&browser.text(".params pre")), "{tuned}");
     let headings = browser.texts("h2");
     assert!(headings[0].starts_with("tuning ") && headings[1] == "closing test", "{headings:?}");
     let verdicts = browser.texts(".answer .detail");
@@ -196,4 +223,12 @@ fn a_tuning_run_is_drawn_above_its_closing_test(browser: &mut Browser, sandbox: 
     assert_eq!((paths.len(), paths[0].matches('L').count()), (2, 200));
     let last_height: u32 = paths[0].rsplit(' ').next().unwrap().parse().unwrap();
     assert!(paths[0].starts_with("M0 500L") && last_height < 100, "{}", paths[0]);
+
+    [20, 10].into_iter().for_each(|games| drop(tune(games)));
+    sandbox.run("report r --html page.html").ok();
+    browser.open(&sandbox.path("page.html"), "");
+    let facts = browser.texts(".match > .masthead .faint");
+    for (facts, games) in facts.chunks(2).zip([400, 20, 10]) {
+        assert_has(&facts[0], &["UTC", &format!("tuned in {games} games")]);
+    }
 }

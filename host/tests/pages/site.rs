@@ -94,7 +94,7 @@ fn every_format_has_places_reasons_and_a_row_for_an_entry_that_did_not_build() {
         let rows = csv::Reader::from_reader(csv.as_bytes()).into_records();
         let last = rows.map(Result::unwrap).last().unwrap();
         assert_eq!(&last[3], "dud");
-        assert_has(&last[last.len() - 1], &["dud.c:1"]);
+        assert!(last.iter().any(|cell| cell.contains("dud.c:1")), "{last:?}");
     }
 
     // An entry that has games was mended.

@@ -151,8 +151,8 @@ fn perform(
             let mut turn =
                 ask.micros.map(Duration::from_micros).map_or_else(Turn::unlimited, Turn::new);
             let action = instance.as_mut().ok_or_else(unstarted)?.act(ask.view, &mut turn)?;
-            let Turn { text, values, metrics, value_names, .. } = turn;
-            Some(encode(&wire::Answer { action, text, values, metrics, value_names }))
+            let Turn { text, values, metrics, value_names, shapes, .. } = turn;
+            Some(encode(&wire::Answer { action, text, values, metrics, value_names, shapes }))
         }
         operation::READ_ACTION => {
             instance.as_ref().ok_or_else(unstarted)?.read_action(input)?;

@@ -42,6 +42,15 @@ impl Position {
         Self { board, turn: 0, max_turns, separated: board.is_separated(), last: Step::default() }
     }
 
+    /// Whether the wall that `seat` has just built cuts it off from a square beside that wall.
+    fn has_split_an_area(&self, seat: usize) -> bool {
+        let player = self.board.players()[seat];
+        let own_area = self.board.area(player.square);
+        let mut wall = Squares::EMPTY;
+        wall.insert(player.ahead());
+        wall.grown().iter().any(|square| self.board.is_open(square) && !own_area.contains(square))
+    }
+
     fn seats(&self) -> std::ops::Range<usize> {
         0..self.board.players().len()
     }
@@ -134,7 +143,11 @@ impl Rules<Khiva> for Position {
         scene.charts = vec![("score".into(), self.scores()), ("territory".into(), territories)];
         let ending = if self.separated { ", all walled off" } else { "" };
         scene.status = format!("turn {} of {}{ending}", self.turn, self.max_turns);
-        scene.mark = self.last.any_built().then(|| "wall".into());
+        let builders = || self.seats().filter(|&seat| self.last.built(seat));
+        let splitter = builders().find(|&seat| self.has_split_an_area(seat));
+        let mark = if splitter.is_some() { "area split" } else { "wall" };
+        scene.mark = self.last.any_built().then(|| mark.into());
+        scene.mark_seat = splitter.or(builders().next()).map(|seat| seat as u8);
         Some(scene)
     }
 }

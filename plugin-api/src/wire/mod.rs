@@ -42,7 +42,9 @@ pub mod status {
 /// How much text the host keeps of one turn's notes.
 pub const MAX_NOTE_BYTES: usize = 16 * 1024;
 /// The squares of the largest board.
-pub const MAX_NOTE_VALUES: usize = 64 * 64;
+pub const MAX_NOTE_VALUES: usize = 255 * 255;
+/// How much the host keeps of one turn's shapes.
+pub const MAX_SHAPE_BYTES: usize = 256 * 1024;
 /// The values that one turn may give names to.
 pub const MAX_VALUE_NAMES: usize = 8;
 /// The names that one seat may give metrics in a game.
@@ -107,6 +109,9 @@ pub struct Answer {
     pub metrics: Vec<(String, f64)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub value_names: Vec<(f32, String)>,
+    /// Lines that begin with `draw `, as a program prints them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub shapes: String,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

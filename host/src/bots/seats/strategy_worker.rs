@@ -118,6 +118,7 @@ impl StrategyWorker {
         let action = match reply.and_then(decode::<wire::Answer>) {
             Ok(answer) => {
                 notes.output.push_line(&answer.text);
+                notes.output.push_line(answer.shapes.trim_end());
                 notes.values = answer.values;
                 notes.value_names = answer.value_names;
                 notes.metrics = answer.metrics;

@@ -69,7 +69,8 @@ pub fn walk(path: &Path, wanted: fn(&DirEntry) -> bool) -> impl Iterator<Item = 
 pub fn is_in_package(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_package = entry.file_type().is_dir() && entry.path().join("Cargo.toml").exists();
-    let is_result = name.ends_with(".jsonl") || name.ends_with(".turncoat-rules");
+    let is_result =
+        [".jsonl", ".turncoat-rules", ".turncoat-runs"].iter().any(|end| name.ends_with(end));
     !(name.starts_with('.') || is_result || is_package || is_written_by_tools(entry))
 }
 

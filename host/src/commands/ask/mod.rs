@@ -3,13 +3,13 @@
 mod answers;
 
 use std::path::Path;
-use std::time::Duration;
 
 use self::answers::{Doubt, Questions, Reply};
 use super::builder::Builder;
 use super::exit_status::Status;
 use crate::base::{Error, Result, interrupt, notice, text};
 use crate::bots::WaitOn;
+use crate::config;
 use crate::contracts::{EventKind, Lines, Player, Timing};
 use crate::records::Replay;
 use crate::views::{columns, plain};
@@ -22,7 +22,8 @@ pub fn ask(
     text: &str,
     builder: &Builder,
 ) -> Result<Status> {
-    let mut spec = builder.resolve(text, Path::new(""))?;
+    let named = builder.resolve(text, Path::new(""));
+    let mut spec = named.or_else(|error| config::shown_as(text, &builder.config).ok_or(error))?;
     let name = |name: &str| name.split(['@', ',']).next().map(str::to_owned);
     let own = replay.record.seats.iter().position(|seat| name(&seat.bot) == name(&spec.name));
     let seat = seat.or(own.filter(|_| turn.is_none())).unwrap_or(0);
@@ -62,13 +63,8 @@ pub fn ask(
 
 /// The times that are `given`, and where none are, those that the game was played with.
 fn timing(replay: &Replay, given: Timing) -> Timing {
-    let game = replay.game();
-    let recorded = match replay.record.budget_ms.map(Duration::from_millis) {
-        time if time == game.budget => None,
-        time => time.or(Some(Duration::ZERO)),
-    };
-    let first = replay.record.first_budget_ms.map(Duration::from_millis);
-    Timing { time: given.time.or(recorded), first_time: given.first_time.or(first), ..given }
+    let Timing { time, first_time, .. } = replay.timing();
+    Timing { time: given.time.or(time), first_time: given.first_time.or(first_time), ..given }
 }
 
 fn check_is_to_act(replay: &Replay, turn: usize, seat: usize) -> Result<()> {

@@ -233,6 +233,11 @@ impl Operations for ExternalOperations {
         true
     }
 
+    fn narration(&self) -> Option<String> {
+        let words = self.step.text.iter().flat_map(|text| text.lines());
+        self.scene.is_none().then(|| view_text::clip(words).join("\n"))
+    }
+
     fn hear(&mut self, seat: usize, heard: Heard) {
         self.seats[seat].heard = Some(heard);
     }

@@ -38,6 +38,11 @@ pub trait Operations {
         false
     }
 
+    /// An external referee's last words, if it has drawn no scene.
+    fn narration(&self) -> Option<String> {
+        None
+    }
+
     /// Only rules whose games are never played again from their actions may go by this.
     fn hear(&mut self, _seat: usize, _heard: Heard) {}
 

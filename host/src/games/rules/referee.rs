@@ -360,6 +360,11 @@ impl Referee for RulesReferee {
         checked.map(|()| scene).map_err(|cause| self.failure(format!("`scene` is wrong: {cause}")))
     }
 
+    fn narration(&mut self) -> Result<Option<String>> {
+        let scene: Option<Scene> = self.call(operation::SCENE, &None::<usize>)?;
+        Ok(self.calls.operations.narration().or(scene.is_none().then(String::new)))
+    }
+
     fn position(&mut self, seat: usize) -> Result<String> {
         let Some(lines) = self.view_lines(seat)? else {
             return Err(Error::new(format!("the rules give seat {seat} no view in this turn")));

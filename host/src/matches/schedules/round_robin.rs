@@ -8,7 +8,7 @@ use super::scoreboard::{Scoreboard, table_options};
 use crate::base::{Result, notice};
 use crate::contracts::{Record, SeatResult};
 use crate::matches::matchup::Match;
-use crate::records::{IndexSet, Store};
+use crate::records::{IndexSet, Runs, Store};
 use crate::stats::{Question, StandingsBuilder, TableOptions};
 
 pub struct RoundRobin<'a> {
@@ -43,6 +43,8 @@ impl<'a> RoundRobin<'a> {
                 schedule.add(&record, store.path());
             }
         })?;
+        // Its games would be hidden by what a contest's run once noted.
+        Runs::update(store.path(), |runs| runs.contests.retain(|it| !it.matches.contains(&id)))?;
         let Scoreboard { versions, games, planned, .. } = &schedule.scoreboard;
         for (entry, bot, old) in changed.iter().filter(|_| games < planned) {
             let new = versions.get(*entry).map_or("", |version| &version.build);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::schedule::{Next, PlannedGame, Schedule};
-use crate::base::{Error, Result, notice, short_hash};
+use crate::base::{Error, Result, notice, short_hash, text};
 use crate::contracts::{EventKind, Player, Record, Tuning};
 use crate::matches::matchup::Match;
 use crate::matches::seating::Seating;
-use crate::records::Store;
+use crate::records::{Runs, Store};
 use crate::stats::Spsa;
 
 /// A solver that fails a case only loses that step, unless it has failed so many and passed none.
@@ -45,6 +45,12 @@ impl<'a> TuningSchedule<'a> {
                 "{} holds a tuning run with other builds, ranges, games or settings; this one begins anew",
                 store.path().display()
             ));
+        }
+        if store.is_named() {
+            let date = || text::date(std::time::SystemTime::now());
+            Runs::update(store.path(), |runs| {
+                _ = runs.dates.entry(id.clone()).or_insert_with(date)
+            })?;
         }
         let mut players = matchup.players.clone();
         if tuning.self_play {

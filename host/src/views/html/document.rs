@@ -16,15 +16,23 @@ const SCRIPTS: &[&str] = &[
     include_str!("scripts/heat.js"),
     include_str!("scripts/ground.js"),
     include_str!("scripts/squares.js"),
+    include_str!("scripts/painter.js"),
+    include_str!("scripts/layers.js"),
+    include_str!("scripts/drawing.js"),
     include_str!("scripts/board.js"),
+    include_str!("scripts/copy.js"),
+    include_str!("scripts/inputs.js"),
+    include_str!("scripts/moves.js"),
     include_str!("scripts/seats.js"),
     include_str!("scripts/charts.js"),
     include_str!("scripts/timeline.js"),
     include_str!("scripts/transport.js"),
-    include_str!("scripts/share.js"),
     include_str!("scripts/viewer.js"),
+    include_str!("scripts/sorting.js"),
     include_str!("scripts/tables.js"),
     include_str!("scripts/course.js"),
+    include_str!("scripts/scatter.js"),
+    include_str!("scripts/picture.js"),
     include_str!("scripts/section.js"),
     include_str!("scripts/entrant.js"),
     include_str!("scripts/report.js"),
@@ -92,6 +100,15 @@ impl Document<'_> {
 pub fn inert_json(mut data: Value) -> String {
     spell_out_controls(&mut data);
     data.to_string().replace('<', "\\u003c")
+}
+
+/// A long game has thousands of pieces, shapes and events.
+pub fn without_defaults(mut value: Value) -> Value {
+    if let Value::Object(fields) = &mut value {
+        let is_empty = |field: &Value| field.as_array().is_some_and(Vec::is_empty);
+        fields.retain(|_, it| !(it.is_null() || *it == false || *it == "" || is_empty(it)));
+    }
+    value
 }
 
 fn spell_out_controls(value: &mut Value) {

@@ -31,13 +31,15 @@ pub fn entrant(standings: &Standings, bots: &Table, place: usize, links: &Links)
     page["pairs"]["links"] = pairs.rows.iter().map(|it| links.entrant(standings, &it[0])).collect();
 
     let (mut rows, mut addresses) = (Vec::new(), Vec::new());
+    let header = ["game", "result", "against", ">score", ">faults"];
     for game in &standings.examples.all {
         if let Some(seat) = game.seats.iter().position(|seat| seat.row == place) {
             rows.push(game_row(standings, game, seat));
-            addresses.push(links.game(&game.address, 0).ok());
+            addresses
+                .push(links.game(&game.address, game.seats[seat].first_fault.unwrap_or(0)).ok());
         }
     }
-    page["games"] = json!(Table::new(&["game", "result", "scores", ">faults"], rows));
+    page["games"] = json!(Table::new(&header, rows));
     page["games"]["links"] = json!(addresses);
     page
 }
@@ -54,10 +56,12 @@ fn game_row(standings: &Standings, game: &GameEntry, seat: usize) -> Vec<String>
         _ => format!("place {rank}"),
     };
     let names = names::of_rows(standings, game.seats.iter().map(|seat| seat.row));
-    let scores = names.iter().zip(&game.seats);
-    let scores =
-        scores.map(|(name, seat)| format!("{name} {}", names::score(seat.score, seat.out)));
+    let others =
+        || names.iter().zip(&game.seats).enumerate().filter(|it| it.0 != seat).map(|it| it.1);
+    let opponents = Vec::from_iter(others().map(|(name, _)| name.as_str())).join(", ");
+    let scores = [&game.seats[seat]].into_iter().chain(others().map(|(_, other)| other));
+    let scores = scores.map(|seat| names::score(seat.score, seat.out));
     let faults: u64 = own().map(|it| u64::from(it.faults)).sum();
-    let scores = scores.collect::<Vec<_>>().join(", ");
-    vec![format!("game {}", game.index), result, scores, faults.to_string()]
+    let scores = scores.collect::<Vec<_>>().join(" : ");
+    vec![format!("game {}", game.index), result, opponents, scores, faults.to_string()]
 }

@@ -2,28 +2,48 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use turncoat_plugin_api::Scene;
 use turncoat_plugin_api::scene::{Fill, Piece, Shape};
 
-use super::document::inert_json;
+use super::dialogue::{self, Said};
+use super::document::{inert_json, without_defaults};
+use super::drawings::Drawings;
+use super::numbering::Numbering;
 use crate::base::text;
-use crate::contracts::{Event, Record, SeatResult, SeatTurn, ValueGrid};
+use crate::contracts::{Controls, Event, Record, SeatResult, SeatTurn, ValueGrid};
 use crate::records::Replay;
 use crate::views::{names, plain, squares};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// Whoever has the records, and so may be told their file.
+    Owner,
+    Public,
+}
+
 /// The game as inert JSON, unless that takes more than `room` bytes. Frames and events are written
 /// one by one, since a tree of them all would take many times the room of its text.
-pub fn game(replay: &Replay, names: &[String], room: usize) -> Option<String> {
+pub fn game(replay: &Replay, names: &[String], room: usize, audience: Audience) -> Option<String> {
+    // The game has been played this far already, so only its text can fail, and the rest is shown.
+    let mut said = dialogue::of(replay).unwrap_or_default().into_iter();
     let mut frames = Frames::default();
     let mut json = String::from("{");
-    let all = (0..replay.scenes.steps().len()).map(|turn| frames.next(replay, turn));
+    let all = (0..replay.scenes.steps().len()).map(|turn| frames.next(replay, turn, said.next()));
     append_list(&mut json, "frames", all, room)?;
-    let mut values = vec![ValueGrid::default(); names.len()];
+    let mut grid = ValueGrid::default();
+    let is_wide = |event: &Event| event.wide_values || ValueGrid::needs_width(&event.values);
+    grid.widen(replay.record.events.iter().any(is_wide));
+    let value_side = grid.side();
+    let mut values = vec![(ValueGrid::default(), grid); names.len()];
     let events = replay.record.events.iter().map(|it| event(it, &mut values[it.seat]));
     append_list(&mut json, "events", events, room)?;
+    let drawings = Drawings::of(replay);
+    append_list(&mut json, "shapes", drawings.shapes(), room)?;
+    append_list(&mut json, "drawings", drawings.drawings.into_iter(), room)?;
     let Frames { pieces, charts, figures, legend, .. } = frames;
     append_list(&mut json, "pieces", pieces.items.into_iter().map(piece), room)?;
     let figure = |(bits, text)| json!([f64::from_bits(bits), text]);
@@ -31,6 +51,8 @@ pub fn game(replay: &Replay, names: &[String], room: usize) -> Option<String> {
 
     let mut rest = heading(replay, names);
     rest["charts"] = charts.items.into_iter().map(|(name, _)| name).collect();
+    rest["value_side"] = value_side.into();
+    rest["command"] = json!(command(&replay.record).filter(|_| audience == Audience::Owner));
     rest["legend"] = json!(legend.items);
     json += &inert_json(rest)[1..];
     (json.len() <= room).then_some(json)
@@ -57,13 +79,20 @@ fn append_list(
 fn heading(replay: &Replay, names: &[String]) -> Value {
     let (record, info) = (&replay.record, replay.game());
     let seat = |(seat, name): (&SeatResult, &String)| {
-        let result = format!("place {} with {}", seat.rank, names::score(seat.score, seat.out));
-        json!({ "name": name, "build": seat.build, "result": (names.len() > 2).then_some(result) })
+        json!({
+            "name": name,
+            "build": seat.build,
+            "bot": text::shell_word(Path::new(&seat.bot)),
+            "result": names::seat_result(record, seat),
+            "won": record.won.unwrap_or(seat.rank == 1 && record.seats.iter().any(|it| it.rank > 1)),
+        })
     };
+    let keys = if let Controls::Keys(keys) = info.controls { keys } else { &[] };
+    let case = record.details.get("map_name").filter(|_| record.is_of_a_task());
     let facts = [
         info.id.to_string(),
         format!("match {}", record.name.as_ref().unwrap_or(&record.match_id)),
-        format!("game {}", record.index),
+        case.and_then(Value::as_str).map_or(format!("game {}", record.index), str::to_owned),
     ];
     json!({
         "title": names::title(names),
@@ -72,8 +101,24 @@ fn heading(replay: &Replay, names: &[String]) -> Value {
         "budget": budget(record),
         "pace_ms": info.pace.as_millis() as u64,
         "seats": record.seats.iter().zip(names).map(seat).collect::<Vec<_>>(),
+        "meanings": Vec::from_iter(keys.iter().map(|(action, _, label)| [action, label])),
         "mismatch": replay.mismatch,
     })
+}
+
+/// The command that finds `record`.
+fn command(record: &Record) -> Option<String> {
+    let word = |text: &str| text::shell_word(Path::new(text));
+    let file = text::shell_word(record.file.as_ref().filter(|file| file.is_file())?);
+    let mut command = format!("turncoat replay {file} --match {}", word(&record.match_id));
+    command += &format!(" --index {}", record.index);
+    match &record.lineup {
+        Some(lineup) => command += &format!(" --lineup {}", word(lineup)),
+        None => {
+            command.extend(record.seats.iter().map(|it| format!(" --build {}", word(&it.build))))
+        }
+    }
+    Some(command)
 }
 
 fn budget(record: &Record) -> Option<Value> {
@@ -83,20 +128,30 @@ fn budget(record: &Record) -> Option<Value> {
     Some(json!({ "micros": millis as f64 * 1e3, "text": shown(millis), "margin": margin }))
 }
 
-/// Values always go as changes, whichever form the record has.
-fn event(event: &Event, values: &mut ValueGrid) -> Value {
+/// Values always go as changes over the page's grid, whichever form and grid the record has.
+fn event(event: &Event, (recorded, shown): &mut (ValueGrid, ValueGrid)) -> Value {
     let Event { turn, seat, kind, text, build, bot, value_names, .. } = event;
-    let whole = (!event.values.is_empty()).then(|| values.replace(&event.values));
-    let changes = event.value_changes.as_ref().filter(|_| whole.is_none());
-    changes.inspect(|changes| values.apply(changes));
-    let runs = whole.as_ref().or(changes).map(|runs| {
-        runs.iter().flat_map(|(gap, length, value)| [json!(gap), json!(length), json!(value)])
+    let runs = match &event.value_changes {
+        _ if !event.values.is_empty() => {
+            recorded.replace(&event.values);
+            Some(shown.replace(&event.values))
+        }
+        Some(changes) => {
+            recorded.apply(changes, event.wide_values);
+            Some(shown.replace(&recorded.values()))
+        }
+        None => None,
+    };
+    let runs = runs.map(|runs| {
+        runs.into_iter().flat_map(|(gap, length, value)| [json!(gap), json!(length), json!(value)])
     });
-    without_defaults(json!({
+    let mut event = without_defaults(json!({
         "turn": turn, "seat": seat, "kind": kind, "text": text, "build": build, "bot": bot,
-        "runs": runs.map(Value::from_iter),
-        "names": (!value_names.is_empty()).then_some(value_names),
-    }))
+        "names": value_names,
+    }));
+    // No changes are values too.
+    runs.into_iter().for_each(|runs| event["runs"] = runs.collect());
+    event
 }
 
 /// What the frames so far refer to by number.
@@ -108,10 +163,12 @@ struct Frames<'a> {
     figures: Numbering<(u64, String)>,
     legend: Numbering<(u16, &'a str)>,
     shown: BTreeSet<usize>,
+    text: Option<String>,
 }
 
 impl<'a> Frames<'a> {
-    fn next(&mut self, replay: &'a Replay, turn: usize) -> Value {
+    fn next(&mut self, replay: &'a Replay, turn: usize, said: Option<Said>) -> Value {
+        let Said { narration, inputs, answers } = said.unwrap_or_default();
         let steps = replay.scenes.steps();
         let (step, previous) = (&steps[turn], steps[..turn].last().map(|step| &step.scene));
         let scene = &step.scene;
@@ -128,14 +185,21 @@ impl<'a> Frames<'a> {
             "charts": self.charts(scene, &replay.record, &plays),
             "status": without_counter(&scene.status, turn),
             "mark": scene.mark,
-            "plays": plays.iter().map(|play| self.play(play)).collect::<Vec<_>>(),
+            "plays": Vec::from_iter((0..).zip(&plays).map(|(seat, it)| self.play(it, answers.get::<usize>(seat)))),
         });
+        if let Some(seat) = scene.mark_seat {
+            frame["mark_seat"] = seat.into();
+        }
+        if !inputs.is_empty() {
+            frame["inputs"] = inputs.into();
+        }
         let layout = |scene: &Scene| (scene.width, scene.height, scene.axes);
         if previous.map(layout) != Some(layout(scene)) {
             frame["grid"] = grid(scene);
         }
-        if previous.is_none_or(|previous| previous.lines != scene.lines) {
-            frame["text"] = scene.lines.join("\n").into();
+        let text = narration.unwrap_or_else(|| scene.lines.join("\n"));
+        if self.text.as_ref() != Some(&text) {
+            frame["text"] = self.text.insert(text).as_str().into();
         }
         self.shown = present;
         frame
@@ -159,9 +223,21 @@ impl<'a> Frames<'a> {
         charts
     }
 
-    fn play(&mut self, play: &SeatTurn) -> Value {
-        let time = play.think_us.and_then(|it| self.figure(it.into(), plain::micros(it)));
-        json!([play.action, time, play.out])
+    /// `said` is its answer in the game's protocol, and the time that it had.
+    fn play(&mut self, play: &SeatTurn, said: Option<&(Option<String>, Option<u32>)>) -> Value {
+        let mut figure = |micros: u32| self.figure(micros.into(), plain::micros(micros));
+        let time = play.think_us.and_then(&mut figure);
+        match said {
+            Some((answer, budget)) => {
+                json!([
+                    answer.as_ref().or(play.action.as_ref()),
+                    time,
+                    play.out,
+                    budget.and_then(figure)
+                ])
+            }
+            None => json!([play.action, time, play.out]),
+        }
     }
 
     fn figure(&mut self, value: f64, text: String) -> Option<usize> {
@@ -187,7 +263,7 @@ fn grid(scene: &Scene) -> Value {
 }
 
 /// The kind of fill in the low three bits, and its seat above them.
-fn code(fill: Fill) -> u16 {
+pub fn code(fill: Fill) -> u16 {
     match fill {
         Fill::Solid => 1,
         Fill::Dim => 2,
@@ -206,14 +282,6 @@ fn piece((piece, layer): (&Piece, usize)) -> Value {
     without_defaults(value)
 }
 
-/// A long game has thousands of pieces and events.
-fn without_defaults(mut value: Value) -> Value {
-    if let Value::Object(fields) = &mut value {
-        fields.retain(|_, field| !(field.is_null() || *field == false || *field == ""));
-    }
-    value
-}
-
 /// Each item, with how many before it have the same key.
 fn count_repeats<'a, T, K: Hash + Eq>(
     items: &'a [T],
@@ -223,25 +291,4 @@ fn count_repeats<'a, T, K: Hash + Eq>(
     items
         .iter()
         .map(move |item| (item, *counts.entry(key(item)).and_modify(|it| *it += 1).or_insert(0)))
-}
-
-/// Numbers distinct items, so that one which many frames have is written only once.
-struct Numbering<T> {
-    items: Vec<T>,
-    numbers: HashMap<T, usize>,
-}
-
-impl<T> Default for Numbering<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), numbers: HashMap::new() }
-    }
-}
-
-impl<T: Clone + Hash + Eq> Numbering<T> {
-    fn number(&mut self, item: T) -> usize {
-        *self.numbers.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
 }

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::document::Document;
+use super::game::{self, Audience};
 use super::links::Links;
-use super::{game, section};
+use super::section::{self, Report};
 use crate::base::limits::Limit;
 use crate::contracts::Record;
 use crate::records::Replayer;
-use crate::stats::{Notable, Standings, TuningRun};
+use crate::stats::{Notable, Standings};
 use crate::views::names;
 
 /// The replays of one report, all together.
@@ -22,12 +23,8 @@ pub fn linked_games(matches: &[Standings]) -> HashSet<String> {
 }
 
 /// `linked` has the records of the [`linked_games`] that could be found.
-pub fn report_page(
-    matches: &[Standings],
-    tunings: &[TuningRun],
-    linked: &HashMap<String, Record>,
-) -> String {
-    let wanted: Vec<_> = matches.iter().map(|standings| wanted(standings, linked)).collect();
+pub fn report_page(report: &Report, linked: &HashMap<String, Record>) -> String {
+    let wanted: Vec<_> = report.matches.iter().map(|standings| wanted(standings, linked)).collect();
     let (mut replayer, mut room) = (Replayer::default(), REPLAYS.0);
     let (mut replays, mut games) = (HashMap::new(), Vec::new());
     // The matches take turns, so that the first cannot use up the room.
@@ -41,7 +38,7 @@ pub fn report_page(
             });
         }
     }
-    let page = section::report(matches, tunings, &Links::Within(&replays));
+    let page = report.data(&Links::Within(&replays), &mut replayer);
     Document { page, games, root: None }.into_html()
 }
 
@@ -71,6 +68,6 @@ fn replay(
         return Err(format!("left out: a report holds no game of over {MOST_TURNS} turns"));
     }
     let replay = replayer.open(record.clone()).map_err(|error| error.to_string())?;
-    let game = game::game(&replay, names, room);
+    let game = game::game(&replay, names, room, Audience::Owner);
     game.ok_or_else(|| format!("left out: a report holds {REPLAYS} of replays"))
 }

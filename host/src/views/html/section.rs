@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::links::Links;
+use super::{league, picture, task};
 use crate::base::text;
+use crate::records::Replayer;
 use crate::stats::{Estimate, GameEntry, Notable, Row, Standings, TuningRun, Verdict};
 use crate::views::columns::Table;
 use crate::views::{names, outcome, results, tables, tuning, verdict};
@@ -15,20 +17,41 @@ const MOST_CROSSED: usize = 40;
 /// The chart of a test is thinned to about this many points.
 const CHART_POINTS: usize = 400;
 
-/// The data of a page with a section for each tuning run and each match.
-pub fn report(matches: &[Standings], tunings: &[TuningRun], links: &Links) -> Value {
-    let sections: Vec<Value> = matches.iter().map(|it| of_match(it, links)).collect();
-    let tunings: Vec<Value> = tunings.iter().map(|run| of_tuning(run, matches)).collect();
-    json!({ "report": { "tunings": tunings, "sections": sections } })
+/// All that a report or a site is of.
+pub struct Report<'a> {
+    pub matches: &'a [Standings],
+    pub tunings: &'a [TuningRun],
+    /// When the last game was played, if that is known.
+    pub date: Option<String>,
 }
 
-fn of_match(standings: &Standings, links: &Links) -> Value {
+impl Report<'_> {
+    /// The data of a page with a section for each match. A tuning run comes before its closing test.
+    pub fn data(&self, links: &Links, replayer: &mut Replayer) -> Value {
+        let test_of = |run: &TuningRun| run.closing_test(self.matches).map(|test| test.order);
+        let tunings = |order| self.tunings.iter().filter(move |run| test_of(run) == order);
+        let tuning = |run| json!({ "tuning": of_tuning(run, self.matches) });
+        let mut sections = Vec::new();
+        for standings in self.matches {
+            sections.extend(tunings(Some(standings.order)).map(tuning));
+            sections.push(json!({ "match": of_match(standings, links, replayer) }));
+        }
+        sections.extend(tunings(None).map(tuning));
+        let date = self.date.as_ref().map(|date| format!("last game: {}", text::minute(date)));
+        json!({ "report": { "date": date, "sections": sections } })
+    }
+}
+
+fn of_match(standings: &Standings, links: &Links, replayer: &mut Replayer) -> Value {
     let Standings { score_name, solo, .. } = standings;
     let facts = [standings.game.clone(), tables::subject(standings)];
     let labels = standings.bots.iter().map(|row| &row.label);
     let labels = labels.chain(standings.skipped.iter().map(|entry| &entry.bot));
-    let mut bots =
-        with_bars(tables::bots(standings), standings.bots.iter().map(|row| row.elo.or(row.mean)));
+    let mut bots = with_bars(
+        tables::bots(standings),
+        standings.bots.iter().map(|row| row.relative_interval.or(row.elo).or(row.mean)),
+    );
+    bots["tags"] = json!(league::tags(standings));
     bots["links"] = labels.map(|label| links.entrant(standings, label)).collect();
     let breakdown = standings.breakdown.as_ref().map(|it| {
         let estimates = it.rows.iter().map(|row| row.score.or(row.mean));
@@ -36,22 +59,29 @@ fn of_match(standings: &Standings, links: &Links) -> Value {
     });
     let faults = standings.bots.iter().filter_map(|row| fault(standings, row, links));
     let skipped = standings.skipped.iter();
-    let skipped =
-        skipped.map(|it| json!({ "bot": it.bot, "what": tables::SKIPPED, "reason": it.reason }));
-    let notable = standings.notable.iter().map(|game| notable(standings, game, links));
+    let skipped = skipped.map(|it| {
+        let href = links.entrant(standings, &it.bot);
+        json!({ "bot": it.bot, "href": href, "what": tables::SKIPPED, "reason": it.reason })
+    });
+    let notable = standings.notable.iter().map(|game| notable(standings, game, links, replayer));
+    // That bot's reason is among the problems.
+    let warnings = standings.warnings.iter().filter(|warning| warning.kind != "never-moved");
     json!({
         "title": names::of_match(standings),
         "facts": facts.into_iter().chain(tables::caveats(standings)).collect::<Vec<_>>().join(" · "),
         "answer": answer(standings, links),
         "test": standings.sprt.as_ref().map(llr_chart),
-        "warnings": standings.warnings.iter().map(|it| &it.text).collect::<Vec<_>>(),
+        "warnings": warnings.map(|it| &it.text).collect::<Vec<_>>(),
+        "podium": league::podium(standings, links),
+        "builds": league::course(standings),
+        "task": standings.task.as_ref().map(|cases| task::of(standings, cases, links)),
         "problems": faults.chain(skipped).collect::<Vec<_>>(),
         "bots": bots,
         "tie_break": (standings.bots.len() > 1).then(|| tables::tie_break(standings)),
         "metrics": tables::metrics(standings),
-        "pairs": crossed(standings),
+        "pairs": crossed(standings, links),
         "breakdown": breakdown,
-        "histogram": tables::histogram(score_name, &standings.bots),
+        "histogram": tables::histogram(score_name, &standings.bots).filter(|_| standings.task.is_none()),
         "notable": notable.collect::<Vec<_>>(),
         "uncounted": standings.examples.uncounted.iter().map(|(key, index)| {
             json!({ "text": format!("game {index}"), "href": links.game(key, 0).ok() })
@@ -61,26 +91,33 @@ fn of_match(standings: &Standings, links: &Links) -> Value {
 
 /// Who won, how sure that is, and games that show it.
 fn answer(standings: &Standings, links: &Links) -> Option<Value> {
-    let (headline, detail, is_sure) = match &standings.sprt {
+    let (headline, detail, tone) = match &standings.sprt {
         Some(test) => {
-            let headline =
-                format!("The sequential test's verdict: {}.", test.name().replace('-', " "));
-            (headline, verdict::sentence(standings), test.finding.is_some())
+            let (headline, tone) = verdict::headline(test);
+            (headline, verdict::sentence(standings), tone)
         }
         None => {
             let (detail, is_sure) = outcome::certainty(standings).unzip();
-            (outcome::winner(standings)?, detail, is_sure == Some(true))
+            (
+                outcome::winner(standings)?,
+                detail,
+                if is_sure == Some(true) { "sure" } else { "open" },
+            )
         }
     };
     let link = |(text, game): (String, &GameEntry)| {
         Some(json!({ "text": text, "href": links.game(&game.address, 0).ok()? }))
     };
     let games: Vec<Value> = examples(standings).into_iter().filter_map(link).collect();
-    Some(json!({ "headline": headline, "detail": detail, "sure": is_sure, "games": games }))
+    Some(json!({ "headline": headline, "detail": detail, "tone": tone, "games": games }))
 }
 
 /// The first two bots, each at its best against the other.
 pub fn examples(standings: &Standings) -> Vec<(String, &GameEntry)> {
+    // Scores on different cases cannot be compared.
+    if standings.task.is_some() {
+        return Vec::new();
+    }
     let example = |(row, rival): (usize, usize)| {
         let rival = if standings.solo { row } else { rival };
         let (game, won) = standings.examples.best(row, rival)?;
@@ -104,18 +141,23 @@ pub fn fault(standings: &Standings, row: &Row, links: &Links) -> Option<Value> {
         "text": format!("game {}, turn {}", game.index, fault.turn),
         "href": links.game(&game.record.address(), fault.turn).ok(),
     });
-    Some(
-        json!({ "bot": row.label, "what": tables::faults(row), "reason": fault.reason, "game": link }),
-    )
+    Some(json!({
+        "bot": row.label,
+        "href": links.entrant(standings, &row.label),
+        "what": tables::faults(row),
+        "reason": fault.reason,
+        "game": link,
+    }))
 }
 
-fn notable(standings: &Standings, game: &Notable, links: &Links) -> Value {
+fn notable(standings: &Standings, game: &Notable, links: &Links, replayer: &mut Replayer) -> Value {
     let faults = game.record.events.iter().filter(|event| event.kind.is_fault());
     let link = links.game(&game.record.address(), faults.map(|it| it.turn).min().unwrap_or(0));
     json!({
         "title": format!("game {}", game.index),
         "reason": results::reason(game),
-        "scores": names::scores(&names::of_notable(standings, game), &game.record),
+        "scores": names::who_won(&standings.score_name, &names::of_notable(standings, game), &game.record),
+        "picture": picture::of(replayer, &game.record),
         "href": link.as_ref().ok(),
         "absent": link.as_ref().err().map(|why| [why.clone(), results::replay_command(standings, game)]),
     })
@@ -130,8 +172,9 @@ fn with_bars(table: Table, estimates: impl Iterator<Item = Option<Estimate>>) ->
 }
 
 /// Each bot against each other.
-fn crossed(standings: &Standings) -> Option<Value> {
-    let score_name = &standings.score_name;
+fn crossed(standings: &Standings, links: &Links) -> Option<Value> {
+    let score_name =
+        if standings.scoring.is_relative() { "percentage" } else { &standings.score_name };
     let bots = &standings.bots;
     if standings.pairs.is_empty() || bots.len() > MOST_CROSSED {
         return None;
@@ -145,7 +188,9 @@ fn crossed(standings: &Standings) -> Option<Value> {
             Some(json!([
                 tables::pair_result(pair),
                 format!("+{wins} ={draws} −{losses}"),
-                lead as f32
+                lead as f32,
+                pair.score
+                    .map_or(format!("{wins}:{losses}"), |it| format!("{:.0}", 100.0 * it.value)),
             ]))
         };
         bots.iter().map(cell).collect::<Vec<_>>()
@@ -158,7 +203,9 @@ fn crossed(standings: &Standings) -> Option<Value> {
     };
     Some(json!({
         "remark": remark,
-        "labels": bots.iter().map(|row| &row.label).collect::<Vec<_>>(),
+        "labels": Vec::from_iter(bots.iter().map(|row| {
+            json!({ "text": row.label, "href": links.entrant(standings, &row.label) })
+        })),
         "cells": bots.iter().map(cells).collect::<Vec<_>>(),
     }))
 }
@@ -173,6 +220,7 @@ fn llr_chart(test: &Verdict) -> Value {
     json!({
         "title": format!("LLR for the bounds {} and {}", test.bounds.low, test.bounds.high),
         "remark": format!("{:.2} after {}", test.llr, text::count(test.games, "game")),
+        "across": [points.last().map_or(0, |point| point.0), "games"],
         "range": [-reach, reach],
         "limits": [limit(Verdict::THRESHOLD, test.bounds.high), limit(-Verdict::THRESHOLD, test.bounds.low)],
         "points": points,
@@ -188,14 +236,18 @@ fn of_tuning(run: &TuningRun, matches: &[Standings]) -> Value {
         json!({
             "title": parameter.range.name,
             "remark": format!("from {} to {} in {}", cells[2], cells[3], text::count(run.games, "game")),
+            "across": [run.games, "games"],
             "range": [low, high],
             "limits": ([high, low].map(|end| json!([end, end.to_string()]))),
             "points": parameter.history.iter().enumerate().collect::<Vec<_>>(),
         })
     });
+    let facts = [run.game.clone(), tuning::headline(run), format!("match {}", run.match_id)];
+    let facts = run.date.iter().map(|date| text::minute(date)).chain(facts);
     json!({
         "title": format!("tuning {}", run.bot),
-        "facts": format!("{} · match {} · {}", run.game, run.match_id, tuning::headline(run)),
+        "facts": Vec::from_iter(facts).join(" · "),
+        "params": tuning::params_line(&run.params).filter(|_| run.is_complete() && run.differed),
         "answer": run.closing_test(matches).and_then(|test| answer(test, &no_links)),
         "warnings": tuning::remarks(run),
         "courses": courses.collect::<Vec<_>>(),

@@ -6,12 +6,14 @@ use serde_json::json;
 
 pub use super::document::SCRIPT;
 use super::document::{self, Document, STYLE};
+use super::entrant;
+use super::game::{self, Audience};
 use super::links::{self, Links};
-use super::{entrant, game, section};
+use super::section::Report;
 use crate::base::Error;
 use crate::contracts::Record;
 use crate::records::Replayer;
-use crate::stats::{GameEntry, Standings, TuningRun};
+use crate::stats::{GameEntry, Standings};
 use crate::views::{names, tables};
 
 /// The folders that hold a site's other pages.
@@ -52,8 +54,8 @@ impl<'a> Site<'a> {
         [(SCRIPT.into(), document::script()), (STYLE.into(), document::style())]
     }
 
-    pub fn first_page(&self, tunings: &[TuningRun]) -> File {
-        let page = section::report(self.matches, tunings, &Links::Site(""));
+    pub fn first_page(&mut self, report: &Report) -> File {
+        let page = report.data(&Links::Site(""), &mut self.replayer);
         ("index.html".into(), Document { page, games: Vec::new(), root: Some("") }.into_html())
     }
 
@@ -90,7 +92,7 @@ impl<'a> Site<'a> {
         let failure = match self.replayer.open(record) {
             Ok(replay) => {
                 page["replay"] = json!({ "turn": 0 });
-                games.extend(game::game(&replay, &names, usize::MAX));
+                games.extend(game::game(&replay, &names, usize::MAX, Audience::Public));
                 let headline = format!("game {} differs from its record", replay.record.index);
                 replay.mismatch.map(|mismatch| Error::new(headline).detail(mismatch))
             }

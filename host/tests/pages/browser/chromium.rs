@@ -82,6 +82,15 @@ impl Chromium {
         }
     }
 
+    fn load(&mut self, method: &str, params: Value) {
+        self.events.clear();
+        self.call(method, params);
+        while self.seen("Page.loadEventFired").is_empty() {
+            let event = self.receive();
+            self.events.push(event);
+        }
+    }
+
     fn seen(&self, method: &str) -> Vec<Value> {
         self.events.iter().filter(|event| event["method"] == method).cloned().collect()
     }
@@ -89,12 +98,11 @@ impl Chromium {
 
 impl Driver for Chromium {
     fn navigate(&mut self, url: &str) {
-        self.events.clear();
-        self.call("Page.navigate", json!({ "url": url }));
-        while self.seen("Page.loadEventFired").is_empty() {
-            let event = self.receive();
-            self.events.push(event);
-        }
+        self.load("Page.navigate", json!({ "url": url }));
+    }
+
+    fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
     }
 
     fn complaints(&mut self) -> Vec<Value> {

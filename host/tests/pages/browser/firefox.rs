@@ -109,6 +109,10 @@ impl Driver for Firefox {
         self.call("WebDriver:Navigate", json!({ "url": url }));
     }
 
+    fn reload(&mut self) {
+        self.call("WebDriver:Refresh", json!({}));
+    }
+
     fn complaints(&mut self) -> Vec<Value> {
         let errors = self.in_window(
             "[Services.console.getMessageArray().filter(it => it instanceof Ci.nsIScriptError

@@ -18,6 +18,7 @@ pub const PHONE: [u32; 2] = [390, 720];
 
 pub trait Driver {
     fn navigate(&mut self, url: &str);
+    fn reload(&mut self);
     /// What pages have thrown, and the policies that they have broken.
     fn complaints(&mut self) -> Vec<Value>;
     /// The value of an expression, or of the promise that it gives.
@@ -133,6 +134,18 @@ impl<'a> Browser<'a> {
             _ => (None, key),
         };
         self.driver.press(modifier, key);
+    }
+
+    /// What a click on the button in `selector` puts on the clipboard.
+    pub fn copied_by(&mut self, selector: &str) -> String {
+        self.click(&format!("{selector} button"));
+        self.until(&format!(
+            "document.querySelector('{selector} [role=status]').textContent === 'copied'"
+        ));
+        self.evaluate("document.body.appendChild(document.createElement('textarea')).focus()");
+        self.press("Control+v");
+        self.until("document.querySelector('body > textarea').value");
+        self.each("body > textarea", "(it.remove(), it.value)").remove(0)
     }
 
     /// Clicks or taps the middle of the first element that matches.

@@ -31,7 +31,7 @@ let unwritten;
 export function keepAddress(place) {
   unwritten = place;
   if (addressTimer) return;
-  history.replaceState(null, "", addressOf(place));
+  history.replaceState(history.state, "", addressOf(place));
   unwritten = undefined;
   addressTimer = setTimeout(() => {
     addressTimer = 0;
@@ -45,7 +45,7 @@ export function keepAddress(place) {
  */
 export function pushAddress(hash) {
   unwritten = undefined;
-  history.pushState(null, "", hash);
+  history.pushState(history.state, "", hash);
 }
 
 /** @param {(place: Address) => void} follow Called whenever the reader changes the address. */

@@ -1,11 +1,14 @@
-// Draws a position: its grid with a legend, and its text.
+// Draws a position: its grid with a legend, and its shapes.
 
 import { fill, html, svg, update } from "./dom.js";
+import { GLIDE_MS, drawingView, glidesTo } from "./drawing.js";
 import { groundView } from "./ground.js";
-import { fillSample, pieceGroup } from "./shapes.js";
+import { shapeLayers } from "./layers.js";
+import { boundsOf } from "./painter.js";
+import { fillSample, pieceGroup, trophy } from "./shapes.js";
 import { squarePicker } from "./squares.js";
 
-/** @import { Game, Grid } from "./data.js" */
+/** @import { Game, Grid, Piece } from "./data.js" */
 /** @import { heatMap } from "./heat.js" */
 /** @import { Position } from "./position.js" */
 
@@ -44,18 +47,46 @@ function legendEntry(sample, name) {
 }
 
 /**
+ * Lets each piece that is the only one of its kind slide from where it stood.
+ * @type {(elements: HTMLCollection, pieces: Piece[], earlier: Piece[], grid: Grid) => void}
+ */
+function slidePieces(elements, pieces, earlier, { lines }) {
+  const kind = (/** @type {Piece} */ { shape, seat, label, hollow }) => `${shape} ${seat} ${label} ${hollow}`;
+  const [now, then] = [pieces, earlier].map((all) => Map.groupBy(all, kind));
+  for (const [place, piece] of pieces.entries()) {
+    const [from, other] = then.get(kind(piece)) ?? [];
+    const isStep = from && Math.abs(from.x - piece.x) + Math.abs(from.y - piece.y) === 1;
+    if (!isStep || other || now.get(kind(piece))?.length !== 1) continue;
+    elements[place].animate({ translate: [`${from.x - piece.x}px ${lines[from.y] - lines[piece.y]}px`, "0 0"] }, { duration: GLIDE_MS, easing: "ease-out" });
+  }
+}
+
+/**
  * @param {Game} game
  * @param {ReturnType<typeof heatMap>} heat
+ * @param {() => void} changed Called when the reader switches a layer.
  */
-export function boardView(game, heat) {
-  const board = svg("svg", { class: "board", role: "application", tabindex: 0, "aria-label": "The board. The arrow keys pick a square." });
+export function boardView(game, heat, changed) {
+  const keys = "The arrow keys pick a square. Where there is no grid, Up and Down go through the shapes.";
+  const board = svg("svg", { class: "board", role: "application", tabindex: 0, "aria-label": `The board. ${keys}` });
   const [ground, picker, pieces] = [groundView(), squarePicker(board), svg("g")];
+  const ending = html("div", { class: "ending" }, game.seats.some((seat) => seat.won) && trophy(), game.result);
   const stage = html("div", { class: "stage" }, ground.canvas, board);
-  const [status, text] = [html("span", { class: "status" }), html("pre", { class: "text", tabindex: 0 })];
+  const shapes = game.shapes.filter((shape) => shape !== null);
+  const drawing = shapes.length > 0 && { view: drawingView(stage, board), layers: shapeLayers(game, changed) };
+  const status = html("span", { class: "status" });
   const caption = html("figcaption", {}, html("div", {}, status, picker.readout), heat.control);
-  const element = html("figure", { class: "position card" }, caption, stage, heat.key, boardLegend(game), text);
-  /** @type {Grid | undefined} */
+  const enlarge = html("button", { class: "enlarge", "aria-pressed": "false" }, "Enlarge");
+  enlarge.addEventListener("click", () => (enlarge.ariaPressed = String(enlarge.ariaPressed !== "true")));
+  const layers = drawing && drawing.layers.control;
+  const element = html("figure", { class: "position card" }, caption, stage, heat.key, boardLegend(game), layers, enlarge, ending);
+  /** @type {Position | undefined} */
   let shown;
+
+  /** @param {Record<string, number>} measures */
+  function measure(measures) {
+    for (const [name, value] of Object.entries(measures)) stage.style.setProperty(`--${name}`, String(value));
+  }
 
   /** @param {Grid} grid */
   function layOut(grid) {
@@ -64,23 +95,32 @@ export function boardView(game, heat) {
     const [left, top] = [2 * label, grid.axes === "chess" ? 0.1 : 2 * label];
     const [across, down] = [width + 2 * label + 0.1, height + 2 * label + 0.1];
     board.setAttribute("viewBox", [-left, -top, across, down].join(" "));
-    const measures = { across, down, left, top, width, height, zoom: Math.max(1, width / 28, height / 28) };
-    for (const [name, value] of Object.entries(measures)) stage.style.setProperty(`--${name}`, String(value));
-    element.classList.toggle("no-grid", width * height === 0);
+    measure({ across, down, left, top, width, height, zoom: Math.max(1, width / 28, height / 28) });
+    const hasGrid = width * height > 0;
+    element.classList.toggle("no-grid", !hasGrid);
+    element.classList.toggle("no-picture", !hasGrid && !drawing);
     fill(board, [axisLabels(grid, label), pieces, picker.frame]);
+    if (!drawing) return;
+    const bounds = hasGrid ? { left: 0, top: 0, width, height, isFlipped: grid.axes === "chess" } : boundsOf(shapes);
+    if (!hasGrid) measure({ across: bounds.width, down: bounds.height, left: 0, top: 0, width: bounds.width, height: bounds.height });
+    drawing.view.layOut(bounds);
   }
 
   return {
     element,
+    hasPicture: shapes.length > 0 || game.frames.some(({ grid }) => grid && grid.columns.length > 0),
     /** @type {(position: Position, turn: number) => void} */
     show(position, turn) {
-      const [{ grid }, values] = [position, heat.show(turn)];
-      if (grid !== shown) layOut((shown = grid));
+      const [{ grid }, values, glides] = [position, heat.show(turn), glidesTo(turn)];
+      if (grid !== shown?.grid) layOut(grid);
       ground.show(position, values);
-      picker.show(grid, values);
+      picker.show(position, values);
       update(pieces, position.pieces.map((piece) => pieceGroup(piece, grid.lines[piece.y], game.seats.length)));
+      if (glides && grid === shown?.grid) slidePieces(pieces.children, position.pieces, shown.pieces, grid);
+      if (drawing) drawing.view.show(drawing.layers.at(turn), glides);
       update(status, [position.status]);
-      update(text, [position.text]);
+      ending.hidden = turn < game.frames.length - 1;
+      shown = position;
     },
   };
 }

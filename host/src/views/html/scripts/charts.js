@@ -26,6 +26,11 @@ function staircase(heights) {
   return heights.map(step).join("");
 }
 
+/** @param {number} turns */
+function turnAxis(turns) {
+  return html("div", { class: "across" }, ["0", "turn", String(turns)].map((text) => html("span", {}, text)));
+}
+
 /**
  * @param {Game} game
  * @param {Plot} plot
@@ -42,7 +47,10 @@ function lineChart(game, { title, read, budget }, seek) {
   const turns = Math.max(game.frames.length - 1, 1);
   const height = (/** @type {number} */ value) => Math.round((1000 * (most[0] - value)) / (most[0] - least[0] || 1));
   const lines = series.map((figures, seat) => {
-    const heights = figures.map((figure) => (figure ? height(figure[0]) : null));
+    // A value holds through the turns in which its seat waits.
+    const last = figures.findLastIndex(Boolean);
+    let held = /** @type {number | null} */ (null);
+    const heights = figures.map((figure, turn) => (held = figure ? height(figure[0]) : turn < last ? held : null));
     return svg("path", { class: "line", d: staircase(heights), ...seatStyle(seat) });
   });
   const drawing = svg(
@@ -52,15 +60,16 @@ function lineChart(game, { title, read, budget }, seek) {
     lines,
   );
   const area = html("div", { class: "plot" }, drawing, html("i", { class: "cursor" }));
-  for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
-    area.addEventListener(type, ({ buttons, clientX }) => {
-      const { left, width } = area.getBoundingClientRect();
-      if (buttons === 1) seek(Math.round((turns * (clientX - left)) / width));
-    });
-  }
+  const seekTo = (/** @type {MouseEvent} */ { clientX }) => {
+    const { left, width } = area.getBoundingClientRect();
+    seek(Math.round((turns * (clientX - left)) / width));
+  };
+  area.addEventListener("click", seekTo);
+  // A finger that comes down on a chart may be about to scroll.
+  area.addEventListener("pointermove", (event) => event.buttons === 1 && event.pointerType !== "touch" && seekTo(event));
   const range = html("div", { class: "range" }, [most, least].map(([, text]) => html("span", {}, text)));
   const note = limit && html("span", {}, `budget ${limit.text}`);
-  return html("figure", { class: "chart" }, html("figcaption", {}, title, note), range, area);
+  return html("figure", { class: "chart" }, html("figcaption", {}, title, note), range, area, turnAxis(turns));
 }
 
 /**
@@ -71,5 +80,6 @@ export function chartsView(game, seek) {
   /** @type {Plot[]} */
   const plots = game.charts.map((title, chart) => ({ title, read: (frame, seat) => frame.charts.find(([which]) => which === chart)?.[1][seat] }));
   plots.push({ title: "think time", read: (frame, seat) => frame.plays[seat][1], budget: game.budget });
+  if (game.frames.length <= 2) return false;
   return html("div", { class: "charts card" }, plots.map((plot) => lineChart(game, plot, seek)));
 }

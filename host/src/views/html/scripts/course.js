@@ -5,7 +5,7 @@ import { html, svg } from "./dom.js";
 /** @import { Course } from "./data.js" */
 
 /** @param {Course} course */
-export function courseChart({ title, remark, range: [low, high], limits, points }) {
+export function courseChart({ title, remark, across: [end, name], range: [low, high], limits, points }) {
   const height = (/** @type {number} */ value) => Math.round((1000 * (high - value)) / (high - low));
   const width = Math.max(points.at(-1)?.[0] ?? 0, 1);
   const drawing = svg(
@@ -19,5 +19,6 @@ export function courseChart({ title, remark, range: [low, high], limits, points 
     { class: "course card" },
     html("figcaption", {}, html("b", {}, title), html("span", { class: "faint" }, remark)),
     html("div", { class: "plot" }, lines, drawing),
+    html("div", { class: "across" }, ["0", name, String(end)].map((text) => html("span", {}, text))),
   );
 }

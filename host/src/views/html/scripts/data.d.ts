@@ -21,7 +21,18 @@ export interface Game {
   result: string;
   budget: { micros: number; text: string; margin: string | null } | null;
   pace_ms: number;
-  seats: { name: string; build: string; result: string | null }[];
+  /** `bot` is as a shell takes it. */
+  seats: { name: string; build: string; bot: string; result: string; won: boolean }[];
+  /** The one that finds this game. A site has none. */
+  command: string | null;
+  /** What actions that are letters stand for. */
+  meanings: [action: string, meaning: string][];
+  /** The side of the grid that values lie on, whatever the board's size. */
+  value_side: number;
+  /** Every shape that some drawing has. */
+  shapes: (Shape | null)[];
+  /** By the game or by a seat, in the order of turns. Each stays until its next. */
+  drawings: [turn: number, seat: number | null, shapes: number[]][];
   mismatch: string | null;
   /** Every piece that some frame shows. */
   pieces: Piece[];
@@ -40,8 +51,10 @@ export type Figure = [value: number, text: string];
 export interface Frame {
   /** If it differs from the frame before. */
   grid?: Grid;
-  /** The scene's lines, if they differ from the frame before. */
+  /** The scene's lines or the referee's words, if they differ from the frame before. */
   text?: string;
+  /** For each seat that is sent any: how many lines, those that differ from its last input, and whether that is all. */
+  inputs?: [seat: number, count: number, changed: [place: number, line: string][], isWhole: boolean][];
   /** The index and then the code of each fill that changed. */
   fills: number[];
   /** The places in `Game.pieces` of those that came or went. */
@@ -50,8 +63,49 @@ export interface Frame {
   charts: [chart: number, figures: (number | null)[]][];
   status: string;
   mark: string | null;
-  /** What each seat did in this position. A seat that was not asked has no time. */
-  plays: [action: string | null, timeFigure: number | null, out: boolean][];
+  mark_seat?: number;
+  /** What each seat did in this position. A seat that was not asked has no time. Without a budget, the game's holds. */
+  plays: [action: string | null, timeFigure: number | null, out: boolean, budgetFigure?: number | null][];
+}
+
+/** See `docs/reference/drawing.md`. */
+export interface Shape {
+  kind: "circle" | "rect" | "polygon" | "line" | "arrow" | "label" | "canvas";
+  numbers: number[];
+  seat?: number;
+  color?: string;
+  id?: string;
+  layer?: string;
+  label?: string;
+  tip?: string;
+  size?: number;
+  opacity?: number;
+  hollow?: boolean;
+  keep?: boolean;
+}
+
+/** It has a grid, from the top down, or else the shapes that the game or a seat drew. */
+export interface Picture {
+  grid?: { width: number; height: number; runs: [fill: number, length: number][]; pieces: [x: number, y: number, seat: number | null][] };
+  shapes?: (Shape | null)[];
+  seat?: number | null;
+}
+
+export interface Scatter {
+  title: string;
+  /** The names of the axes. */
+  x: string;
+  y: string;
+  joined?: boolean;
+  series: { name: string; points: { x: number; y: number; tip: string; ends?: [low: number, high: number] | null }[] }[];
+}
+
+export interface Task {
+  answers: string[];
+  failures: Table | null;
+  charts: Scatter[];
+  /** `shaded` are the columns whose keys are percentages. */
+  cases: Table & { shaded: [first: number, count: number] };
 }
 
 export interface Grid {
@@ -94,8 +148,8 @@ export interface GameEvent {
 }
 
 export interface Report {
-  tunings: TuningSection[];
-  sections: Section[];
+  date: string | null;
+  sections: { tuning?: TuningSection; match?: Section }[];
 }
 
 export interface Table {
@@ -105,6 +159,10 @@ export interface Table {
   /** Where each row leads. */
   links?: (string | null)[];
   bars?: (Interval | null)[];
+  /** What stands under each row's name. */
+  tags?: string[];
+  /** What each cell is sorted by, where that is not its text. */
+  keys?: (number | null)[][];
 }
 
 export type Interval = [low: number | null, value: number, high: number | null];
@@ -112,6 +170,8 @@ export type Interval = [low: number | null, value: number, high: number | null];
 export interface Course {
   title: string;
   remark: string;
+  /** The end of the axis that begins at 0, and its name. */
+  across: [end: number, name: string];
   range: [low: number, high: number];
   limits: Figure[];
   points: [x: number, value: number][];
@@ -120,6 +180,8 @@ export interface Course {
 export interface TuningSection {
   title: string;
   facts: string;
+  /** The line for the config. */
+  params: string | null;
   /** The verdict of its closing test. */
   answer: Answer | null;
   warnings: string[];
@@ -134,6 +196,9 @@ export interface Section {
   test: Course | null;
   warnings: string[];
   problems: Problem[];
+  podium: (Link & { place: number; result: string })[] | null;
+  builds: Scatter | null;
+  task: Task | null;
   bots: Table;
   tie_break: string | null;
   metrics: Table | null;
@@ -147,13 +212,14 @@ export interface Section {
 export interface Answer {
   headline: string;
   detail: string | null;
-  sure: boolean;
+  tone: "sure" | "good" | "bad" | "open";
   games: Link[];
 }
 
 /** A bot that faulted, or an entry that did not build or start. */
 export interface Problem {
   bot: string;
+  href?: string | null;
   what: string;
   reason: string;
   game?: Link;
@@ -161,15 +227,16 @@ export interface Problem {
 
 export interface Crossed {
   remark: string;
-  labels: string[];
+  labels: Link[];
   /** By row and column. The lead is from -1 to 1. */
-  cells: ([figure: string, results: string, lead: number] | null)[][];
+  cells: ([figure: string, results: string, lead: number, short: string] | null)[][];
 }
 
 export interface NotableGame {
   title: string;
   reason: string;
   scores: string;
+  picture: Picture | null;
   href: string | null;
   absent: [why: string, command: string] | null;
 }

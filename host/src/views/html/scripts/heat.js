@@ -13,8 +13,8 @@ import { track } from "./track.js";
  * @property {boolean} graded Whether there are too many different values for the key to list.
  */
 
-/** Values lie on a grid with this side, whatever the board's size. */
-const VALUE_SIDE = 64;
+/** With more seats, one seat's values would hide whose the squares are, so none are shown at first. */
+const MOST_SEATS_WITH_HEAT = 4;
 
 /** So few different whole values are each listed in the key. */
 const MOST_CLASSES = 4;
@@ -27,10 +27,10 @@ const [PALEST, DEEPEST] = [0.22, 0.85];
  * @param {Game} game
  * @param {number} seat
  */
-function valuesOf({ events }, seat) {
+function valuesOf({ events, value_side }, seat) {
   const given = events.filter((event) => event.seat === seat && event.runs);
   const steps = new Map(given.map((event, step) => [event.turn, step + 1]));
-  const after = track(new Float64Array(VALUE_SIDE ** 2).fill(NaN), (values, step) => {
+  const after = track(new Float64Array(value_side ** 2).fill(NaN), (values, step) => {
     const runs = given[step].runs ?? [];
     for (let [at, square] = [0, 0]; at < runs.length; at += 3) {
       const from = square + Number(runs[at]);
@@ -96,6 +96,7 @@ export function heatMap(game, changed) {
   const options = seats.map((seat) => html("option", { value: seat }, game.seats[seat].name));
   const choice = html("select", {}, options, html("option", { value: -1 }, "nobody"));
   const key = html("div", { class: "scale" });
+  if (game.seats.length > MOST_SEATS_WITH_HEAT) choice.value = "-1";
   choice.addEventListener("change", changed);
 
   return {
@@ -121,7 +122,7 @@ export function heatMap(game, changed) {
       const levels = levelsOf(values);
       const names = new Map(namings.findLast((event) => event.seat === seat && event.turn <= turn)?.names);
       const graded = !levels.every((value) => names.has(value)) && (levels.length > MOST_CLASSES || !levels.every(Number.isInteger));
-      const at = (/** @type {number} */ x, /** @type {number} */ y) => (x < VALUE_SIDE ? (values[y * VALUE_SIDE + x] ?? NaN) : NaN);
+      const at = (/** @type {number} */ x, /** @type {number} */ y) => (x < game.value_side ? (values[y * game.value_side + x] ?? NaN) : NaN);
       const heat = { at, shade: shading(graded ? levels : [...levels, ...names.keys()], graded), names, graded };
       update(key, levels.length > 0 ? heatKey(levels, heat) : [seat >= 0 && "no values in this turn"]);
       return heat;

@@ -11,25 +11,35 @@ import { viewer } from "./viewer.js";
  * @param {import("./data.js").Report} report
  * @param {HTMLElement} parent
  */
-export function showReport({ tunings, sections }, parent) {
-  parent.append(html("h1", { class: "brand" }, "Turncoat report"));
-  for (const tuning of tunings) parent.append(tuningSection(tuning));
-  for (const section of sections) parent.append(matchSection(section));
+export function showReport({ date, sections }, parent) {
+  parent.append(html("h1", { class: "brand" }, "Turncoat report", date && html("span", {}, date)));
+  for (const { tuning, match } of sections) parent.append((tuning && tuningSection(tuning)) ?? (match && matchSection(match)) ?? "");
   /** @type {{ replay: number, view: ReturnType<typeof viewer> } | undefined} */
   let open;
+
+  function close() {
+    open?.view.pause();
+    open?.view.element.remove();
+    open = undefined;
+    for (const link of parent.querySelectorAll("a[aria-current]")) link.removeAttribute("aria-current");
+  }
 
   /** @param {Address} place */
   function visit(place) {
     const { replay = -1 } = place;
     const links = parent.querySelectorAll(`a[href^="#replay=${replay}&"]`);
+    if (open?.replay !== replay) close();
     if (links.length === 0) return;
-    if (open?.replay !== replay) {
-      open?.view.pause();
+    if (!open) {
       open = { replay, view: viewer(embedded(replay + 1), replay) };
       // Only with the focus inside, so that elsewhere the same keys scroll the report.
       open.view.element.addEventListener("keydown", open.view.press);
-      parent.querySelector(".viewer")?.remove();
-      for (const link of parent.querySelectorAll("[aria-current]")) link.removeAttribute("aria-current");
+      const button = html("button", { class: "close" }, "Close");
+      button.addEventListener("click", () => {
+        pushAddress("#");
+        close();
+      });
+      open.view.element.querySelector(".masthead")?.append(button);
       for (const link of links) link.setAttribute("aria-current", "true");
       links[0].closest(".match")?.querySelector(".slot")?.append(open.view.element);
     }

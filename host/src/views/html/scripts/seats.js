@@ -3,6 +3,7 @@
 import { html, update } from "./dom.js";
 import { extent } from "./extent.js";
 import { seatKey, seatStyle } from "./seat_style.js";
+import { trophy } from "./shapes.js";
 
 /** @import { Figure, Game, GameEvent } from "./data.js" */
 
@@ -32,9 +33,11 @@ function incident({ kind, text }) {
 /**
  * @param {Game} game
  * @param {number} seat
+ * @param {HTMLElement | false} input What it was sent, unless that is shown elsewhere.
  */
-export function seatCard(game, seat) {
-  const { name, build, result } = game.seats[seat];
+export function seatCard(game, seat, input) {
+  const { name, build, result, won } = game.seats[seat];
+  const meanings = new Map(game.meanings);
   const own = game.events.filter((event) => event.seat === seat);
   const reloads = own.filter((event) => event.kind === "reload");
   const [, lines] = extent(own.map(({ kind, text }) => (kind === "log" && text ? text.trimEnd().split("\n").length : 0)));
@@ -42,7 +45,7 @@ export function seatCard(game, seat) {
   const log = html("div", { class: "log", tabindex: 0, "--lines": Math.min(lines, MOST_RESERVED_LINES) });
 
   return {
-    element: html("section", { class: "seat card", ...seatStyle(seat) }, heading, measures, play, incidents, lines > 0 && log),
+    element: html("section", { class: "seat card", ...seatStyle(seat) }, heading, measures, play, incidents, lines > 0 && log, input),
     /**
      * @param {number} turn
      * @param {GameEvent[]} all The events of the turn.
@@ -52,18 +55,21 @@ export function seatCard(game, seat) {
       const events = all.filter((event) => event.seat === seat);
       const current = (/** @type {"bot" | "build"} */ field) => reloads.findLast((event) => event.turn <= turn && event[field])?.[field];
       const title = html("h3", {}, html("span", { class: "faint" }, `${seat} `), current("bot") ?? name);
-      update(heading, [seatKey(seat), title, html("code", {}, current("build") ?? build), result && html("span", { class: "faint" }, result)]);
+      const outcome = html("span", { class: won ? "outcome won" : "outcome" }, won && trophy(), result);
+      update(heading, [seatKey(seat), title, outcome, html("code", {}, current("build") ?? build)]);
       update(measures, charts.map(([chart, figures]) => {
         const figure = figures[seat] ?? null;
         return figure !== null && html("span", { class: "measure" }, `${game.charts[chart]} `, html("b", {}, game.figures[figure][1]));
       }));
 
-      const [action, time, out] = plays[seat];
-      const unasked = turn === game.frames.length - 1 ? "has finished" : "waits";
+      const [action, time, out, limit] = plays[seat];
+      const [micros, text] = game.figures[limit ?? -1] ?? [];
+      const budget = limit === undefined ? game.budget : text ? { micros, text, margin: game.budget?.margin ?? null } : null;
+      const unasked = turn === game.frames.length - 1 ? "the game is over" : "waits";
       const idle = out ? "is out" : time === null ? unasked : "plays nothing";
-      const did = html("span", { class: "action" }, action === null ? idle : ["plays ", html("kbd", {}, action)]);
+      const did = html("span", { class: "action" }, action === null ? idle : ["plays ", html("kbd", {}, action.trimEnd()), meanings.has(action) && ` ${meanings.get(action)}`]);
       const isLate = events.some((event) => event.kind === "timeout");
-      update(play, [did, ...(time === null ? [] : thinkTime(game.figures[time], game.budget, isLate))]);
+      update(play, [did, ...(time === null ? [] : thinkTime(game.figures[time], budget, isLate))]);
       update(incidents, events.filter((event) => event.kind !== "log").map(incident));
       update(log, events.map(({ kind, text }) => kind === "log" && text && html("div", {}, text.trimEnd())));
     },

@@ -53,3 +53,9 @@ export function pieceGroup({ x, shape, turns = 0, seat, label, hollow, crossed, 
     crossed && svg("path", { class: "cross", d: "M.2 -.46l.26 .26m0 -.26l-.26 .26" }),
   );
 }
+
+export function trophy() {
+  const cup = "M4 1h8v1.5h3V5a3.5 3.5 0 0 1-3.4 3.4A4 4 0 0 1 9 10.4V13h2.5v2h-7v-2H7v-2.6a4 4 0 0 1-2.6-2A3.5 3.5 0 0 1 1 5V2.5h3z";
+  const handles = "M2.5 4v1A2 2 0 0 0 4 6.8V4zM12 4v2.8A2 2 0 0 0 13.5 5V4z";
+  return svg("svg", { class: "trophy", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: cup + handles, "fill-rule": "evenodd" }));
+}

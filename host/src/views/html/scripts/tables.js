@@ -1,21 +1,26 @@
 // Tables. Every cell's text comes from the host, which prints the same in a terminal.
 
-import { html, link } from "./dom.js";
+import { fill, html, link } from "./dom.js";
 import { extent } from "./extent.js";
+import { arrange, keptArrangement } from "./sorting.js";
 
 /** @import { Crossed, Interval, Table } from "./data.js" */
-/** @import { Child } from "./dom.js" */
+/** @import { Attributes, Child } from "./dom.js" */
 
 /** A long table shows this many rows at a time. */
 const ROWS_AT_ONCE = 500;
+/** With more bots, a pair has one short figure, and its column a number. */
+const MOST_WIDE_PAIRS = 6;
 
 /**
- * A card in which `table` scrolls sideways, with a sign for as long as there is more to its right.
+ * A card in which `table` scrolls sideways, with a button for as long as there is more to its right.
  * @param {HTMLElement} table
  */
 function scroller(table) {
   const pane = html("div", { class: "scrolls", tabindex: 0 }, table);
-  const card = html("div", { class: "card table" }, html("span", { class: "more" }, "more columns →"), pane);
+  const more = html("button", { class: "more", tabindex: -1 }, "more columns →");
+  more.addEventListener("click", () => pane.scrollBy({ left: pane.clientWidth / 2, behavior: "smooth" }));
+  const card = html("div", { class: "card table" }, more, pane);
   const update = () => {
     card.classList.toggle("wide", pane.scrollWidth > pane.clientWidth + 1);
     card.classList.toggle("has-more", pane.scrollLeft + pane.clientWidth < pane.scrollWidth - 1);
@@ -43,32 +48,54 @@ function errorBars(intervals) {
 
 /**
  * @param {Table} table
- * @param {{ style: string, pinned?: number, barsAfter?: number, decorate?: (row: number, column: number) => Record<string, number> }} options
+ * @param {{ style: string, pinned?: number, barsAfter?: number, sortable?: boolean, decorate?: (row: number, column: number) => Attributes }} options
  *   `pinned` is the column that names each row. It stays in view, and has the row's link.
  */
-export function tableCard({ header, rows, links, bars }, { style, pinned = 0, barsAfter = header.length - 1, decorate }) {
-  const styles = header.map((title, column) => `${title.startsWith(">") ? "figure" : ""} ${column === pinned ? "name" : ""}`);
+export function tableCard(table, { style, pinned = 0, barsAfter = table.header.length - 1, sortable, decorate }) {
+  const { header, rows, links, bars, tags } = table;
+  const { arrangement, keep } = keptArrangement();
+  const styles = header.map((title, column) => `${title.startsWith(">") ? "figure" : ""} ${column === pinned ? "name" : ""} ${title === "build" ? "hash" : ""}`);
   const bar = bars && errorBars(bars);
-  const head = header.map((title, column) => html("th", { class: styles[column], scope: "col" }, title.replace(/^>/, "")));
-  if (bar) head.splice(barsAfter + 1, 0, html("th", { class: "bars", scope: "col" }, "95% interval"));
+  const titles = header.map((title, column) => {
+    const text = title.replace(/^>/, "");
+    const button = sortable && html("button", {}, text);
+    if (button) button.addEventListener("click", () => change({ column, isDown: arrangement.column === column && !arrangement.isDown }));
+    return html("th", { class: styles[column], scope: "col" }, button || text);
+  });
+  const head = bar ? titles.toSpliced(barsAfter + 1, 0, html("th", { class: "bars", scope: "col" }, "95% interval")) : titles;
   const line = (/** @type {number} */ row) => {
     const cells = rows[row].map((text, column) =>
       column === pinned
-        ? html("th", { class: styles[column], scope: "row" }, html("div", {}, link({ text, href: links?.[row] })))
+        ? html("th", { class: styles[column], scope: "row" }, html("div", { "data-tag": tags?.[row] ?? "" }, link({ text, href: links?.[row] })))
         : html("td", { class: styles[column], ...decorate?.(row, column) }, text),
     );
     if (bar) cells.splice(barsAfter + 1, 0, html("td", { class: "bars" }, bar(row)));
     return html("tr", {}, cells);
   };
   const [body, more] = [html("tbody"), html("button", { class: "more-rows" }, "Show more")];
-  const extend = () => {
-    const end = Math.min(body.children.length + ROWS_AT_ONCE, rows.length);
-    for (let row = body.children.length; row < end; row++) body.append(line(row));
-    more.hidden = end === rows.length;
-  };
-  more.addEventListener("click", extend);
-  extend();
+  const filter = html("input", { type: "search", class: "filter", placeholder: "Filter", "aria-label": "Filter", value: arrangement.filter });
+
+  function draw() {
+    const places = arrange(table, arrangement);
+    fill(body, places.slice(0, arrangement.shown + ROWS_AT_ONCE).map(line));
+    more.hidden = body.children.length === places.length;
+    for (const [column, title] of titles.entries()) {
+      title.ariaSort = column === arrangement.column ? (arrangement.isDown ? "descending" : "ascending") : null;
+    }
+  }
+
+  /** @param {Partial<typeof arrangement>} to */
+  function change(to) {
+    Object.assign(arrangement, to);
+    draw();
+    keep();
+  }
+
+  more.addEventListener("click", () => change({ shown: body.children.length }));
+  filter.addEventListener("input", () => change({ filter: filter.value }));
+  draw();
   const card = scroller(html("table", { class: style }, html("thead", {}, html("tr", {}, head)), body));
+  if (sortable) card.prepend(filter);
   card.append(more);
   return card;
 }
@@ -84,12 +111,22 @@ export function histogramCard(table) {
 
 /** @param {Crossed} crossed */
 export function crossedCard({ labels, cells }) {
-  const cell = (/** @type {Crossed["cells"][0][0]} */ pair) => {
+  const isCompact = labels.length > MOST_WIDE_PAIRS;
+  /** @type {(row: number) => (pair: Crossed["cells"][0][0], column: number) => HTMLElement} */
+  const cell = (row) => (pair, column) => {
     if (!pair) return html("td", { class: "faint" }, "-");
-    const [figure, results, lead] = pair;
-    return html("td", { class: lead > 0 ? "ahead" : "behind", "--lead": Math.abs(lead) }, html("b", {}, figure), html("small", {}, results));
+    const [figure, results, lead, short] = pair;
+    const title = `${labels[row].text} against ${labels[column].text}: ${figure}; ${results}`;
+    const parts = isCompact ? [html("b", {}, short)] : [html("b", {}, figure), html("small", {}, results)];
+    return html("td", { class: lead > 0 ? "ahead" : "behind", "--lead": Math.abs(lead), title }, parts);
   };
-  const head = html("tr", {}, html("td", { class: "name" }), labels.map((label) => html("th", { scope: "col" }, html("div", {}, label))));
-  const rows = labels.map((label, row) => html("tr", {}, html("th", { class: "name", scope: "row" }, html("div", {}, label)), cells[row].map(cell)));
-  return scroller(html("table", { class: "pairs" }, html("thead", {}, head), html("tbody", {}, rows)));
+  const columns = labels.map((label, column) =>
+    html("th", { scope: "col", title: label.text }, html("div", {}, link(isCompact ? { ...label, text: String(column + 1) } : label))),
+  );
+  const rows = labels.map((label, row) => {
+    const name = html("div", {}, isCompact && html("span", { class: "faint" }, `${row + 1} `), link(label));
+    return html("tr", {}, html("th", { class: "name", scope: "row" }, name), cells[row].map(cell(row)));
+  });
+  const head = html("thead", {}, html("tr", {}, html("td", { class: "name" }), columns));
+  return scroller(html("table", { class: isCompact ? "pairs compact" : "pairs" }, head, html("tbody", {}, rows)));
 }

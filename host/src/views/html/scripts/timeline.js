@@ -1,9 +1,10 @@
 // Lanes under the slider that mark the turns in which something happened.
 
 import { html } from "./dom.js";
+import { seatStyle } from "./seat_style.js";
 
 /** @import { Game } from "./data.js" */
-/** @typedef {{ turn: number, lane: string, style: string, label: string }} Mark */
+/** @typedef {{ turn: number, lane: string, style: string, label: string, seat?: number }} Mark */
 
 /** A game with more words for its marks gets one lane for them all. */
 const MOST_LANES = 3;
@@ -13,11 +14,13 @@ const MOST_LANES = 3;
  * @param {Game} game
  * @returns {Mark[]}
  */
-export function marksOf({ frames, events }) {
+export function marksOf({ frames, events, seats }) {
   const words = new Set(frames.flatMap(({ mark }) => mark ?? []));
-  const changes = frames.flatMap(({ mark }, turn) =>
-    mark ? [{ turn: Math.max(turn - 1, 0), lane: words.size > MOST_LANES ? "change" : mark, style: "change", label: mark }] : [],
-  );
+  const changes = frames.flatMap(({ mark, mark_seat: seat }, turn) => {
+    if (!mark) return [];
+    const label = seat === undefined ? mark : `${mark}, by ${seats[seat].name}`;
+    return [{ turn: Math.max(turn - 1, 0), lane: words.size > MOST_LANES ? "change" : mark, style: "change", label, seat }];
+  });
   const incidents = events
     .filter(({ kind, turn }) => kind !== "log" && turn < frames.length)
     .map(({ turn, seat, kind }) => {
@@ -35,7 +38,9 @@ export function marksOf({ frames, events }) {
 export function timelineLanes(marks, turns, seek) {
   const lane = (/** @type {string} */ name) => {
     const own = marks.filter((mark) => mark.lane === name);
-    const ticks = own.map(({ turn, style, label }) => html("i", { class: `mark ${style}`, title: `turn ${turn}: ${label}`, "--at": turn / (turns || 1) }));
+    const ticks = own.map(({ turn, style, label, seat }) =>
+      html("i", { class: `mark ${style}`, title: `turn ${turn}: ${label}`, "--at": turn / (turns || 1), ...(seat !== undefined && seatStyle(seat)) }),
+    );
     const line = html("div", { class: "lane" }, html("div", { class: "ticks" }, ticks), html("i", { class: "cursor" }));
     // A finger cannot hit a tick, so a click anywhere goes to the nearest. The bracket keys reach them too.
     line.addEventListener("click", ({ clientX }) => {

@@ -6,6 +6,7 @@ import { marksOf, timelineLanes } from "./timeline.js";
 /** @import { Game } from "./data.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
+const LONGEST_FRAME_MS = 1000;
 
 const ICONS = {
   Start: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -35,7 +36,7 @@ function iconButton(name, press) {
 
 export class Transport {
   turn = 0;
-  /** The timer of the next turn while playing, and otherwise 0. */
+  /** The request for the next frame while playing, and otherwise 0. */
   #timer = 0;
   #game;
   #last;
@@ -86,7 +87,7 @@ export class Transport {
   }
 
   pause() {
-    clearTimeout(this.#timer);
+    cancelAnimationFrame(this.#timer);
     this.#timer = 0;
     setIcon(this.#play, "Play");
   }
@@ -122,10 +123,22 @@ export class Transport {
     this.#speed.selectedIndex = Math.min(Math.max(this.#speed.selectedIndex + by, 0), SPEEDS.length - 1);
   }
 
-  /** @param {number} turn */
+  /**
+   * Goes by the clock, so a slow machine skips turns and keeps the pace.
+   * @param {number} turn
+   */
   #playFrom(turn) {
-    if (turn >= this.#last) return this.seek(turn);
-    this.#timer = setTimeout(() => this.#playFrom(turn + 1), this.#game.pace_ms / Number(this.#speed.value));
+    let [reached, then] = [turn, performance.now()];
+    const frame = () => {
+      const now = performance.now();
+      // A page that was hidden has had no frames, and goes on where it was.
+      reached += (Math.min(now - then, LONGEST_FRAME_MS) * Number(this.#speed.value)) / Math.max(this.#game.pace_ms, 1);
+      then = now;
+      if (reached >= this.#last) return this.seek(this.#last);
+      this.#timer = requestAnimationFrame(frame);
+      if (Math.floor(reached) !== this.turn) this.#moveTo(Math.floor(reached));
+    };
+    this.#timer = requestAnimationFrame(frame);
     setIcon(this.#play, "Pause");
     this.#moveTo(turn);
   }

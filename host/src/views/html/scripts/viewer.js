@@ -3,15 +3,20 @@
 import { addressOf, keepAddress } from "./address.js";
 import { boardView } from "./board.js";
 import { chartsView } from "./charts.js";
-import { html } from "./dom.js";
+import { copyButton } from "./copy.js";
+import { html, update } from "./dom.js";
 import { heatMap } from "./heat.js";
+import { inputView } from "./inputs.js";
+import { moveList } from "./moves.js";
 import { positions } from "./position.js";
 import { seatCard } from "./seats.js";
-import { shareButton } from "./share.js";
 import { Transport } from "./transport.js";
 
 /** @import { Address } from "./address.js" */
 /** @import { Game, GameEvent } from "./data.js" */
+
+/** The text keeps room for four turns in five, up to this many lines, so that the page holds still. */
+const MOST_TEXT_LINES = 14;
 
 /**
  * @param {Game} game
@@ -30,10 +35,10 @@ function viewerHeading({ title, facts, result, mismatch }, level) {
  * @param {KeyboardEvent} event
  */
 function isTaken({ target, key, ctrlKey, altKey, metaKey, defaultPrevented }) {
-  const scrolls = target instanceof Element && target.matches(".log, .text") && ["Home", "End"].includes(key);
+  const scrolls = target instanceof Element && target.matches(".log, .text, .sent pre, textarea") && ["Home", "End"].includes(key);
   // Some keyboards need AltGr or Option for a bracket.
   const shortcut = metaKey || ((ctrlKey || altKey) && !"[]".includes(key));
-  return defaultPrevented || shortcut || scrolls || (target instanceof HTMLButtonElement && key === " ");
+  return defaultPrevented || shortcut || scrolls || (target instanceof Element && target.matches("button, summary, [type=checkbox]") && key === " ");
 }
 
 /**
@@ -42,13 +47,20 @@ function isTaken({ target, key, ctrlKey, altKey, metaKey, defaultPrevented }) {
  */
 export function viewer(game, replay) {
   const place = () => ({ replay, turn: transport.turn, values: heat.chosen() });
-  const share = shareButton(() => addressOf(place()));
+  const share = copyButton("Copy link", () => new URL(addressOf(place()), location.href).href, "share");
   const transport = new Transport(game, share.element, show);
   const heat = heatMap(game, () => show(transport.turn));
-  const [board, positionAt] = [boardView(game, heat), positions(game)];
-  const seats = game.seats.map((_, seat) => seatCard(game, seat));
+  const [board, positionAt] = [boardView(game, heat, () => show(transport.turn)), positions(game)];
+  const hasInputs = game.frames.some((frame) => frame.inputs);
+  const inputs = hasInputs ? game.seats.map((_, seat) => inputView(game, seat, !board.hasPicture)) : [];
+  const seats = game.seats.map((_, seat) => seatCard(game, seat, board.hasPicture && inputs[seat]?.element));
+  const moves = moveList(game, (turn) => transport.seek(turn));
+  const lengths = game.frames.flatMap((frame) => (frame.text ? frame.text.split("\n").length : [])).sort((a, b) => a - b);
+  const lines = lengths[Math.floor(0.8 * lengths.length)] ?? 0;
+  const text = html("pre", { class: "text card", tabindex: 0, "--lines": Math.min(lines, MOST_TEXT_LINES) });
+  if (!board.hasPicture) board.element.append(...(lines > 0 ? [text] : []), html("div", { class: "all-sent" }, inputs.map((input) => input.element)));
   const charts = chartsView(game, (turn) => transport.seek(turn));
-  const side = html("div", { class: seats.length > 2 ? "side crowded" : "side" }, seats.map((seat) => seat.element), charts);
+  const side = html("div", { class: seats.length > 2 ? "side crowded" : "side" }, board.hasPicture && lines > 0 && text, seats.map((seat) => seat.element), moves.element, charts);
   const heading = viewerHeading(game, replay === undefined ? "h1" : "h3");
   const element = html("article", { class: "viewer", tabindex: -1 }, heading, html("div", { class: "panes" }, board.element, side), transport.element);
   const cursors = /** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("i.cursor"));
@@ -59,7 +71,10 @@ export function viewer(game, replay) {
 
   /** @param {number} turn */
   function show(turn) {
-    board.show(positionAt(turn), turn);
+    const position = positionAt(turn);
+    board.show(position, turn);
+    update(text, [position.text]);
+    for (const part of [moves, ...inputs]) part.show(turn);
     for (const seat of seats) seat.show(turn, eventsByTurn[turn]);
     for (const cursor of cursors) cursor.style.setProperty("--at", String(turn / (game.frames.length - 1 || 1)));
     share.reset();
@@ -68,9 +83,9 @@ export function viewer(game, replay) {
 
   // A click would leave the focus on a button or the board, which would then take keys for itself.
   element.addEventListener("click", ({ detail, target }) => {
-    const clicked = detail > 0 && target instanceof Element && !target.closest("select, label, input, .log, .text");
+    const clicked = detail > 0 && target instanceof Element && !target.closest("select, label, input, textarea, .log, .text, .sent pre");
     if (clicked) element.focus({ preventScroll: true });
-  });
+  }, { capture: true });
 
   return {
     element,

@@ -1,0 +1,111 @@
+//! What was said in each turn of a replay: the seats' inputs and answers, and the referee's words.
+
+use serde_json::{Value, json};
+
+use crate::base::limits::Limit;
+use crate::base::{Result, text};
+use crate::contracts::{Lines, Referee, Timing};
+use crate::records::Replay;
+
+/// Of one input or answer, in characters.
+const LONGEST_TEXT: usize = 250_000;
+/// The changed lines of all inputs of a game.
+const INPUTS: Limit = Limit(8 * 1024 * 1024);
+
+/// What a position has beside its scene.
+#[derive(Default)]
+pub struct Said {
+    /// The referee's words, if the game draws no scene.
+    pub narration: Option<String>,
+    /// See `Frame.inputs` in `data.d.ts`.
+    pub inputs: Vec<Value>,
+    /// By seat, its answer in the game's protocol, and its time in microseconds.
+    pub answers: Vec<(Option<String>, Option<u32>)>,
+}
+
+struct Listener<'a> {
+    replay: &'a Replay,
+    timing: Timing,
+    /// By seat, the lines of its last input, and whether it has answered that.
+    inputs: Vec<(Vec<String>, bool)>,
+    room: usize,
+    words: String,
+}
+
+/// One for each position. A game without a text protocol has a scene and its own words for actions.
+pub fn of(replay: &Replay) -> Result<Vec<Said>> {
+    if !replay.game().has_text_protocol() {
+        return Ok(Vec::new());
+    }
+    let inputs = vec![(Vec::new(), true); replay.record.seats.len()];
+    let timing = replay.timing();
+    let mut listener = Listener { replay, timing, inputs, room: INPUTS.0, words: String::new() };
+    let mut said = Vec::new();
+    let mut end = replay.walk(replay.turns(), |referee, turn| {
+        said.push(listener.hear(referee, turn)?);
+        Ok(())
+    })?;
+    said.push(Said {
+        narration: listener.narration(&mut *end, replay.turns())?,
+        ..Said::default()
+    });
+    Ok(said)
+}
+
+impl Listener<'_> {
+    /// Words stay until there are others.
+    fn narration(&mut self, referee: &mut dyn Referee, turn: usize) -> Result<Option<String>> {
+        let scene = &self.replay.scenes.steps()[turn].scene;
+        let is_drawn = scene.width > 0 || !scene.shapes.is_empty();
+        let Some(words) = (if is_drawn { None } else { referee.narration()? }) else {
+            return Ok(None);
+        };
+        if !words.is_empty() {
+            self.words = format!("The referee, before turn {turn}:\n{words}");
+        }
+        Ok(Some(self.words.clone()))
+    }
+
+    fn hear(&mut self, referee: &mut dyn Referee, turn: usize) -> Result<Said> {
+        let mut said = Said {
+            narration: self.narration(referee, turn)?,
+            inputs: Vec::new(),
+            answers: vec![(None, None); self.inputs.len()],
+        };
+        for seat in referee.to_act() {
+            let ask = referee.ask(seat);
+            let opening = if ask.is_first { referee.program_opening(seat)? } else { String::new() };
+            let input = opening + &referee.position(seat)?;
+            said.inputs.push(self.changes(seat, &input, ask.lines != Lines::NONE));
+            let answer = self.replay.action(turn, seat).map(|it| referee.program_answer(it));
+            let time = self.timing.budget(&ask).time.and_then(|it| it.as_micros().try_into().ok());
+            said.answers[seat] = (answer.and_then(Result::ok).map(readable), time);
+        }
+        Ok(said)
+    }
+
+    /// How the lines of `input` differ from the seat's last. One that needed no answer is kept
+    /// in front of the next.
+    fn changes(&mut self, seat: usize, input: &str, is_answered: bool) -> Value {
+        let (old, was_answered) = &self.inputs[seat];
+        let mut lines = if *was_answered { Vec::new() } else { old.clone() };
+        let shown = text::clip(input, LONGEST_TEXT);
+        lines.extend(shown.lines().map(str::to_owned));
+        let changed = lines.iter().enumerate().filter(|&(at, line)| old.get(at) != Some(line));
+        let bytes: usize = changed.clone().map(|(_, line)| line.len() + 8).sum();
+        let Some(room) = self.room.checked_sub(bytes) else {
+            self.inputs[seat] = (Vec::new(), true);
+            return json!([seat, 1, [[0, format!("[a page holds {INPUTS} of inputs]")]], false]);
+        };
+        let changes =
+            json!([seat, lines.len(), Vec::from_iter(changed), shown.len() == input.len()]);
+        (self.room, self.inputs[seat]) = (room, (lines, is_answered));
+        changes
+    }
+}
+
+/// Where the protocol is JSON, a string stands without its quotes.
+fn readable(answer: String) -> String {
+    let answer = if answer == "null" { "None".into() } else { answer };
+    text::clip(&serde_json::from_str(&answer).unwrap_or(answer), LONGEST_TEXT)
+}
