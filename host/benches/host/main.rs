@@ -10,6 +10,7 @@ mod export;
 mod pages;
 mod referees;
 mod reloading;
+mod saving;
 mod tasks;
 mod text_bots;
 mod throughput;
@@ -36,7 +37,10 @@ const PARTS: &[(&str, fn())] = &[
     ("swap", reloading::swap),
     ("catch-up", text_bots::catching_up),
     ("source", text_bots::exported_speed),
-    ("save", reloading::save),
+    ("save", saving::khiva_bot),
+    ("save-game", saving::new_game),
+    ("save-text", saving::text_bot),
+    ("first", building::first_game),
     ("second", building::second_crate),
     ("leaks", reloading::leaks),
     ("export", export::export),

@@ -1,4 +1,4 @@
-//! How soon new code plays, and what reloads leave behind.
+//! How soon a new library plays, and what reloads leave behind.
 
 use std::path::Path;
 use std::time::Instant;
@@ -7,7 +7,8 @@ use crate::harness::{Running, Sandbox, flavour};
 use crate::{millis, quantile, with_bot};
 
 /// One endless game, with a turn every 5 ms.
-const ENDLESS: &str = "--map open --games 1 --max-turns 1000000 --delay-ms 5 --watch --logs=false";
+pub const ENDLESS: &str =
+    "--map open --games 1 --max-turns 1000000 --delay-ms 5 --watch --logs=false";
 
 fn swapping(sandbox: &Sandbox) -> Running {
     sandbox.write("libother.so", flavour('C'));
@@ -54,40 +55,4 @@ pub fn leaks() {
             );
         }
     }
-}
-
-pub fn save() {
-    let sandbox = with_bot("");
-    sandbox.shell(
-        "$TURNCOAT new mine --game khiva; cp -r mine plain; cd plain; cargo build -q --release",
-    );
-    let starter = sandbox.read("mine/src/lib.rs");
-    let mut host = sandbox.spawn(&format!("play khiva mine bot {ENDLESS}"));
-    host.says("mine: ");
-    let edit = |count: usize| {
-        let source = edited(&starter, count);
-        let began = Instant::now();
-        sandbox.save("mine/src/lib.rs", &source);
-        host.says("is ready");
-        host.says(["mine: C", "mine: A"][count % 2]);
-        let played = millis(began);
-        let began = Instant::now();
-        sandbox.save("plain/src/lib.rs", source);
-        sandbox.shell("cd plain; cargo build -q --release");
-        (played, millis(began))
-    };
-    let times: Vec<(f64, f64)> = (1..=20).map(edit).collect();
-    let played = quantile(times.iter().map(|time| time.0), 0.5);
-    let built = quantile(times.iter().map(|time| time.1), 0.5);
-    println!(
-        "save to first action: {played:.0} ms, {:.2} of cargo's {built:.0} ms",
-        played / built
-    );
-}
-
-/// Each edit changes the action, and adds a line at the top.
-fn edited(starter: &str, count: usize) -> String {
-    let action = ["Clockwise", "AntiClockwise"][count % 2];
-    let ending = format!("        turn.note(({count}, best).0);\n        Action::{action}\n");
-    "//! A line.\n".repeat(count) + &starter.replace("        best\n", &ending)
 }

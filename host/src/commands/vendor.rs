@@ -77,7 +77,12 @@ pub fn write_crate(
     let absent = absent_modules(folder, wanted);
     for (name, text) in sources {
         if !absent.iter().any(|module| Path::new(name).starts_with(module)) {
-            changes.write(&folder.join("src").join(name), &without_modules(text, &absent))?;
+            let path = folder.join("src").join(name);
+            changes.write(&path, &without_modules(text, &absent))?;
+            // A copy that grows has changed, and cargo must see that.
+            if !is_written {
+                files::date_as_the_host(&path);
+            }
         }
     }
     if is_written {

@@ -3,14 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use super::live_game::{Context, LiveGame};
-use super::schedules::{PlannedGame, PlannedSeat};
+use super::schedules::{IDLE_SEATS, PlannedGame, PlannedSeat};
 use super::seat_state::SeatState;
 use crate::base::{Error, Result, short_hash};
 use crate::contracts::{Ending, Event, FORMAT, Outcome, Record, Seat, SeatResult, play_turns};
 use crate::games;
-
-/// The seats, and so the workers, that wait for a later game.
-const IDLE_SEATS: usize = 16;
 
 pub struct GameRunner<'a> {
     context: Context<'a>,

@@ -63,6 +63,14 @@ pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
     Ok(text)
 }
 
+/// Gives `file` the date of the host's own binary, as a copy of a source inside that would have.
+/// Cargo then takes it for no newer than what it has compiled from another such copy. A failure
+/// only costs that build.
+pub fn date_as_the_host(file: &Path) {
+    let date = std::env::current_exe().and_then(|host| host.metadata()?.modified());
+    let _ = date.and_then(|date| File::options().write(true).open(file)?.set_modified(date));
+}
+
 /// Replaces a file so that a reader finds the old content or the new, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_beside(path, bytes)?.persist(path)?;

@@ -5,12 +5,13 @@ mod game;
 mod protocol_check;
 mod random_action;
 mod strategy;
+mod typed_game;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, Once, PoisonError};
 
-pub use game::{LinkedRules, dispatch_game, link};
+pub use game::{LinkedRules, dispatch_game};
 pub use strategy::{Export, dispatch};
 pub use turncoat_abi::{Entry, LibHeader, header};
 

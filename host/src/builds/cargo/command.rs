@@ -15,6 +15,8 @@ pub struct Cargo {
     pub folder: PathBuf,
     /// The commit that is checked out there, if it is a checkout.
     pub commit: Option<String>,
+    /// The root of that checkout, whose files are the host's own.
+    pub(super) checkout: Option<PathBuf>,
     /// Cargo looks for its configs from here upwards, and rustup for its toolchain.
     runs_in: PathBuf,
     /// Further configs, from the outermost.
@@ -29,6 +31,7 @@ impl Cargo {
             runs_in: folder.clone(),
             folder,
             commit: None,
+            checkout: None,
             configs: Vec::new(),
             variables: Vec::new(),
         })
@@ -42,6 +45,7 @@ impl Cargo {
         let today = today.ancestors().find(|folder| folder.is_dir()).unwrap_or(&today);
         let mut cargo = Self {
             commit: Some(commit.id.clone()),
+            checkout: tree.canonicalize().ok(),
             runs_in: today.to_owned(),
             ..Self::of(&checkout.path())?
         };

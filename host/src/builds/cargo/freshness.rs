@@ -150,6 +150,15 @@ impl Entry {
     }
 }
 
+/// A checkout's files are new whatever they hold, so cargo would compile the API again. Its content
+/// decides whose outputs it has, and so its dates need not.
+pub fn backdate_api<'a>(packages: impl Iterator<Item = &'a Package>) {
+    for package in packages.filter(|package| is_api(package)) {
+        inputs::walk(&package.folder, inputs::is_in_package)
+            .for_each(|it| files::date_as_the_host(&it));
+    }
+}
+
 fn is_api(package: &Package) -> bool {
     API_PACKAGES.contains(&package.name.as_str())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use turncoat_plugin_api::export::{LinkedRules, link};
+use turncoat_plugin_api::export::LinkedRules;
 use turncoat_plugin_api::khiva::Khiva;
 use turncoat_plugin_api::radio_spies::RadioSpies;
 use turncoat_plugin_api::wire::game::{Advance, Description, Position, operation};
@@ -50,13 +50,13 @@ pub trait Operations {
     fn complete(&mut self, _outcome: &mut Outcome) {}
 }
 
-impl Operations for Box<dyn LinkedRules> {
+impl Operations for LinkedRules {
     fn perform(&mut self, operation: u32, input: &[u8]) -> Result<Option<Reply>> {
         Ok(self.call(operation, input).transpose())
     }
 
     fn advance(&mut self, turn: Advance, source: &Source) -> Result<Position> {
-        LinkedRules::advance(&mut **self, turn).map_err(|refusal| source.failure(refusal.text))
+        LinkedRules::advance(self, turn).map_err(|refusal| source.failure(refusal.text))
     }
 }
 
@@ -124,7 +124,7 @@ impl Rules {
     }
 
     pub fn linked<G: api::Game, R: api::Rules<G>>(layout: RecordLayout) -> Arc<Self> {
-        let lend = || Ok(Box::new(link::<G, R>()) as Box<dyn Operations>);
+        let lend = || Ok(Box::new(LinkedRules::new::<G, R>()) as Box<dyn Operations>);
         let source = Source::of_rules(Path::new(G::ID));
         Self::new(source, layout, Box::new(lend)).expect("built-in rules are sound")
     }

@@ -1,5 +1,6 @@
 //! Where a run that ends in standings has got to.
 
+use super::play_order;
 use crate::contracts::{Record, Version};
 use crate::matches::matchup::Match;
 use crate::records::IndexSet;
@@ -41,7 +42,7 @@ impl Scoreboard {
             games: 0,
             only_game: None,
             settled: IndexSet::default(),
-            numbers: Box::new(shard.indices(games, seats)),
+            numbers: Box::new(play_order::arrange(shard.indices(games, seats), matchup.seating())),
         }
     }
 
