@@ -126,10 +126,25 @@ pub fn build_rules(source: &BotSource, settings: &BotSettings) -> Result<Code> {
             };
             let sources = Sources::find(spec, None);
             let program = sources.and_then(|it| Program::compile(&it, spec, &own_limits));
+            let program = program.map_err(|error| hint_at_the_crate(error, &spec.path));
             program.map(|program| Code::Program(Arc::new(program), ProgramProtocol::Dialogue))
         }
         plugin => Code::from_source(plugin, None, settings),
     };
     let path = source.path().unwrap_or(Path::new(""));
     built.map_err(|error| error.under(format!("the game {} cannot be built", path.display())))
+}
+
+/// A crate's `src` looks like a referee program in Rust.
+fn hint_at_the_crate(error: Error, path: &Path) -> Error {
+    let is_crate = |folder: &&Path| folder.join("Cargo.toml").is_file();
+    let within = path.ancestors().find(|it| it.ends_with("src")).and_then(Path::parent);
+    match within.filter(is_crate) {
+        Some(folder) => error.hint(format!(
+            "{}, if you mean that crate; {} has no Cargo.toml",
+            Path::new(".").join(folder).display(),
+            path.display()
+        )),
+        None => error,
+    }
 }

@@ -48,7 +48,7 @@ pub struct Arguments {
     /// The position after this many turns
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
-    /// The seat for --ask, --position, --input and --output [default: 0; without --turn, the asked bot's own]
+    /// The seat for --ask, --position, --input and --output [default: 0, or the bot's own if every turn is asked]
     #[arg(long, value_name = "S")]
     seat: Option<usize>,
     /// Put the position to this bot; without --turn, list the turns that it plays otherwise

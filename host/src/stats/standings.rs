@@ -128,6 +128,8 @@ pub struct Row {
     /// One of its faults, of the kind that cost it most.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultExample>,
+    #[serde(skip)]
+    pub never_moved: bool,
     /// The games in which it ended out.
     pub out: u64,
     pub median_think_us: u32,

@@ -497,6 +497,7 @@ impl BotTotals {
         Row {
             builds: self.builds.iter().cloned().collect(),
             faults: self.faults.counts(),
+            never_moved: self.never_moved.reason().is_some(),
             metrics: std::mem::take(&mut self.metrics).into_means(),
             median_think_us: self.times.median(),
             worst_think_us: self.times.worst,

@@ -124,7 +124,9 @@ fn run_the_manual(wanted: impl Fn(&str) -> bool) -> usize {
 
     let pages = pages().into_iter().map(|(path, _)| path);
     let pages = pages.filter(|path| {
-        !["README.md", "tutorial.md", "games.md", "export.md"].iter().any(|it| path.ends_with(it))
+        !["README.md", "tutorial.md", "games.md", "export.md", "contest.md", "guides/tasks.md"]
+            .iter()
+            .any(|it| path.ends_with(it))
     });
     let calls = |block: &String| {
         block.lines().any(|line| line.starts_with("turncoat ") || line.starts_with("parallel "))

@@ -141,10 +141,11 @@ pub fn fault(standings: &Standings, row: &Row, links: &Links) -> Option<Value> {
         "text": format!("game {}, turn {}", game.index, fault.turn),
         "href": links.game(&game.record.address(), fault.turn).ok(),
     });
+    let remark = if row.never_moved { "never made a move; " } else { "" };
     Some(json!({
         "bot": row.label,
         "href": links.entrant(standings, &row.label),
-        "what": tables::faults(row),
+        "what": remark.to_owned() + &tables::faults(row),
         "reason": fault.reason,
         "game": link,
     }))

@@ -12,7 +12,9 @@ fn pages_and_a_site_are_written_with_their_games(game: &Game) {
     let frames = "\"frames\":[{";
     for command in ["replay", "report"] {
         sandbox.run(&format!("{command} r --html {command}.html")).ok();
-        assert_has(&sandbox.read(&format!("{command}.html")), &[game.id, frames]);
+        // A task's report has its cases, and replays only those that failed.
+        let content = if game.cases > 0 && command == "report" { "\"cases\":{" } else { frames };
+        assert_has(&sandbox.read(&format!("{command}.html")), &[game.id, content]);
     }
     sandbox.run("report r --site site").ok();
     assert_has(&sandbox.read("site/index.html"), &[game.id]);
