@@ -5,8 +5,9 @@ use crate::base::text;
 use crate::stats::{Finding, LEAST_SOLO_ROUNDS, Standings, UndecidedReason, Verdict};
 
 /// The verdict in a few words, and whether it is `good`, `bad` or `open` for the first bot.
-pub fn headline(verdict: &Verdict) -> (String, &'static str) {
+pub fn headline(verdict: &Verdict, solo: bool) -> (String, &'static str) {
     let Verdict { bots: [first, second], finding, bounds, worse, .. } = verdict;
+    let is_behind = verdict.mean.is_some_and(|mean| mean < if solo { 0.0 } else { 0.5 });
     match finding {
         _ if verdict.obstacle.is_some() => ("There is no verdict.".into(), "open"),
         Some(Finding::High) if *worse => {
@@ -15,6 +16,9 @@ pub fn headline(verdict: &Verdict) -> (String, &'static str) {
         _ if *worse => (format!("{first} is worse than {second}."), "bad"),
         Some(Finding::High) if bounds.low >= 0.0 => {
             (format!("{first} is better than {second}."), "good")
+        }
+        Some(Finding::High) if is_behind => {
+            (format!("{first} is behind {second}, but within the bounds."), "open")
         }
         Some(Finding::High) => (format!("{first} passes against {second}."), "good"),
         Some(Finding::Between) => (format!("The gain of {first} lies between the bounds."), "open"),

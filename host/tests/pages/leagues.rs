@@ -118,7 +118,7 @@ fn a_ladder_shows_its_newest_build_and_its_course(browser: &mut Browser, sandbox
     newest["entered"]["revision"] = json!("0123456789");
     let label = format!("mine ({})", newest["build"].as_str().unwrap());
     browser.open(&page(sandbox, "report", &records), "");
-    assert_eq!(browser.texts("[data-tag='newest · 01234567']"), [label.clone()]);
+    assert_eq!(browser.texts("[data-tag='newest · 01234567']"), [label.as_str()]);
     assert!(browser.shows("[data-tag^=newest]"));
     assert_eq!(browser.texts(".scatter .dot title")[2..], [label]);
     assert_has(&browser.text(".scatter .axis"), &["build, oldest first", "Elo"]);

@@ -356,9 +356,9 @@ fn a_phone_scrolls_over_a_chart_and_its_board_holds_still(
     browser.use_phone();
     open(browser, sandbox, &record, "#turn=2");
     browser.evaluate(
-        "for (const type of ['pointerdown', 'pointermove', 'pointercancel'])
+        "['pointerdown', 'pointermove', 'pointercancel'].forEach(type =>
             document.querySelector('.plot').dispatchEvent(
-                new PointerEvent(type, { pointerType: 'touch', buttons: 1, clientX: 300 }))",
+                new PointerEvent(type, { pointerType: 'touch', buttons: 1, clientX: 300 })))",
     );
     assert_eq!(turn(browser), 2);
     let place = "String(it.getBoundingClientRect().top + scrollY)";

@@ -124,15 +124,15 @@ fn a_sequential_test_shows_its_verdict_bounds_and_course(browser: &mut Browser, 
         assert!(browser.shows(".course"));
     }
 
-    for (bounds, headline) in [
-        ("0,0.5", ".bad .headline"),
+    for (bounds, tone, headline) in [
+        ("0,0.5", ".bad", "random is worse than greedy."),
         // It passes, and that must not read as "better".
-        ("-100,-50", ".open .headline"),
+        ("-100,-50", ".open", "random is behind greedy, but within the bounds."),
     ] {
         let test = format!("radio-spies random greedy --sprt={bounds} --size 4 --spies 4");
         browser.open(&page(sandbox, "report", &play(sandbox, &test)), "");
         assert_eq!(browser.text("h2"), "random vs greedy");
-        assert_has(&browser.text(headline), &["random is worse than greedy"]);
+        assert_eq!(browser.text(&format!("{tone} .headline")), headline);
     }
 }
 

@@ -133,11 +133,12 @@ fn a_referees_shapes_glide_and_its_small_figures_and_long_text_are_whole(
     assert_eq!(browser.each(".text", "String(it.scrollHeight > it.clientHeight)"), ["false"]);
 
     // With the clock held still, a step shows where the glide begins.
-    browser.evaluate("window.now = performance.now() + 1e4; performance.now = () => now");
+    browser
+        .evaluate("window.now = performance.now() + 1e4, performance.now = () => window.now, null");
     browser.press("ArrowRight");
     let is_at = |browser: &mut Browser, across| colour_at(browser, [across, 0.5])[3] == 255;
     assert!(turn(browser) == 1 && is_at(browser, 0.2) && !is_at(browser, 0.8));
-    browser.evaluate("now += 1000");
+    browser.evaluate("window.now += 1000");
     browser.settle();
     assert!(!is_at(browser, 0.2) && is_at(browser, 0.8));
 }
@@ -153,10 +154,10 @@ fn a_long_game_has_only_a_few_moves_in_the_page_and_playing_skips_turns(
     assert_eq!(browser.text(".moves [aria-current=true]"), "250SEED 250 11");
 
     browser.press("Home");
-    browser.evaluate("window.now = 0; performance.now = () => now");
+    browser.evaluate("window.now = 0, performance.now = () => window.now, null");
     ["+", "+", "+", " "].into_iter().for_each(|key| browser.press(key));
     // One frame that takes a second, at 16 times the pace.
-    browser.evaluate("now += 1000");
+    browser.evaluate("window.now += 1000");
     browser.settle();
     let pace = browser.evaluate("JSON.parse(document.querySelectorAll('script')[1].text).pace_ms");
     assert_eq!(turn(browser) as u64, 16_000 / pace.as_u64().unwrap());

@@ -93,7 +93,7 @@ fn of_match(standings: &Standings, links: &Links, replayer: &mut Replayer) -> Va
 fn answer(standings: &Standings, links: &Links) -> Option<Value> {
     let (headline, detail, tone) = match &standings.sprt {
         Some(test) => {
-            let (headline, tone) = verdict::headline(test);
+            let (headline, tone) = verdict::headline(test, standings.solo);
             (headline, verdict::sentence(standings), tone)
         }
         None => {
