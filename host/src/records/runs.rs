@@ -82,6 +82,12 @@ fn beside(file: &Path) -> PathBuf {
 }
 
 impl Contest {
+    /// The first release's records do not state them, but the hash of their match covers them.
+    pub fn has_conditions_of(&self, record: &Record) -> bool {
+        self.matches.contains(&record.match_id)
+            || record.conditions.as_ref() == Some(&self.conditions)
+    }
+
     /// Whether `record` is a game of today's table.
     pub fn counts(&self, record: &Record) -> bool {
         let is_entered = |seat: &SeatResult| {
@@ -90,7 +96,7 @@ impl Contest {
                     && (&entry.strategy, &entry.params) == (&seat.strategy, &seat.params)
             })
         };
-        record.conditions.as_ref() == Some(&self.conditions)
+        self.has_conditions_of(record)
             && record.round().index < self.rounds
             && record.seats.iter().all(is_entered)
             && record.reloads().next().is_none()

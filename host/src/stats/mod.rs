@@ -1,6 +1,7 @@
 //! Statistics over records. They take games in any order, and keep sums rather than games.
 
 mod bins;
+mod board_scores;
 mod breakdown;
 mod cases;
 mod distribution;

@@ -3,21 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::board_scores::BoardScores;
 use super::breakdown::{By, Parts};
-use super::cases::Cases;
 use super::examples::{Examples, LinkedGames};
 use super::fault_costs::FaultCosts;
 use super::histogram::Histogram;
 use super::metrics::MetricMeans;
 use super::never_moved::NeverMovedCheck;
 use super::notable::{Notable, Notables};
-use super::relative::{Attempt, Bests, RelativeGames};
 use super::repetition::Play;
 use super::samples::{Evidence, Samples};
 use super::scale::Scale;
 use super::sequence::{Question, Sequence};
 use super::standings::{FaultExample, Pair, Row, Standings};
-use super::subject::Subject;
 use super::warnings::{Coverage, Warning};
 use super::{labels, places};
 use crate::base::text;
@@ -63,11 +61,7 @@ pub struct StandingsBuilder {
     samples: Samples,
     /// In a solo game.
     scale: Option<Scale>,
-    /// These three are kept only under relative scoring, or in a task.
-    bests: Bests,
-    relative: RelativeGames,
-    cases: Cases,
-    subject: Subject,
+    board_scores: BoardScores,
     coverage: Coverage,
     test: Option<Sequence>,
     /// Whether a score was negative or a cost, which leaves shares without a meaning.
@@ -111,7 +105,11 @@ impl StandingsBuilder {
             notables: Notables::new(options.is_contest),
             parts: options.by.map(|by| Parts::new(by, options.scoring)),
             test: options.question.map(|question| Sequence::new(question, options.scoring)),
-            subject: Subject::new(options.subject),
+            board_scores: BoardScores::new(
+                options.scoring,
+                options.subject,
+                options.linked == LinkedGames::EveryGame,
+            ),
             linked: options.linked,
             head: Standings {
                 order: options.order,
@@ -230,35 +228,19 @@ impl StandingsBuilder {
         self.parts.iter_mut().for_each(|parts| parts.add(record, &numbers, play));
         self.samples.add(record, &numbers, play, open);
         if let [bot] = numbers[..] {
-            self.add_attempt(record, bot, play);
-        }
-    }
-
-    /// Keeps what depends on the best score on its board.
-    fn add_attempt(&mut self, record: &Record, bot: usize, play: Play) {
-        let (attempt, is_relative) = (Attempt::of(record), self.head.scoring.is_relative());
-        if is_relative || record.is_of_a_task() {
-            self.bests.add(record, attempt);
-        }
-        if is_relative {
-            self.relative.add(bot, attempt, record.round(), play);
-        }
-        if let Some(case) = record.case() {
-            self.cases.add(record, case, bot, self.linked == LinkedGames::EveryGame);
-            self.subject.add(bot, &record.seats[0]);
+            self.board_scores.add(record, bot, play);
         }
     }
 
     /// The sums of percentages, if those are what counts.
     fn relative_evidence(&mut self, warnings: &mut Vec<Warning>) -> Option<Evidence> {
-        if self.head.scoring.is_relative() && self.bests.has_negative {
-            warnings.push(Warning::not_relative());
-        }
-        if !self.head.solo || self.bests.has_negative {
+        let is_wanted = self.head.scoring.is_relative() && self.head.solo;
+        let evidence = self.board_scores.take_relative(self.bots.len()).filter(|_| is_wanted);
+        if evidence.is_none() {
+            warnings.extend(is_wanted.then(Warning::not_relative));
             self.head.scoring = Scoring::Absolute;
         }
-        let games = std::mem::take(&mut self.relative);
-        self.head.scoring.is_relative().then(|| games.into_evidence(&self.bests, self.bots.len()))
+        evidence
     }
 
     fn row_key(&self, seat: &SeatResult) -> RowKey {
@@ -332,10 +314,9 @@ impl StandingsBuilder {
         let labels: Vec<(usize, &str)> = rows.iter().map(|(it, row)| (*it, &*row.label)).collect();
         warnings.extend(self.unconnected(&labels));
         warnings.extend((self.conflicts > 0).then(|| Warning::conflicting(self.conflicts)));
-        let bests = relative.as_ref().map(|_| &self.bests);
+        let bests = relative.as_ref().map(|_| &self.board_scores.bests);
         let breakdown = self.parts.take().map(|it| it.into_breakdown(&labels, self.scale, bests));
-        let cases = Some(std::mem::take(&mut self.cases)).filter(|cases| !cases.is_empty());
-        let task = cases.map(|it| it.into_table(&self.bests, &labels, self.subject.and_previous()));
+        let task = self.board_scores.take_task(&labels);
         let mut pairs = Vec::new();
         for (place, bot) in rows.iter().enumerate() {
             let pair = |opponent| self.pair(&evidence, relative.as_ref(), bot, opponent);
@@ -454,7 +435,7 @@ impl StandingsBuilder {
         }
         // A failed case is spared its cost, and may have been the costliest.
         let has_costs = !self.head.higher_is_better && relative.is_none();
-        places::assign(&mut rows, has_costs && !self.cases.is_empty());
+        places::assign(&mut rows, has_costs && self.board_scores.is_of_a_task());
         rows
     }
 

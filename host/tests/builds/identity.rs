@@ -195,7 +195,9 @@ fn a_new_games_second_run_compiles_nothing() {
     let sandbox = Sandbox::warm();
     let play = format!("turncoat play coins mine mine@HEAD --games 1 {CALM}");
     let first = format!("turncoat new coins --new-game; cd coins; {COMMIT}; {play}");
-    sandbox.start(&first).finish().ok();
+    let first = sandbox.start(&first).finish().ok();
+    let apis = first.stderr.matches("Compiling turncoat-plugin-api").count();
+    assert!(apis <= 1, "the revision shares it: {}", first.stderr);
     let second = sandbox.start(&format!("cd coins; {play} --json")).finish().ok();
     assert_eq!(compiled(&second), [""; 0]);
     let builds = seats(&second.records()[0], "build");

@@ -16,7 +16,7 @@ fn the_task_guide_works_word_for_word() {
         sandbox.start(&format!("{task}\ncd {folder}\n{script}")).finish().ok().stdout
     };
     // Fewer cases and games, since nothing is optimised here.
-    assert_has(&run(".", &first_run.replace("100", "40")), &["It beats sweep.py on", "% of best"]);
+    assert_has(&run(".", &first_run.replace("100", "40")), &["It beats sweep on", "% of best"]);
     run("route", answer);
     let scored = run("route", "python3 score.py in/0007.txt answer.txt");
     assert_has(&run("route", "turncoat report --by map"), &[scored["Score = ".len()..].trim()]);

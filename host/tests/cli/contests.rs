@@ -75,3 +75,20 @@ fn a_site_keeps_a_compilers_message_private_and_other_matches_keep_their_tables(
     sandbox.shell("$TURNCOAT report club.jsonl --site site; ! grep -r private_words site");
     sandbox.run("report club.jsonl --html page.html --json").fails(2, &["--html", "--json"]);
 }
+
+#[test]
+fn a_first_releases_run_resumes_and_another_seed_is_another_contest() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", CLUB);
+    ["ada", "bob"].into_iter().for_each(|name| enter(&sandbox, name, 'M'));
+    assert_eq!(run(&sandbox, "--contest=false --rounds 1").0, 2);
+    sandbox.shell(
+        r#"sed -i 's/"conditions":"[0-9a-f]*",//' club.jsonl; ! grep conditions club.jsonl"#,
+    );
+    let (played, table) = run(&sandbox, "");
+    assert_eq!((played, &table["games"]), (2, &json!(4)));
+
+    sandbox.run(&format!("run club --seed 1 {CALM}")).ok();
+    let tables = report(&sandbox, "club.jsonl");
+    assert_eq!([&tables[0]["games"], &tables[1]["games"]], [4, 4]);
+}

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use cargo_metadata::{Artifact, Message};
 use walkdir::WalkDir;
 
-use super::freshness::{self, CompileHistory, Entry};
+use super::freshness::{CompileHistory, Entry};
 use super::inputs::{self, Inputs};
 use super::layout::Package;
 use super::{Cargo, Layout};
@@ -88,9 +88,8 @@ impl BuildFolder {
         let history = CompileHistory::open(history, &layout.workspace)?;
         let options = [&["--lib", "--config=build.dep-info-basedir='/'"], options].concat();
         if let Some(tree) = &cargo.checkout {
-            freshness::backdate_api(
-                layout.packages.iter().filter(|it| it.folder.starts_with(tree)),
-            );
+            history
+                .backdate_api(layout.packages.iter().filter(|it| it.folder.starts_with(tree)))?;
         }
         let mut unproven = Vec::new();
         for _ in 0..MOST_RUNS {

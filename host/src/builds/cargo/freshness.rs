@@ -7,13 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{self, Inputs};
 use super::layout::Package;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, interrupt};
 use crate::platform::files;
 
 /// Every user's workspace has a copy of these. They read no file outside their folders, so equal
@@ -52,6 +52,21 @@ impl CompileHistory {
         let path = self.folder.join("clock");
         let now = fs::write(&path, "-").and_then(|()| fs::metadata(&path)?.modified());
         now.map_err(|error| Error::file("write", &path, error))
+    }
+
+    /// A checkout's files are new whatever they hold, so cargo would compile the API again. Its
+    /// content decides whose outputs it has, and so its dates need not.
+    pub fn backdate_api<'a>(&self, packages: impl Iterator<Item = &'a Package>) -> Result<()> {
+        for package in packages.filter(|package| is_api(package)) {
+            let sources = inputs::walk(&package.folder, inputs::is_in_package);
+            sources.for_each(|file| files::date_as_the_host(&file));
+        }
+        // That must not pass for a save during the build that follows.
+        let backdated = self.now()?;
+        while self.now()? == backdated && !interrupt::is_raised() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(())
     }
 
     /// The package's entry, if cargo can be left to decide whether to compile it. The entry is gone
@@ -147,15 +162,6 @@ impl Entry {
         self.stamps = files.filter_map(|file| Some((file.clone(), stamp(&file)?))).collect();
         self.checked = SystemTime::now();
         self.has_failed = has_failed;
-    }
-}
-
-/// A checkout's files are new whatever they hold, so cargo would compile the API again. Its content
-/// decides whose outputs it has, and so its dates need not.
-pub fn backdate_api<'a>(packages: impl Iterator<Item = &'a Package>) {
-    for package in packages.filter(|package| is_api(package)) {
-        inputs::walk(&package.folder, inputs::is_in_package)
-            .for_each(|it| files::date_as_the_host(&it));
     }
 }
 

@@ -26,17 +26,21 @@ impl<'a> ContestSchedule<'a> {
     pub fn resume(matchup: &'a Match, store: &mut Store) -> Result<Self> {
         let mut contest = today(matchup);
         let is_it =
-            |other: &Contest| other.game == matchup.game.info().id && other.name == matchup.name;
+            |other: &Contest| other.conditions == matchup.conditions && other.name == matchup.name;
         if let Some(earlier) = Runs::read(store.path())?.contests.into_iter().find(is_it) {
             (contest.id, contest.matches) = (earlier.id, earlier.matches);
         }
+        let id = matchup.id();
+        contest.matches.insert(id.clone());
         let mut table =
             StandingsBuilder::new(TableOptions { is_contest: true, ..table_options(matchup) });
         let mut stored = HashSet::new();
         store.scan(|store, record| {
             let is_plain =
                 record.sprt.is_none() && record.tuning.is_none() && !record.is_of_a_ladder();
-            if !is_plain || record.name != contest.name || record.game != contest.game {
+            let is_related =
+                is_plain && record.name == contest.name && contest.has_conditions_of(&record);
+            if !is_related && !contest.matches.contains(&record.match_id) {
                 return;
             }
             let counts = contest.counts(&record);
@@ -50,11 +54,9 @@ impl<'a> ContestSchedule<'a> {
                 table.add(&record, store.path());
             }
         })?;
-        let id = matchup.id();
         if contest.id.is_empty() {
             contest.id.clone_from(&id);
         }
-        contest.matches.insert(id.clone());
         table.set_contest(&contest);
         Runs::update(store.path(), |runs| {
             runs.contests.retain(|other| !is_it(other));
